@@ -1,0 +1,143 @@
+/* The engine, and the tick that it runs. */
+#ifndef ZOETROPE_ENGINE_H
+#define ZOETROPE_ENGINE_H
+
+#include <zoetrope/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** The most threads that an engine can have. */
+#define ZOE_MAX_THREADS 1024
+
+/** The width of the kernels. Every width gives the same bits. */
+typedef enum zoe_simd {
+    ZOE_SIMD_AUTO = 0,   /**< The fastest that this processor has. */
+    ZOE_SIMD_SCALAR = 1, /**< One lane. */
+    ZOE_SIMD_4 = 2,      /**< Four lanes: SSE2, NEON or WebAssembly SIMD. */
+    ZOE_SIMD_AVX2 = 3,   /**< Eight lanes. */
+    ZOE_SIMD_AVX512 = 4  /**< Sixteen lanes. */
+} zoe_simd;
+
+/** How nearby bodies are found. Both give the same bits. */
+typedef enum zoe_pair_finder {
+    ZOE_PAIRS_HASH = 0, /**< A spatial hash. */
+    ZOE_PAIRS_ALL = 1   /**< Every pair is tried: a reference, quadratic in the bodies. */
+} zoe_pair_finder;
+
+/** Returns `size` bytes aligned to `alignment`, a power of two, or NULL. Called on any thread. */
+typedef void *(*zoe_allocate_fn)(void *context, size_t size, size_t alignment);
+/** Takes back memory, with the size that it was allocated with. Called on any thread. */
+typedef void (*zoe_free_fn)(void *context, void *memory, size_t size);
+
+/** Does items `first` to `end - 1` of a job. `worker` is below the engine's thread count, and no
+ * two calls that run at once may share one. */
+typedef void (*zoe_job_fn)(void *job, uint32_t first, uint32_t end, uint32_t worker);
+/** A host's job system. It must pass each item below `count` to `run` exactly once, in any order
+ * and on any threads, and return when all are done. Runs of about `grain` items are efficient.
+ * No item waits for another. */
+typedef void (*zoe_schedule_fn)(void *context, zoe_job_fn run, void *job, uint32_t count,
+                                uint32_t grain);
+
+/** How to make an engine. */
+typedef struct zoe_engine_desc {
+    uint32_t struct_size;
+    uint32_t threads;         /**< 0: OpenMP's default. With `schedule`, the host's workers. */
+    uint32_t simd;            /**< A zoe_simd. */
+    uint32_t pair_finder;     /**< A zoe_pair_finder. */
+    uint64_t memory_limit;    /**< The most bytes to hold from the allocator; 0: no limit. */
+    zoe_allocate_fn allocate; /**< NULL, with `free`: the C library's. */
+    zoe_free_fn free;
+    void *allocator_context;  /**< Must outlive all that the engine makes. */
+    zoe_schedule_fn schedule; /**< NULL: OpenMP, or one thread in a build without it. */
+    void *scheduler_context;
+    void *reserved; /**< NULL. It leaves the struct without tail padding on 32-bit machines. */
+} zoe_engine_desc;
+#define ZOE_ENGINE_DESC_INIT                                                                  \
+    {                                                                                         \
+        sizeof(zoe_engine_desc), 0, ZOE_SIMD_AUTO, ZOE_PAIRS_HASH, 0, NULL, NULL, NULL, NULL, \
+            NULL, NULL                                                                        \
+    }
+
+/** ZOE_ENGINE_DESC_INIT for bindings. `size` is the caller's size of the struct. */
+ZOE_API void zoe_engine_desc_init(zoe_engine_desc *desc, size_t size);
+
+/** Makes an engine. `desc` may be NULL for the defaults. */
+ZOE_API zoe_status zoe_engine_create(const zoe_engine_desc *desc, zoe_engine **engine);
+
+/** Ends an engine. The worlds, shapes and edit lists that it made live on. NULL is ignored. */
+ZOE_API void zoe_engine_destroy(zoe_engine *engine);
+
+/** Gives the engine's scratch memory and spare buffers back to the allocator. */
+ZOE_API zoe_status zoe_engine_trim(zoe_engine *engine);
+
+/** The number of workers in use. */
+ZOE_API uint32_t zoe_engine_threads(const zoe_engine *engine);
+
+/** The width in use; never ZOE_SIMD_AUTO. */
+ZOE_API zoe_simd zoe_engine_simd(const zoe_engine *engine);
+
+/** The bytes held from the allocator by the engine and by all that it made. */
+ZOE_API uint64_t zoe_engine_memory(const zoe_engine *engine);
+
+/** Whether this build can run a width on this processor. */
+ZOE_API bool zoe_simd_supported(zoe_simd simd);
+
+/** "auto", "scalar", "simd4", "avx2" or "avx512"; NULL for any other value. */
+ZOE_API const char *zoe_simd_name(zoe_simd simd);
+
+/** Makes the world one tick after `before`, with `edits` applied first. `before` and `edits` do
+ * not change; `edits` may be NULL. The caller releases `*after`. An engine runs one tick at a
+ * time, and may tick a world that another engine made. */
+ZOE_API zoe_status zoe_tick(zoe_engine *engine, const zoe_world *before, const zoe_edits *edits,
+                            zoe_world **after);
+
+/** Ticks `*world`, releases it, puts the new world in its place and clears `edits`. */
+ZOE_API zoe_status zoe_advance(zoe_engine *engine, zoe_world **world, zoe_edits *edits);
+
+/** As zoe_tick, but no time passes. One-tick forces wait in the new world for its next tick. */
+ZOE_API zoe_status zoe_apply(zoe_engine *engine, const zoe_world *before, const zoe_edits *edits,
+                             zoe_world **after);
+
+/** Applies `edits` to `*world`, releases it, puts the new world in its place and clears `edits`. */
+ZOE_API zoe_status zoe_commit(zoe_engine *engine, zoe_world **world, zoe_edits *edits);
+
+/** The timed parts of a tick, in order. */
+typedef enum zoe_phase {
+    ZOE_PHASE_APPLY_EDITS = 0,
+    ZOE_PHASE_FIND_PAIRS = 1,
+    ZOE_PHASE_MAKE_CONTACTS = 2,
+    ZOE_PHASE_ROUTE_DELTAS = 3, /**< Islands, and the sort of deltas by body id. */
+    ZOE_PHASE_SUBSTEPS = 4,     /**< Collide, the four per-body passes, and settling impacts. */
+    ZOE_PHASE_MOVE_BODIES = 5,
+    ZOE_PHASE_PUBLISH = 6 /**< Events and sleep. */
+} zoe_phase;
+
+/** A phase's name, such as "find_pairs"; NULL past the last phase. */
+ZOE_API const char *zoe_phase_name(zoe_phase phase);
+
+/** The wall time of one phase of the engine's latest tick. */
+ZOE_API double zoe_engine_phase_seconds(const zoe_engine *engine, zoe_phase phase);
+
+/** Figures of the engine's latest tick. */
+typedef struct zoe_tick_stats {
+    uint32_t struct_size;
+    uint32_t barriers;     /**< Times that the workers were started and waited for. */
+    uint64_t bodies;       /**< Awake bodies. */
+    uint64_t pairs;        /**< Pairs whose bounds meet. */
+    uint64_t contacts;     /**< Manifolds, and pairs of particles. */
+    uint64_t joints;       /**< Awake joints. */
+    double seconds;        /**< Wall time. */
+    double serial_seconds; /**< The part of it spent outside parallel phases. */
+} zoe_tick_stats;
+#define ZOE_TICK_STATS_INIT \
+    { sizeof(zoe_tick_stats), 0, 0, 0, 0, 0, 0, 0 }
+
+/** Fills `stats`, whose `struct_size` the caller has set. Call it between ticks. */
+ZOE_API zoe_status zoe_engine_stats(const zoe_engine *engine, zoe_tick_stats *stats);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,13 @@
+/* Zoetrope: 3D physics in which the world is a value. This header includes all the others. */
+#ifndef ZOETROPE_ZOETROPE_H
+#define ZOETROPE_ZOETROPE_H
+
+#include <zoetrope/body.h>
+#include <zoetrope/edits.h>
+#include <zoetrope/engine.h>
+#include <zoetrope/events.h>
+#include <zoetrope/shape.h>
+#include <zoetrope/types.h>
+#include <zoetrope/world.h>
+
+#endif

@@ -1,0 +1,65 @@
+/* Reference-counted blocks of memory, and the pool that recycles them.
+ *
+ * A released block goes back to the pool that it came from, on any thread, so a steady loop calls
+ * no allocator. Each block keeps its pool alive, which lets worlds outlive their engine. Only
+ * taking a block and releasing the last reference to one take the pool's lock. */
+#ifndef ZOE_BASE_POOL_H
+#define ZOE_BASE_POOL_H
+
+#include <zoetrope/engine.h>
+
+enum {
+    CACHE_LINE = 64
+};
+
+typedef struct pool pool;
+
+/* The large arrays that every tick makes anew. Each has its own spares, so that any spare that is
+ * big enough can serve without one array taking another's buffer. */
+typedef enum buffer_role {
+    BUFFER_BODIES,
+    BUFFER_CONTACTS,
+    BUFFER_TOUCHES,
+    BUFFER_JOINTS,
+    BUFFER_EVENTS,
+    BUFFER_TRAITS,
+    BUFFER_INDEX,
+    BUFFER_ROLES
+} buffer_role;
+
+/* NULL if the allocator refuses. A `limit` of 0 is none; NULL hooks are the C library's. */
+pool *zoe__pool_create(zoe_allocate_fn allocate, zoe_free_fn free, void *context, uint64_t limit);
+/* The engine's end: blocks still in use go straight to the allocator when they are released. */
+void zoe__pool_close(pool *owner);
+void zoe__pool_trim(pool *owner);
+uint64_t zoe__pool_bytes(const pool *owner);
+
+/* Each returns uninitialised memory with one reference, or NULL. */
+
+/* Recycled by size, and aligned to 16 bytes: for small things that come and go. */
+void *zoe__block_take(pool *owner, size_t size);
+/* Recycled by role, with room to grow, and aligned to a cache line. */
+void *zoe__buffer_take(pool *owner, buffer_role role, size_t size);
+/* Never recycled, and aligned to a cache line: for shapes, files and scratch. */
+void *zoe__block_allocate(pool *owner, size_t size);
+
+/* The usable bytes of a block: at least what was asked for. */
+size_t zoe__block_capacity(const void *block);
+pool *zoe__block_pool(const void *block);
+
+/* These three ignore NULL. */
+void *zoe__block_retain(const void *block);
+/* For a block that holds no references of its own. */
+void zoe__block_release(const void *block);
+/* Drops a reference. If it was the last, returns true, and the caller must release what the block
+ * holds and then call zoe__block_recycle. */
+bool zoe__block_drop(const void *block);
+void zoe__block_recycle(const void *block);
+
+/* Whether the caller holds the only reference, and so may write to the block. */
+bool zoe__block_is_sole(const void *block);
+
+/* Makes `*block`, which may be NULL, hold at least `size` bytes, keeping the first `used`. */
+bool zoe__block_reserve(pool *owner, void **block, size_t used, size_t size);
+
+#endif

@@ -1,0 +1,33 @@
+/* What the rest of the library knows of a shape. */
+#ifndef ZOE_GEOMETRY_SHAPE_H
+#define ZOE_GEOMETRY_SHAPE_H
+
+#include "base/vec.h"
+
+#include <zoetrope/shape.h>
+
+/* A pool block. All is in the shape's own frame. */
+struct zoe_shape {
+    uint32_t type;     /* A zoe_shape_type. */
+    uint32_t motions;  /* Bit m is set if a body of zoe_motion m may have this shape. */
+    uint64_t hash;     /* Of the content. */
+    vec3 half_extents; /* Of a box. A capsule's half height is its y. */
+    float radius;      /* Of a sphere or a capsule. */
+    vec3 center;       /* Of mass. */
+    float reach;       /* No point is further than this from `center`. */
+    float sweep;       /* The most that turning by a radian can bring the surface nearer anything:
+                          0 for a sphere, a capsule's half height, `reach` for most. */
+    float thickness;   /* About half the least width; FLT_MAX for level geometry. */
+    float volume;
+    vec3 inertia; /* Principal moments for a mass of 1 kg. */
+    quat axes;    /* Turns the principal axes into the shape's frame. */
+    bool flat;    /* It has flat faces or straight sides, so a resting manifold can be kept. */
+};
+
+/* How far a plane's bounds reach: finite, but past every position. */
+#define UNBOUNDED 1e12F
+
+/* A box around the turned shape, relative to its origin. */
+aabb zoe__shape_bounds(const zoe_shape *shape, quat rotation);
+
+#endif

@@ -1,0 +1,62 @@
+private_include = include_directories('.')
+openmp = dependency('openmp', required: get_option('openmp'))
+core_deps = [
+  cc.find_library('m', required: false),
+  dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
+  openmp,
+]
+
+# Fusing a multiply with an add would change the bits from one machine to the next.
+exact_args = ['-ffp-contract=off', '-fno-math-errno']
+core_args = exact_args + [
+  '-Wconversion',
+  '-D_POSIX_C_SOURCE=200809L',
+  '-DZOE_VERSION="@0@"'.format(meson.project_version()),
+]
+
+core_sources = []
+kernel_sources = []
+subdir('base')
+subdir('geometry')
+subdir('world')
+subdir('tick')
+
+# Each kernel has one source, compiled once for each width.
+widths = {'1': [], '4': []}
+if host_machine.cpu_family() == 'x86_64'
+  widths += {'8': ['-mavx2'], '16': ['-mavx512f', '-mavx512vl', '-mavx512dq']}
+endif
+kernels = []
+if kernel_sources.length() > 0
+  foreach lanes, flags : widths
+    kernels += static_library(
+      'kernels' + lanes,
+      kernel_sources,
+      c_args: core_args + flags + ['-DLANES=' + lanes],
+      include_directories: [public_include, private_include],
+      gnu_symbol_visibility: 'hidden',
+      pic: true,
+    )
+  endforeach
+endif
+
+libzoetrope = both_libraries(
+  'zoetrope',
+  core_sources,
+  c_args: core_args,
+  include_directories: [public_include, private_include],
+  dependencies: core_deps,
+  link_whole: kernels,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+)
+
+zoetrope_dep = declare_dependency(include_directories: public_include, link_with: libzoetrope)
+
+# For tests of single phases, which need the private headers and symbols.
+zoetrope_private_dep = declare_dependency(
+  include_directories: [public_include, private_include],
+  compile_args: exact_args + ['-D_POSIX_C_SOURCE=200809L'],
+  link_with: libzoetrope.get_static_lib(),
+  dependencies: core_deps,
+)

@@ -1,0 +1,1 @@
+cmocka = dependency('cmocka')
