@@ -44,43 +44,43 @@ ZOE_API zoe_status zoe_edits_set_counter(zoe_edits *edits, uint64_t counter);
 /** Replaces the world's settings. A change to its physics wakes every body. */
 ZOE_API zoe_status zoe_set_settings(zoe_edits *edits, const zoe_settings *settings);
 
-/** Adds a body. Its id is settled now, and stored in `*body` unless that is NULL. */
-ZOE_API zoe_status zoe_spawn(zoe_edits *edits, const zoe_body_desc *desc, zoe_body_id *body);
+/** Adds a body. Its id is settled now, and stored in `*id` unless that is NULL. */
+ZOE_API zoe_status zoe_spawn(zoe_edits *edits, const zoe_body_desc *desc, zoe_body_id *id);
 
 /** Removes a body, and wakes what it held up. */
-ZOE_API zoe_status zoe_despawn(zoe_edits *edits, zoe_body_id body);
+ZOE_API zoe_status zoe_despawn(zoe_edits *edits, zoe_body_id id);
 
 /** Wakes a body and its island. */
-ZOE_API zoe_status zoe_wake(zoe_edits *edits, zoe_body_id body);
+ZOE_API zoe_status zoe_wake(zoe_edits *edits, zoe_body_id id);
 
 /** Puts a body's origin somewhere at once, passing through whatever is between. */
-ZOE_API zoe_status zoe_set_position(zoe_edits *edits, zoe_body_id body, zoe_position position);
+ZOE_API zoe_status zoe_set_position(zoe_edits *edits, zoe_body_id id, zoe_position position);
 
 /** Turns a body about its origin at once. */
-ZOE_API zoe_status zoe_set_rotation(zoe_edits *edits, zoe_body_id body, zoe_quat rotation);
+ZOE_API zoe_status zoe_set_rotation(zoe_edits *edits, zoe_body_id id, zoe_quat rotation);
 
 /** Sets position and rotation together. */
-ZOE_API zoe_status zoe_set_pose(zoe_edits *edits, zoe_body_id body, zoe_pose pose);
+ZOE_API zoe_status zoe_set_pose(zoe_edits *edits, zoe_body_id id, zoe_pose pose);
 
 /** Gives a kinematic body the velocity and spin that bring it to `target` in the next tick. It
  * then stops, unless it gets another target or a velocity. */
-ZOE_API zoe_status zoe_move_to(zoe_edits *edits, zoe_body_id body, zoe_pose target);
+ZOE_API zoe_status zoe_move_to(zoe_edits *edits, zoe_body_id id, zoe_pose target);
 
 /** Sets pose, velocity and spin, as a server's correction does. If they are equal already it does
  * nothing at all: the body sleeps on, and the world's hash is the same. */
-ZOE_API zoe_status zoe_correct(zoe_edits *edits, zoe_body_id body, const zoe_body_state *state);
+ZOE_API zoe_status zoe_correct(zoe_edits *edits, zoe_body_id id, const zoe_body_state *state);
 
 /** Sets the velocity of the centre of mass, m/s. */
-ZOE_API zoe_status zoe_set_velocity(zoe_edits *edits, zoe_body_id body, zoe_vec3 velocity);
+ZOE_API zoe_status zoe_set_velocity(zoe_edits *edits, zoe_body_id id, zoe_vec3 velocity);
 
 /** Sets the spin, rad/s. */
-ZOE_API zoe_status zoe_set_spin(zoe_edits *edits, zoe_body_id body, zoe_vec3 spin);
+ZOE_API zoe_status zoe_set_spin(zoe_edits *edits, zoe_body_id id, zoe_vec3 spin);
 
 /** Sets a force, N, that acts on the centre of mass until it is set again. */
-ZOE_API zoe_status zoe_set_force(zoe_edits *edits, zoe_body_id body, zoe_vec3 force);
+ZOE_API zoe_status zoe_set_force(zoe_edits *edits, zoe_body_id id, zoe_vec3 force);
 
 /** Sets a torque, N m, that acts until it is set again. */
-ZOE_API zoe_status zoe_set_torque(zoe_edits *edits, zoe_body_id body, zoe_vec3 torque);
+ZOE_API zoe_status zoe_set_torque(zoe_edits *edits, zoe_body_id id, zoe_vec3 torque);
 
 /** zoe_set_velocity for `count` bodies; fastest with the ids in rising order. */
 ZOE_API zoe_status zoe_set_velocities(zoe_edits *edits, const zoe_body_id *bodies, size_t count,
@@ -91,30 +91,30 @@ ZOE_API zoe_status zoe_set_forces(zoe_edits *edits, const zoe_body_id *bodies, s
                                   const zoe_vec3 *forces);
 
 /** Adds a force, N, on the centre of mass for the next tick only. */
-ZOE_API zoe_status zoe_add_force(zoe_edits *edits, zoe_body_id body, zoe_vec3 force);
+ZOE_API zoe_status zoe_add_force(zoe_edits *edits, zoe_body_id id, zoe_vec3 force);
 
 /** Adds a force, N, at a point of the world for the next tick only. */
-ZOE_API zoe_status zoe_add_force_at(zoe_edits *edits, zoe_body_id body, zoe_vec3 force,
+ZOE_API zoe_status zoe_add_force_at(zoe_edits *edits, zoe_body_id id, zoe_vec3 force,
                                     zoe_position point);
 
 /** Adds a torque, N m, for the next tick only. */
-ZOE_API zoe_status zoe_add_torque(zoe_edits *edits, zoe_body_id body, zoe_vec3 torque);
+ZOE_API zoe_status zoe_add_torque(zoe_edits *edits, zoe_body_id id, zoe_vec3 torque);
 
 /** Adds momentum, N s, at the centre of mass. */
-ZOE_API zoe_status zoe_add_impulse(zoe_edits *edits, zoe_body_id body, zoe_vec3 impulse);
+ZOE_API zoe_status zoe_add_impulse(zoe_edits *edits, zoe_body_id id, zoe_vec3 impulse);
 
 /** Adds momentum, N s, at a point of the world. */
-ZOE_API zoe_status zoe_add_impulse_at(zoe_edits *edits, zoe_body_id body, zoe_vec3 impulse,
+ZOE_API zoe_status zoe_add_impulse_at(zoe_edits *edits, zoe_body_id id, zoe_vec3 impulse,
                                       zoe_position point);
 
 /** Adds angular momentum, N m s. */
-ZOE_API zoe_status zoe_add_spin_impulse(zoe_edits *edits, zoe_body_id body, zoe_vec3 impulse);
+ZOE_API zoe_status zoe_add_spin_impulse(zoe_edits *edits, zoe_body_id id, zoe_vec3 impulse);
 
 /** Changes what moves a body. A body made static loses its velocity. */
-ZOE_API zoe_status zoe_set_motion(zoe_edits *edits, zoe_body_id body, zoe_motion motion);
+ZOE_API zoe_status zoe_set_motion(zoe_edits *edits, zoe_body_id id, zoe_motion motion);
 
 /** Changes a body's shape. It keeps its mass if it was given one, else its density. */
-ZOE_API zoe_status zoe_set_shape(zoe_edits *edits, zoe_body_id body, const zoe_shape *shape);
+ZOE_API zoe_status zoe_set_shape(zoe_edits *edits, zoe_body_id id, const zoe_shape *shape);
 
 /** A number in zoe_body_desc that zoe_set_property can change. */
 typedef enum zoe_property {
@@ -131,21 +131,21 @@ typedef enum zoe_property {
 } zoe_property;
 
 /** Changes a body's mass, its material or the way that it flies. */
-ZOE_API zoe_status zoe_set_property(zoe_edits *edits, zoe_body_id body, zoe_property property,
+ZOE_API zoe_status zoe_set_property(zoe_edits *edits, zoe_body_id id, zoe_property property,
                                     float value);
 
 /** Changes the velocity of a conveyor's skin, in the body's frame. */
-ZOE_API zoe_status zoe_set_surface_velocity(zoe_edits *edits, zoe_body_id body, zoe_vec3 velocity);
+ZOE_API zoe_status zoe_set_surface_velocity(zoe_edits *edits, zoe_body_id id, zoe_vec3 velocity);
 
 /** Changes what a body collides with. */
-ZOE_API zoe_status zoe_set_filter(zoe_edits *edits, zoe_body_id body, uint32_t category,
+ZOE_API zoe_status zoe_set_filter(zoe_edits *edits, zoe_body_id id, uint32_t category,
                                   uint32_t mask);
 
 /** Replaces a body's zoe_lock bits. */
-ZOE_API zoe_status zoe_set_locks(zoe_edits *edits, zoe_body_id body, uint32_t locks);
+ZOE_API zoe_status zoe_set_locks(zoe_edits *edits, zoe_body_id id, uint32_t locks);
 
 /** Replaces a body's zoe_body_flag bits. */
-ZOE_API zoe_status zoe_set_flags(zoe_edits *edits, zoe_body_id body, uint32_t flags);
+ZOE_API zoe_status zoe_set_flags(zoe_edits *edits, zoe_body_id id, uint32_t flags);
 
 #ifdef __cplusplus
 }

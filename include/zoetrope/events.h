@@ -50,8 +50,8 @@ typedef struct zoe_contact {
 } zoe_contact;
 
 /** Lists a body's contacts by partner id: the first `capacity`, with the total in `*count`. */
-ZOE_API zoe_status zoe_world_contacts(const zoe_world *world, zoe_body_id body,
-                                      zoe_contact *contacts, size_t capacity, size_t *count);
+ZOE_API zoe_status zoe_world_contacts(const zoe_world *world, zoe_body_id id, zoe_contact *contacts,
+                                      size_t capacity, size_t *count);
 
 #ifdef __cplusplus
 }

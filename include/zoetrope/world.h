@@ -62,7 +62,7 @@ ZOE_API size_t zoe_world_body_count(const zoe_world *world);
 ZOE_API size_t zoe_world_awake_count(const zoe_world *world);
 
 /** Whether the body is in this world. */
-ZOE_API bool zoe_world_has_body(const zoe_world *world, zoe_body_id body);
+ZOE_API bool zoe_world_has_body(const zoe_world *world, zoe_body_id id);
 
 /** Lists every body. */
 ZOE_API zoe_status zoe_world_bodies(const zoe_world *world, zoe_body_id *bodies, size_t capacity,
@@ -74,20 +74,18 @@ ZOE_API zoe_status zoe_world_changed_bodies(const zoe_world *world, const zoe_wo
                                             zoe_body_id *bodies, size_t capacity, size_t *count);
 
 /** Reads a body's pose and velocity. */
-ZOE_API zoe_status zoe_world_body_state(const zoe_world *world, zoe_body_id body,
+ZOE_API zoe_status zoe_world_body_state(const zoe_world *world, zoe_body_id id,
                                         zoe_body_state *state);
 
 /** Fills `desc`, whose `struct_size` the caller has set, with what would spawn the body as it is
  * now. The shape is borrowed from the world. */
-ZOE_API zoe_status zoe_world_body_desc(const zoe_world *world, zoe_body_id body,
-                                       zoe_body_desc *desc);
+ZOE_API zoe_status zoe_world_body_desc(const zoe_world *world, zoe_body_id id, zoe_body_desc *desc);
 
 /** Fills `info`, whose `struct_size` the caller has set. */
-ZOE_API zoe_status zoe_world_body_info(const zoe_world *world, zoe_body_id body,
-                                       zoe_body_info *info);
+ZOE_API zoe_status zoe_world_body_info(const zoe_world *world, zoe_body_id id, zoe_body_info *info);
 
 /** A hash of one body's pose, velocity and spin, for clients that hold part of a world. */
-ZOE_API zoe_status zoe_world_body_hash(const zoe_world *world, zoe_body_id body, uint64_t *hash);
+ZOE_API zoe_status zoe_world_body_hash(const zoe_world *world, zoe_body_id id, uint64_t *hash);
 
 /** Reads the states of `count` bodies; fastest with the ids in rising order. */
 ZOE_API zoe_status zoe_world_states(const zoe_world *world, const zoe_body_id *bodies, size_t count,

@@ -19,6 +19,13 @@
             return FAIL(ZOE_ERROR_ARGUMENT, "%s must not be NULL", #pointer); \
     } while (0)
 
+/* The same for an array, which may be NULL if it is empty. */
+#define REQUIRE_ARRAY(pointer, count) \
+    do {                              \
+        if ((count) > 0)              \
+            REQUIRE(pointer);         \
+    } while (0)
+
 /* Sets the calling thread's message, as printf would, and has the value of `status`. The old
  * message may be one of the arguments. */
 #define FAIL(status, ...) (zoe__set_error(__VA_ARGS__), (status))

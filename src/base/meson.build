@@ -6,4 +6,5 @@ core_sources += files(
   'hash.c',
   'pmap.c',
   'pool.c',
+  'sort.c',
 )

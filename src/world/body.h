@@ -1,0 +1,138 @@
+/* One body as a world stores it, with the contacts that it owns.
+ *
+ * A pair's contacts belong to one of its bodies: the one that contacts push, or the lower id if
+ * they push both. So they move with that body into sleep and out of it, and the next tick finds
+ * them without a search. */
+#ifndef ZOE_WORLD_BODY_H
+#define ZOE_WORLD_BODY_H
+
+#include "geometry/manifold.h"
+#include "world/traits.h"
+
+enum contact_flag {
+    CONTACT_TOUCHING = 1, /* It pushed or overlapped in the latest tick. */
+    CONTACT_KEPT = 2,     /* `memo` is set, so the manifold can be kept while the pair rests. */
+    CONTACT_EMBEDDED = 4  /* It began as a deep overlap, as when bodies spawn inside each other. */
+};
+
+typedef struct contact_point {
+    vec3 arm; /* From the owner's centre of mass. */
+    float gap;
+} contact_point;
+
+/* The pair as it was when its manifold was made. */
+typedef struct contact_memo {
+    float gaps[MANIFOLD_POINTS]; /* 0 past the count. */
+    quat rotation, partner_rotation;
+} contact_memo;
+
+/* A manifold and its impulses, in the world's axes. No padding. Points past `count`, and the memo
+ * without CONTACT_KEPT, are unset. The kernels load it four floats at a time. */
+typedef struct contact {
+    zoe_body_id partner;
+    uint32_t part, partner_part;
+    vec3 normal; /* Towards the partner. */
+    uint16_t count, flags;
+    vec3 offset; /* From the owner's centre of mass to the partner's, when the arms were taken. */
+    float friction;
+    vec3 grip; /* Friction's impulse on the partner in one substep. */
+    float restitution;
+    vec3 torque;                     /* The same for twist and rolling resistance. */
+    float total;                     /* The normal impulse of the whole tick. */
+    float impulses[MANIFOLD_POINTS]; /* Along the normal, in one substep; 0 past the count. */
+    contact_point points[MANIFOLD_POINTS];
+    contact_memo memo;
+} contact;
+
+/* Two particles near each other. */
+typedef struct touch {
+    zoe_body_id partner;
+    float impulse;
+    uint32_t index; /* Of the partner, during the tick that made this. It is not state. */
+} touch;
+
+enum body_mark {
+    MARK_DISTURBED = 1, /* An edit has moved or altered it since the latest tick. */
+    MARK_TARGETED = 2,  /* Its velocity leads to a kinematic target... */
+    MARK_ARRIVED = 4,   /* ...which it has reached, so it stops unless told otherwise. */
+    STORED_MARKS = 7,
+    /* These two exist only while a world is being made. */
+    MARK_FRESH = 8, /* Contacts that name its id were with some earlier body. */
+    MARK_DEAD = 16
+};
+
+typedef struct body {
+    const traits *traits;
+    const contact *contacts; /* By partner id. */
+    const touch *touches;    /* By partner id. */
+    uint32_t contact_count, touch_count;
+    /* From here to the end is state, without padding. */
+    zoe_body_id id;
+    dvec3 position;
+    quat rotation;
+    vec3 velocity, spin;
+    uint32_t marks;
+    vec3 force;
+    vec3 next_force, next_torque; /* For the next tick only. */
+    float rest_time;              /* How long it has been slow. */
+    float trend, trend_time;      /* An acceleration, and how long it has held. */
+} body;
+
+enum {
+    BODY_STATE_BYTES = offsetof(body, trend_time) + sizeof(float) - offsetof(body, id)
+};
+
+static inline bool body_is_static(const body *b) {
+    return b->traits->props.motion == ZOE_MOTION_STATIC;
+}
+static inline bool body_is_particle(const body *b) {
+    return b->traits->props.motion == ZOE_MOTION_PARTICLE;
+}
+static inline bool body_is_still(const body *b) {
+    return v3_is_zero(b->velocity) && v3_is_zero(b->spin);
+}
+
+/* From the origin to the centre of mass. */
+static inline vec3 body_center_arm(const body *b) {
+    return b->traits->off_center ? quat_rotate(b->rotation, b->traits->shape->center) : v3_all(0);
+}
+
+static inline dvec3 body_center(const body *b) {
+    return dv3_add(b->position, body_center_arm(b));
+}
+
+static inline placed_shape body_placed(const body *b) {
+    return (placed_shape){b->traits->shape, b->position, b->rotation};
+}
+
+/* Its shape's bounds in the world's coordinates, rounded outward. */
+static inline aabb body_bounds(const body *b, float margin) {
+    return aabb_at(b->position,
+                   aabb_grow(zoe__shape_bounds(b->traits->shape, b->rotation), margin));
+}
+
+static inline zoe_body_state body_state(const body *b) {
+    return (zoe_body_state){b->position, b->rotation, b->velocity, b->spin};
+}
+
+/* The zoe_lock bits in force. They bind only what contacts push. */
+static inline uint32_t body_locks(const body *b, const zoe_settings *settings) {
+    return b->traits->props.locks | (settings->planar ? PLANAR_LOCKS : 0);
+}
+
+/* Zeroes the components named by the three low bits of `locks`. */
+static inline vec3 without_locked(vec3 v, uint32_t locks) {
+    return v3(locks & 1 ? 0 : v.x, locks & 2 ? 0 : v.y, locks & 4 ? 0 : v.z);
+}
+
+/* A square root of the inverse inertia: the matrix M, by rows, for which a torque's impulse t
+ * changes the spin by transpose(M) M t. The solver works with M t, and so needs no matrix. */
+mat3 zoe__body_spin_root(const body *b, uint32_t locks);
+
+/* The s for which transpose(M) s is the body's spin, less what is locked. */
+vec3 zoe__body_scaled_spin(const body *b, uint32_t locks, const mat3 *root);
+
+/* Of the body, its traits and its contacts. */
+uint64_t zoe__body_hash(const body *b);
+
+#endif

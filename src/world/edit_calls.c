@@ -1,0 +1,160 @@
+/* The public calls that write one edit each. */
+#include "base/error.h"
+#include "base/float_mode.h"
+#include "world/edits.h"
+#include "world/world.h"
+
+enum {
+    FIRST_DESC_SIZE = 184
+};
+
+void zoe_body_desc_init(zoe_body_desc *desc, size_t size) {
+    const zoe_body_desc defaults = ZOE_BODY_DESC_INIT;
+    zoe__init_desc(&defaults, sizeof defaults, desc, size);
+}
+
+/* The fields that a descriptor and a body's props have in common. */
+#define COPY_PROPS(from)                                                                           \
+    .motion = (from).motion, .torque = (from).torque, .surface_velocity = (from).surface_velocity, \
+    .density = (from).density, .mass = (from).mass, .friction = (from).friction,                   \
+    .restitution = (from).restitution, .rolling_resistance = (from).rolling_resistance,            \
+    .drag = (from).drag, .quadratic_drag = (from).quadratic_drag, .spin_drag = (from).spin_drag,   \
+    .gravity_scale = (from).gravity_scale, .fall_multiplier = (from).fall_multiplier,              \
+    .category = (from).category, .mask = (from).mask, .locks = (from).locks, .flags = (from).flags
+
+zoe_status zoe_spawn(zoe_edits *edits, const zoe_body_desc *desc, zoe_body_id *id) {
+    REQUIRE(edits);
+    zoe_body_desc full = ZOE_BODY_DESC_INIT;
+    TRY(zoe__read_desc("zoe_body_desc", desc, FIRST_DESC_SIZE, &full, sizeof full));
+    TRY(zoe__check_range("reserved", full.reserved, 0, 0));
+    zoe_body_id settled = full.id;
+    TRY(zoe__edits_settle_id(edits, &settled));
+    edit_value value = {.spawn = {{full.position, full.rotation, full.velocity, full.spin},
+                                  full.force,
+                                  {COPY_PROPS(full)}}};
+    TRY(zoe__edits_add(edits, EDIT_SPAWN, settled, &value, full.shape));
+    edits->counter += full.id == ZOE_NO_ID;
+    if (id)
+        *id = settled;
+    return ZOE_OK;
+}
+
+zoe_status zoe__describe_body(const body *b, zoe_body_desc *desc) {
+    zoe_body_desc full = {.id = b->id,
+                          .position = b->position,
+                          .rotation = b->rotation,
+                          .velocity = b->velocity,
+                          .spin = b->spin,
+                          .force = b->force,
+                          COPY_PROPS(b->traits->props)};
+    full.shape = b->traits->shape;
+    return zoe__write_desc("zoe_body_desc", &full, sizeof full, FIRST_DESC_SIZE, desc);
+}
+
+zoe_status zoe_set_settings(zoe_edits *edits, const zoe_settings *settings) {
+    DEFAULT_FLOAT_MODE();
+    edit_value value;
+    TRY(zoe__read_settings(settings, &value.settings));
+    return zoe__edits_add(edits, EDIT_SETTINGS, ZOE_NO_ID, &value, NULL);
+}
+
+zoe_status zoe_correct(zoe_edits *edits, zoe_body_id id, const zoe_body_state *state) {
+    REQUIRE(state);
+    return zoe__edits_add(edits, EDIT_CORRECT, id, &(edit_value){.state = *state}, NULL);
+}
+
+zoe_status zoe_set_shape(zoe_edits *edits, zoe_body_id id, const zoe_shape *shape) {
+    return zoe__edits_add(edits, EDIT_SHAPE, id, NULL, shape);
+}
+
+zoe_status zoe_despawn(zoe_edits *edits, zoe_body_id id) {
+    return zoe__edits_add(edits, EDIT_DESPAWN, id, NULL, NULL);
+}
+
+zoe_status zoe_wake(zoe_edits *edits, zoe_body_id id) {
+    return zoe__edits_add(edits, EDIT_WAKE, id, NULL, NULL);
+}
+
+zoe_status zoe_set_position(zoe_edits *edits, zoe_body_id id, zoe_position position) {
+    return zoe__edits_add(edits, EDIT_POSITION, id, &(edit_value){.position = position}, NULL);
+}
+
+zoe_status zoe_set_rotation(zoe_edits *edits, zoe_body_id id, zoe_quat rotation) {
+    return zoe__edits_add(edits, EDIT_ROTATION, id, &(edit_value){.rotation = rotation}, NULL);
+}
+
+zoe_status zoe_set_pose(zoe_edits *edits, zoe_body_id id, zoe_pose pose) {
+    return zoe__edits_add(edits, EDIT_POSE, id, &(edit_value){.pose = pose}, NULL);
+}
+
+zoe_status zoe_move_to(zoe_edits *edits, zoe_body_id id, zoe_pose target) {
+    return zoe__edits_add(edits, EDIT_MOVE_TO, id, &(edit_value){.pose = target}, NULL);
+}
+
+zoe_status zoe_set_velocity(zoe_edits *edits, zoe_body_id id, zoe_vec3 velocity) {
+    return zoe__edits_add(edits, EDIT_VELOCITY, id, &(edit_value){.vector = velocity}, NULL);
+}
+
+zoe_status zoe_set_spin(zoe_edits *edits, zoe_body_id id, zoe_vec3 spin) {
+    return zoe__edits_add(edits, EDIT_SPIN, id, &(edit_value){.vector = spin}, NULL);
+}
+
+zoe_status zoe_set_force(zoe_edits *edits, zoe_body_id id, zoe_vec3 force) {
+    return zoe__edits_add(edits, EDIT_FORCE, id, &(edit_value){.vector = force}, NULL);
+}
+
+zoe_status zoe_set_torque(zoe_edits *edits, zoe_body_id id, zoe_vec3 torque) {
+    return zoe__edits_add(edits, EDIT_TORQUE, id, &(edit_value){.vector = torque}, NULL);
+}
+
+zoe_status zoe_add_force(zoe_edits *edits, zoe_body_id id, zoe_vec3 force) {
+    return zoe__edits_add(edits, EDIT_ADD_FORCE, id, &(edit_value){.vector = force}, NULL);
+}
+
+zoe_status zoe_add_force_at(zoe_edits *edits, zoe_body_id id, zoe_vec3 force, zoe_position point) {
+    return zoe__edits_add(edits, EDIT_ADD_FORCE_AT, id, &(edit_value){.at = {point, force}}, NULL);
+}
+
+zoe_status zoe_add_torque(zoe_edits *edits, zoe_body_id id, zoe_vec3 torque) {
+    return zoe__edits_add(edits, EDIT_ADD_TORQUE, id, &(edit_value){.vector = torque}, NULL);
+}
+
+zoe_status zoe_add_impulse(zoe_edits *edits, zoe_body_id id, zoe_vec3 impulse) {
+    return zoe__edits_add(edits, EDIT_ADD_IMPULSE, id, &(edit_value){.vector = impulse}, NULL);
+}
+
+zoe_status zoe_add_impulse_at(zoe_edits *edits, zoe_body_id id, zoe_vec3 impulse,
+                              zoe_position point) {
+    return zoe__edits_add(edits, EDIT_ADD_IMPULSE_AT, id, &(edit_value){.at = {point, impulse}},
+                          NULL);
+}
+
+zoe_status zoe_add_spin_impulse(zoe_edits *edits, zoe_body_id id, zoe_vec3 impulse) {
+    return zoe__edits_add(edits, EDIT_ADD_SPIN_IMPULSE, id, &(edit_value){.vector = impulse}, NULL);
+}
+
+zoe_status zoe_set_motion(zoe_edits *edits, zoe_body_id id, zoe_motion motion) {
+    return zoe__edits_add(edits, EDIT_MOTION, id, &(edit_value){.word = motion}, NULL);
+}
+
+zoe_status zoe_set_property(zoe_edits *edits, zoe_body_id id, zoe_property property, float value) {
+    return zoe__edits_add(edits, EDIT_PROPERTY, id, &(edit_value){.property = {property, value}},
+                          NULL);
+}
+
+zoe_status zoe_set_surface_velocity(zoe_edits *edits, zoe_body_id id, zoe_vec3 velocity) {
+    return zoe__edits_add(edits, EDIT_SURFACE_VELOCITY, id, &(edit_value){.vector = velocity},
+                          NULL);
+}
+
+zoe_status zoe_set_filter(zoe_edits *edits, zoe_body_id id, uint32_t category, uint32_t mask) {
+    return zoe__edits_add(edits, EDIT_FILTER, id, &(edit_value){.filter = {category, mask}}, NULL);
+}
+
+zoe_status zoe_set_locks(zoe_edits *edits, zoe_body_id id, uint32_t locks) {
+    return zoe__edits_add(edits, EDIT_LOCKS, id, &(edit_value){.word = locks}, NULL);
+}
+
+zoe_status zoe_set_flags(zoe_edits *edits, zoe_body_id id, uint32_t flags) {
+    return zoe__edits_add(edits, EDIT_FLAGS, id, &(edit_value){.word = flags}, NULL);
+}

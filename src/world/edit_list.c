@@ -1,0 +1,166 @@
+/* An edit list's storage and ids. */
+#include "base/engine.h"
+#include "base/error.h"
+#include "base/float_mode.h"
+#include "world/edits.h"
+#include "world/world.h"
+
+#include <string.h>
+
+zoe_status zoe_edits_create(zoe_engine *engine, const zoe_world *world, uint32_t stream,
+                            zoe_edits **edits) {
+    REQUIRE(engine);
+    REQUIRE(edits);
+    TRY(zoe__check_range("stream", stream, 0, ZOE_MAX_STREAM));
+    zoe_edits *made = zoe__block_take(engine->pool, sizeof *made);
+    if (!made)
+        return FAIL_MEMORY();
+    *made = (zoe_edits){.stream = stream};
+    for (uint32_t i = 0; world && i < world->mark_count; i++)
+        if (world->marks[i].stream == stream)
+            made->counter = world->marks[i].counter;
+    *edits = made;
+    return ZOE_OK;
+}
+
+void zoe_edits_clear(zoe_edits *edits) {
+    if (!edits)
+        return;
+    for (; edits->shape_count > 0; edits->shape_count--)
+        zoe_shape_release((zoe_shape *)edits->shapes[edits->shape_count - 1]);
+    edits->used = 0;
+    edits->count = 0;
+}
+
+void zoe_edits_destroy(zoe_edits *edits) {
+    if (!edits)
+        return;
+    zoe_edits_clear(edits);
+    zoe__block_release(edits->records);
+    zoe__block_release(edits->shapes);
+    zoe__block_release(edits);
+}
+
+size_t zoe_edits_count(const zoe_edits *edits) {
+    return edits ? edits->count : 0;
+}
+
+uint64_t zoe_edits_counter(const zoe_edits *edits) {
+    return edits ? edits->counter : 0;
+}
+
+zoe_status zoe_edits_set_counter(zoe_edits *edits, uint64_t counter) {
+    REQUIRE(edits);
+    TRY(zoe__check_range("counter", (double)counter, 0, (double)ZOE_FIRST_AUTOMATIC_ID));
+    edits->counter = counter;
+    return ZOE_OK;
+}
+
+zoe_status zoe__edits_settle_id(const zoe_edits *edits, uint64_t *id) {
+    if (*id != ZOE_NO_ID)
+        return ZOE_OK;
+    if (edits->counter >= ZOE_FIRST_AUTOMATIC_ID)
+        return FAIL(ZOE_ERROR_LIMIT, "stream %u has used all its automatic ids", edits->stream);
+    *id = (edits->stream + UINT64_C(1)) * ZOE_FIRST_AUTOMATIC_ID + edits->counter;
+    return ZOE_OK;
+}
+
+static zoe_status reserve(zoe_edits *edits, size_t bytes, uint32_t shapes) {
+    pool *owner = zoe__block_pool(edits);
+    if (!zoe__block_reserve(owner, &edits->records, edits->used, edits->used + bytes))
+        return FAIL_MEMORY();
+    if (shapes == 0)
+        return ZOE_OK;
+    void *list = (void *)edits->shapes;
+    size_t used = edits->shape_count * sizeof(zoe_shape *);
+    if (!zoe__block_reserve(owner, &list, used, used + shapes * sizeof(zoe_shape *)))
+        return FAIL_MEMORY();
+    edits->shapes = list;
+    return ZOE_OK;
+}
+
+static size_t record_size(size_t value_size) {
+    return sizeof(edit) + (value_size + 7) / 8 * 8;
+}
+
+ALWAYS_INLINE edit *write_record(zoe_edits *edits, edit_kind kind, uint64_t id, const void *value,
+                                 size_t value_size) {
+    size_t size = record_size(value_size);
+    edit *record = (edit *)edit_at(edits, edits->used);
+    memset(record, 0, size);
+    *record = (edit){.id = id, .kind = (uint16_t)kind, .size = (uint16_t)size};
+    if (value_size > 0)
+        memcpy(record + 1, value, value_size);
+    edits->used += size;
+    edits->count++;
+    return record;
+}
+
+zoe_status zoe__edits_add(zoe_edits *edits, edit_kind kind, uint64_t id, edit_value *value,
+                          const zoe_shape *shape) {
+    DEFAULT_FLOAT_MODE();
+    REQUIRE(edits);
+    TRY(zoe__check_edit(kind, id, value, shape));
+    size_t value_size = zoe__edit_value_size(kind);
+    TRY(reserve(edits, record_size(value_size), edit_has_shape(kind)));
+    edit *record = write_record(edits, kind, id, value, value_size);
+    if (edit_has_shape(kind)) {
+        if (edits->shape_count == 0 || edits->shapes[edits->shape_count - 1] != shape)
+            edits->shapes[edits->shape_count++] = zoe_shape_retain(shape);
+        record->shape = edits->shape_count - 1;
+    }
+    return ZOE_OK;
+}
+
+zoe_status zoe_edits_append(zoe_edits *edits, const zoe_edits *more) {
+    REQUIRE(edits);
+    REQUIRE(more);
+    if (edits == more)
+        return FAIL(ZOE_ERROR_ARGUMENT, "more must be another list than edits");
+    if (more->count == 0)
+        return ZOE_OK;
+    TRY(reserve(edits, more->used, more->shape_count));
+    memcpy((char *)edits->records + edits->used, more->records, more->used);
+    for (size_t end = edits->used + more->used; edits->used < end;) {
+        edit *record = (edit *)edit_at(edits, edits->used);
+        if (edit_has_shape(record->kind))
+            record->shape += edits->shape_count;
+        edits->used += record->size;
+    }
+    for (uint32_t i = 0; i < more->shape_count; i++)
+        edits->shapes[edits->shape_count++] = zoe_shape_retain(more->shapes[i]);
+    edits->count += more->count;
+    return ZOE_OK;
+}
+
+static zoe_status add_vectors(zoe_edits *edits, edit_kind kind, float largest,
+                              const zoe_body_id *bodies, size_t count, const vec3 *vectors) {
+    DEFAULT_FLOAT_MODE();
+    REQUIRE(edits);
+    REQUIRE_ARRAY(bodies, count);
+    TRY(zoe__check_range("count", (double)count, 0, ZOE_MAX_AWAKE_BODIES));
+    for (size_t i = 0; i < count; i++) {
+        vec3 size = v3_abs(vectors[i]);
+        if (size.x <= largest && size.y <= largest && size.z <= largest)
+            continue;
+        zoe_status status =
+            zoe__check_edit(kind, bodies[i], &(edit_value){.vector = vectors[i]}, NULL);
+        return FAIL(status, "item %zu: %s", i, zoe_last_error());
+    }
+    TRY(reserve(edits, count * record_size(sizeof(vec3)), 0));
+    for (size_t i = 0; i < count; i++)
+        write_record(edits, kind, bodies[i], &vectors[i], sizeof(vec3));
+    return ZOE_OK;
+}
+
+zoe_status zoe_set_velocities(zoe_edits *edits, const zoe_body_id *bodies, size_t count,
+                              const zoe_vec3 *velocities) {
+    REQUIRE_ARRAY(velocities, count);
+    return add_vectors(edits, EDIT_VELOCITY, ZOE_MAX_SPEED, bodies, count, velocities);
+}
+
+zoe_status zoe_set_forces(zoe_edits *edits, const zoe_body_id *bodies, size_t count,
+                          const zoe_vec3 *forces) {
+    REQUIRE_ARRAY(forces, count);
+    return add_vectors(edits, EDIT_FORCE, MAX_FORCE, bodies, count, forces);
+}

@@ -1,0 +1,193 @@
+/* The public ways to read a world. */
+#include "base/error.h"
+#include "base/float_mode.h"
+#include "base/hash.h"
+#include "base/rotation.h"
+#include "world/edits.h"
+#include "world/world.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    FIRST_INFO_SIZE = 64
+};
+
+uint64_t zoe_world_tick_count(const zoe_world *world) {
+    return world ? world->tick : 0;
+}
+
+size_t zoe_world_body_count(const zoe_world *world) {
+    return world ? world->awake_count + world->resting_count : 0;
+}
+
+size_t zoe_world_awake_count(const zoe_world *world) {
+    return world ? world->awake_count - world->awake_statics : 0;
+}
+
+bool zoe_world_has_body(const zoe_world *world, zoe_body_id id) {
+    return world && zoe__world_find(world, id, NULL);
+}
+
+const zoe_event *zoe_world_events(const zoe_world *world, size_t *count) {
+    if (count)
+        *count = world ? world->event_count : 0;
+    return world ? world->events : NULL;
+}
+
+zoe_status zoe__world_need(const zoe_world *world, zoe_body_id id, uint32_t *guess,
+                           const body **found) {
+    REQUIRE(world);
+    *found = zoe__world_find(world, id, guess);
+    if (!*found)
+        return FAIL(ZOE_ERROR_NOT_FOUND, "body %" PRIu64 " is not in the world of tick %" PRIu64,
+                    id, world->tick);
+    return ZOE_OK;
+}
+
+zoe_status zoe_world_bodies(const zoe_world *world, zoe_body_id *bodies, size_t capacity,
+                            size_t *count) {
+    REQUIRE(world);
+    REQUIRE(count);
+    REQUIRE_ARRAY(bodies, capacity);
+    *count = zoe_world_body_count(world);
+    body_walk walk;
+    zoe__body_walk_start(&walk, world);
+    for (size_t i = 0; i < capacity && i < *count; i++)
+        bodies[i] = zoe__body_walk_next(&walk, NULL)->id;
+    return ZOE_OK;
+}
+
+static bool differ(const body *a, const body *b) {
+    if (!a || !b)
+        return true;
+    size_t motion_bytes = offsetof(body, marks) - offsetof(body, id);
+    return a->traits->hash != b->traits->hash || memcmp(&a->id, &b->id, motion_bytes) != 0 ||
+           !v3_is_zero(v3_sub(a->force, b->force));
+}
+
+static zoe_body_id least_id(const zoe_world *world, uint32_t next, zoe_body_id other) {
+    return next < world->awake_count && world->awake[next].id < other ? world->awake[next].id
+                                                                      : other;
+}
+
+/* A body can differ only if it is awake in one of the worlds, or its record is not shared. */
+zoe_status zoe_world_changed_bodies(const zoe_world *world, const zoe_world *since,
+                                    zoe_body_id *bodies, size_t capacity, size_t *count) {
+    DEFAULT_FLOAT_MODE();
+    REQUIRE(world);
+    REQUIRE(since);
+    REQUIRE(count);
+    REQUIRE_ARRAY(bodies, capacity);
+    const zoe_world *worlds[2] = {world, since};
+    tree_walk walks[2];
+    walk_start(&walks[0], world->resting);
+    walk_start(&walks[1], since->resting);
+    uint32_t next[2] = {0, 0};
+    zoe_body_id unshared = ZOE_NO_ID;
+    *count = 0;
+    for (zoe_body_id id = ZOE_NO_ID;;) {
+        if (id == unshared && !zoe__tree_next_unshared(&walks[0], &walks[1], &unshared))
+            unshared = ZOE_NO_ID;
+        id = least_id(world, next[0], least_id(since, next[1], unshared));
+        if (id == ZOE_NO_ID)
+            return ZOE_OK;
+        const body *found[2];
+        for (uint32_t w = 0; w < 2; w++) {
+            bool awake = least_id(worlds[w], next[w], ZOE_NO_ID) == id;
+            found[w] = awake ? &worlds[w]->awake[next[w]++] : zoe__world_find(worlds[w], id, NULL);
+        }
+        if (differ(found[0], found[1]) && (*count)++ < capacity)
+            bodies[*count - 1] = id;
+    }
+}
+
+zoe_status zoe_world_body_state(const zoe_world *world, zoe_body_id id, zoe_body_state *state) {
+    REQUIRE(state);
+    return zoe_world_states(world, &id, 1, state);
+}
+
+zoe_status zoe_world_body_desc(const zoe_world *world, zoe_body_id id, zoe_body_desc *desc) {
+    const body *b = NULL;
+    TRY(zoe__world_need(world, id, NULL, &b));
+    return zoe__describe_body(b, desc);
+}
+
+zoe_status zoe_world_body_info(const zoe_world *world, zoe_body_id id, zoe_body_info *info) {
+    DEFAULT_FLOAT_MODE();
+    const body *b = NULL;
+    TRY(zoe__world_need(world, id, NULL, &b));
+    const zoe_shape *shape = b->traits->shape;
+    zoe_body_info full = {
+        .awake = !body_is_static(b) && !world_resting(world, id),
+        .center_of_mass = body_center(b),
+        .mass = b->traits->mass,
+        .inertia = v3_scale(shape->inertia, b->traits->mass),
+        .inertia_axes = quat_mul(b->rotation, shape->axes),
+    };
+    return zoe__write_desc("zoe_body_info", &full, sizeof full, FIRST_INFO_SIZE, info);
+}
+
+zoe_status zoe_world_body_hash(const zoe_world *world, zoe_body_id id, uint64_t *hash) {
+    REQUIRE(hash);
+    zoe_body_state state;
+    TRY(zoe_world_body_state(world, id, &state));
+    *hash = zoe__hash_bytes(&state, sizeof state, 0);
+    return ZOE_OK;
+}
+
+zoe_status zoe_world_states(const zoe_world *world, const zoe_body_id *bodies, size_t count,
+                            zoe_body_state *states) {
+    REQUIRE_ARRAY(bodies, count);
+    REQUIRE_ARRAY(states, count);
+    uint32_t guess = 0;
+    for (size_t i = 0; i < count; i++) {
+        const body *b = NULL;
+        TRY(zoe__world_need(world, bodies[i], &guess, &b));
+        states[i] = body_state(b);
+    }
+    return ZOE_OK;
+}
+
+zoe_status zoe_world_poses(const zoe_world *world, const zoe_body_id *bodies, size_t count,
+                           zoe_pose *poses) {
+    REQUIRE_ARRAY(bodies, count);
+    REQUIRE_ARRAY(poses, count);
+    uint32_t guess = 0;
+    for (size_t i = 0; i < count; i++) {
+        const body *b = NULL;
+        TRY(zoe__world_need(world, bodies[i], &guess, &b));
+        poses[i] = (zoe_pose){b->position, b->rotation};
+    }
+    return ZOE_OK;
+}
+
+static zoe_pose pose_between(const body *a, const body *b, float fraction) {
+    if (fraction == 1)
+        return (zoe_pose){b->position, b->rotation};
+    double t = fraction;
+    dvec3 p = a->position;
+    dvec3 q = b->position;
+    vec3 turn = quat_to_turn(quat_mul(b->rotation, quat_inverse(a->rotation)));
+    return (zoe_pose){{p.x + (q.x - p.x) * t, p.y + (q.y - p.y) * t, p.z + (q.z - p.z) * t},
+                      quat_mul(quat_from_turn(v3_scale(turn, fraction)), a->rotation)};
+}
+
+zoe_status zoe_world_interpolate(const zoe_world *from, const zoe_world *to, float fraction,
+                                 const zoe_body_id *bodies, size_t count, zoe_pose *poses) {
+    DEFAULT_FLOAT_MODE();
+    REQUIRE(from);
+    REQUIRE(to);
+    REQUIRE_ARRAY(bodies, count);
+    REQUIRE_ARRAY(poses, count);
+    TRY(zoe__check_range("fraction", fraction, 0, 1));
+    uint32_t guesses[2] = {0, 0};
+    for (size_t i = 0; i < count; i++) {
+        const body *a = zoe__world_find(from, bodies[i], &guesses[0]);
+        const body *b = zoe__world_find(to, bodies[i], &guesses[1]);
+        if (!a && !b)
+            return FAIL(ZOE_ERROR_NOT_FOUND, "body %" PRIu64 " is in neither world", bodies[i]);
+        poses[i] = pose_between(a ? a : b, b ? b : a, a && b ? fraction : 1);
+    }
+    return ZOE_OK;
+}

@@ -1,0 +1,95 @@
+#include "world/traits.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+
+#define LEAST_MASS 1e-12
+#define GREATEST_MASS 1e20
+
+zoe_status zoe__check_property(uint32_t property, float value) {
+    static const struct {
+        const char *name;
+        float low, high;
+    } ranges[PROPERTY_COUNT] = {
+        {"density", 1e-6F, 1e12F},       {"mass", 0, (float)GREATEST_MASS},
+        {"friction", 0, 1e6F},           {"restitution", 0, 1},
+        {"rolling_resistance", 0, 1e6F}, {"drag", 0, 1e6F},
+        {"quadratic_drag", 0, 1e6F},     {"spin_drag", 0, 1e6F},
+        {"gravity_scale", -1e6F, 1e6F},  {"fall_multiplier", 0, 1e6F},
+    };
+    TRY(zoe__check_range("property", property, 0, PROPERTY_COUNT - 1));
+    return zoe__check_range(ranges[property].name, value, ranges[property].low,
+                            ranges[property].high);
+}
+
+static bool is_pushed(const body_props *props) {
+    return props->motion == ZOE_MOTION_DYNAMIC || props->motion == ZOE_MOTION_PARTICLE;
+}
+
+static double mass_of(const body_props *props, const zoe_shape *shape) {
+    return props->mass > 0 ? (double)props->mass : (double)props->density * (double)shape->volume;
+}
+
+zoe_status zoe__check_props(const body_props *props, const zoe_shape *shape) {
+    static const char *const motions[] = {"dynamic", "static", "kinematic", "particle"};
+    REQUIRE(shape);
+    TRY(zoe__check_range("motion", props->motion, 0, ZOE_MOTION_PARTICLE));
+    TRY(zoe__check_vec3("torque", props->torque, MAX_FORCE));
+    TRY(zoe__check_vec3("surface_velocity", props->surface_velocity, ZOE_MAX_SPEED));
+    for (uint32_t property = 0; property < PROPERTY_COUNT; property++)
+        TRY(zoe__check_property(property, props->property[property]));
+    TRY(zoe__check_range("locks", props->locks, 0, LINEAR_LOCKS | SPIN_LOCKS));
+    TRY(zoe__check_range("flags", props->flags, 0, ZOE_BODY_SENSOR | ZOE_BODY_NEVER_SLEEP));
+    if (props->motion == ZOE_MOTION_PARTICLE && shape->type != ZOE_SHAPE_SPHERE)
+        return FAIL(ZOE_ERROR_ARGUMENT, "shape must be a sphere when motion is particle");
+    if (!(shape->motions >> props->motion & 1))
+        return FAIL(ZOE_ERROR_ARGUMENT,
+                    "motion cannot be %s with this kind of shape: make the body static",
+                    motions[props->motion]);
+    if (!is_pushed(props))
+        return ZOE_OK;
+    return zoe__check_range(props->mass > 0 ? "mass" : "density times volume",
+                            mass_of(props, shape), LEAST_MASS, GREATEST_MASS * 1.001);
+}
+
+uint64_t zoe__traits_hash(const body_props *props, const zoe_shape *shape) {
+    return zoe__hash_bytes(props, sizeof *props, shape->hash);
+}
+
+const traits *zoe__traits_create(pool *owner, const body_props *props, const zoe_shape *shape) {
+    traits *made = zoe__block_take(owner, sizeof *made);
+    if (!made)
+        return NULL;
+    vec3 moments = shape->inertia;
+    *made = (traits){
+        .props = *props,
+        .shape = zoe_shape_retain(shape),
+        .hash = zoe__traits_hash(props, shape),
+        /* A thin body gets a thin margin, or each in a stack of slabs would touch several. */
+        .margin = clamp_f(0.25F * shape->thickness, 0.001F, 0.01F),
+        .pushed = is_pushed(props),
+        .sensor = (props->flags & ZOE_BODY_SENSOR) != 0,
+        .round = moments.x == moments.y && moments.y == moments.z,
+        .off_center = !v3_is_zero(shape->center),
+        .in_medium = props->drag > 0 || props->quadratic_drag > 0 || props->spin_drag > 0 ||
+                     props->fall_multiplier != 1,
+        .conveys = !v3_is_zero(props->surface_velocity),
+    };
+    if (made->pushed) {
+        made->mass = (float)mass_of(props, shape);
+        made->inverse_mass = 1 / made->mass;
+    }
+    if (props->motion == ZOE_MOTION_DYNAMIC) {
+        float root = sqrtf(made->inverse_mass);
+        made->spin_gain =
+            v3(root / sqrtf(moments.x), root / sqrtf(moments.y), root / sqrtf(moments.z));
+    }
+    return made;
+}
+
+void zoe__traits_release(const traits *released) {
+    if (zoe__block_drop(released)) {
+        zoe_shape_release((zoe_shape *)released->shape);
+        zoe__block_recycle(released);
+    }
+}

@@ -1,0 +1,65 @@
+/* The part of a body that ticks never change. It is immutable, and bodies that are alike share
+ * one copy, which keeps the records that every tick rewrites small. */
+#ifndef ZOE_WORLD_TRAITS_H
+#define ZOE_WORLD_TRAITS_H
+
+#include "base/pool.h"
+#include "geometry/shape.h"
+
+#include <zoetrope/edits.h>
+
+enum {
+    PROPERTY_COUNT = ZOE_PROPERTY_FALL_MULTIPLIER + 1,
+    LINEAR_LOCKS = ZOE_LOCK_X | ZOE_LOCK_Y | ZOE_LOCK_Z,
+    SPIN_LOCKS = ZOE_LOCK_SPIN_X | ZOE_LOCK_SPIN_Y | ZOE_LOCK_SPIN_Z,
+    PLANAR_LOCKS = ZOE_LOCK_Z | ZOE_LOCK_SPIN_X | ZOE_LOCK_SPIN_Y
+};
+
+/* The largest component of a force, a torque or an impulse. */
+#define MAX_FORCE 1e24F
+
+/* As the caller gave them. No padding. */
+typedef struct body_props {
+    uint32_t motion;
+    vec3 torque;
+    vec3 surface_velocity;
+    union {
+        struct {
+            float density, mass, friction, restitution, rolling_resistance;
+            float drag, quadratic_drag, spin_drag, gravity_scale, fall_multiplier;
+        };
+        float property[PROPERTY_COUNT]; /* By zoe_property. */
+    };
+    uint32_t category, mask, locks, flags;
+} body_props;
+
+/* A pool block. All after `shape` follows from the first two. */
+typedef struct traits {
+    body_props props;
+    const zoe_shape *shape;
+    uint64_t hash;
+    float mass, inverse_mass; /* 0 unless contacts push the body. */
+    vec3 spin_gain;           /* 1 / sqrt of each principal moment; 0 if it cannot be turned. */
+    float margin;             /* Its half of the gap within which contacts are made. */
+    bool pushed;              /* Dynamic, or a particle. */
+    bool sensor;
+    bool round;      /* The three moments are equal. */
+    bool off_center; /* The centre of mass is not the shape's origin. */
+    bool in_medium;  /* It has drag or a fall multiplier. */
+    bool conveys;    /* It has a surface velocity. */
+} traits;
+
+zoe_status zoe__check_property(uint32_t property, float value);
+/* Checks each value, and that they suit the shape. */
+zoe_status zoe__check_props(const body_props *props, const zoe_shape *shape);
+
+uint64_t zoe__traits_hash(const body_props *props, const zoe_shape *shape);
+/* From checked values. NULL if memory ran out. */
+const traits *zoe__traits_create(pool *owner, const body_props *props, const zoe_shape *shape);
+void zoe__traits_release(const traits *released);
+
+static inline bool filters_meet(const traits *a, const traits *b) {
+    return (a->props.category & b->props.mask) && (b->props.category & a->props.mask);
+}
+
+#endif

@@ -1,0 +1,133 @@
+#include "world/tree.h"
+
+static uint32_t side_of(uint64_t major, uint64_t minor, uint32_t bit) {
+    return (uint32_t)((bit < 64 ? major : minor) >> (63 - bit % 64)) & 1;
+}
+
+static const tree_leaf *nearest_leaf(const tree_node *node, uint64_t major, uint64_t minor) {
+    while (node->bit != LEAF_BIT)
+        node = ((const tree_branch *)node)->child[side_of(major, minor, node->bit)];
+    return (const tree_leaf *)node;
+}
+
+const tree_leaf *zoe__tree_find(const tree_node *root, tree_key key, uint64_t major,
+                                uint64_t minor) {
+    if (!root)
+        return NULL;
+    const tree_leaf *leaf = nearest_leaf(root, major, minor);
+    return leaf->minor == minor && (key == KEY_MINOR || leaf->major == major) ? leaf : NULL;
+}
+
+const tree_node *zoe__tree_with_major(const tree_node *root, uint64_t major) {
+    while (root && root->bit < 64)
+        root = ((const tree_branch *)root)->child[side_of(major, 0, root->bit)];
+    return root && nearest_leaf(root, major, 0)->major == major ? root : NULL;
+}
+
+void zoe__tree_release(const tree_node *node) {
+    if (!zoe__block_drop(node))
+        return;
+    if (node->bit != LEAF_BIT) {
+        zoe__tree_release(((const tree_branch *)node)->child[0]);
+        zoe__tree_release(((const tree_branch *)node)->child[1]);
+    } else if (((const tree_leaf *)node)->release_parts) {
+        ((const tree_leaf *)node)->release_parts((const tree_leaf *)node);
+    }
+    zoe__block_recycle(node);
+}
+
+/* The branch in `*slot`, copied first if another tree has it too. */
+static tree_branch *own_branch(pool *owner, const tree_node **slot) {
+    tree_branch *branch = (tree_branch *)*slot;
+    if (zoe__block_is_sole(branch))
+        return branch;
+    tree_branch *copy = zoe__block_take(owner, sizeof *copy);
+    if (!copy)
+        return NULL;
+    *copy = *branch;
+    zoe__block_retain(copy->child[0]);
+    zoe__block_retain(copy->child[1]);
+    zoe__tree_release(&branch->node);
+    *slot = &copy->node;
+    return copy;
+}
+
+bool zoe__tree_insert(pool *owner, const tree_node **root, tree_key key, const tree_leaf *leaf) {
+    if (!*root) {
+        *root = zoe__block_retain(leaf);
+        return true;
+    }
+    const tree_leaf *near = nearest_leaf(*root, leaf->major, leaf->minor);
+    uint32_t bit = key == KEY_BOTH && near->major != leaf->major
+                       ? (uint32_t)__builtin_clzll(near->major ^ leaf->major)
+                       : 64 + (uint32_t)__builtin_clzll(near->minor ^ leaf->minor);
+    const tree_node **slot = root;
+    while ((*slot)->bit < bit) {
+        tree_branch *branch = own_branch(owner, slot);
+        if (!branch)
+            return false;
+        branch->node.bounds = aabb_union(branch->node.bounds, leaf->node.bounds);
+        slot = &branch->child[side_of(leaf->major, leaf->minor, branch->node.bit)];
+    }
+    tree_branch *fork = zoe__block_take(owner, sizeof *fork);
+    if (!fork)
+        return false;
+    uint32_t side = side_of(leaf->major, leaf->minor, bit);
+    fork->node = (tree_node){aabb_union((*slot)->bounds, leaf->node.bounds), bit};
+    fork->child[side] = zoe__block_retain(leaf);
+    fork->child[1 - side] = *slot;
+    *slot = &fork->node;
+    return true;
+}
+
+bool zoe__tree_remove(pool *owner, const tree_node **root, const tree_leaf *leaf) {
+    if ((*root)->bit == LEAF_BIT) {
+        zoe__tree_release(*root);
+        *root = NULL;
+        return true;
+    }
+    tree_branch *branch = own_branch(owner, root);
+    if (!branch)
+        return false;
+    uint32_t side = side_of(leaf->major, leaf->minor, branch->node.bit);
+    if (!zoe__tree_remove(owner, &branch->child[side], leaf))
+        return false;
+    if (branch->child[side]) {
+        branch->node.bounds = aabb_union(branch->child[0]->bounds, branch->child[1]->bounds);
+    } else {
+        *root = branch->child[1 - side];
+        zoe__block_release(branch);
+    }
+    return true;
+}
+
+bool zoe__tree_next_unshared(tree_walk *a, tree_walk *b, uint64_t *minor) {
+    while (a->depth > 0 && b->depth > 0) {
+        const tree_node *top_a = a->stack[a->depth - 1];
+        const tree_node *top_b = b->stack[b->depth - 1];
+        if (top_a == top_b) {
+            a->depth--;
+            b->depth--;
+            continue;
+        }
+        uint64_t first_a = nearest_leaf(top_a, 0, 0)->minor;
+        uint64_t first_b = nearest_leaf(top_b, 0, 0)->minor;
+        /* Open only the subtree that starts first, or the wider of two that start together: the
+         * other may yet turn out to be shared. */
+        bool take_a = first_a != first_b ? first_a < first_b : top_a->bit <= top_b->bit;
+        tree_walk *walk = take_a ? a : b;
+        const tree_node *top = walk->stack[--walk->depth];
+        if (top->bit != LEAF_BIT) {
+            walk_open(walk, top);
+            continue;
+        }
+        if (first_a == first_b)
+            b->depth--;
+        *minor = take_a ? first_a : first_b;
+        return true;
+    }
+    const tree_leaf *rest = walk_next(a->depth > 0 ? a : b, NULL);
+    if (rest)
+        *minor = rest->minor;
+    return rest != NULL;
+}

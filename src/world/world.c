@@ -1,0 +1,215 @@
+/* A world's life, and finding its bodies. */
+#include "world/world.h"
+
+#include "base/engine.h"
+#include "base/error.h"
+#include "base/float_mode.h"
+#include "base/hash.h"
+
+enum {
+    FIRST_SETTINGS_SIZE = 88,
+    CENSUS_SLOTS = 256
+};
+
+void zoe_settings_init(zoe_settings *settings, size_t size) {
+    const zoe_settings defaults = ZOE_SETTINGS_INIT;
+    zoe__init_desc(&defaults, sizeof defaults, settings, size);
+}
+
+zoe_status zoe__check_settings(zoe_settings *settings) {
+    TRY(zoe__check_range("substeps", settings->substeps, 1, 1000));
+    TRY(zoe__check_range("tick_rate", settings->tick_rate, 1, 100000));
+    TRY(zoe__check_position("limit_center", settings->limit_center));
+    TRY(zoe__check_range("limit_radius", settings->limit_radius, 0, ZOE_MAX_POSITION));
+    TRY(zoe__check_vec3("gravity", settings->gravity, 1e6F));
+    TRY(zoe__check_vec3("wind", settings->wind, ZOE_MAX_SPEED));
+    TRY(zoe__check_range("hit_speed", settings->hit_speed, 0, FLT_MAX));
+    TRY(zoe__check_range("reserved", settings->reserved, 0, 0));
+    settings->struct_size = sizeof *settings;
+    settings->sleep = settings->sleep != 0;
+    settings->planar = settings->planar != 0;
+    settings->strict = settings->strict != 0;
+    return ZOE_OK;
+}
+
+zoe_status zoe__read_settings(const zoe_settings *given, zoe_settings *settings) {
+    *settings = (zoe_settings)ZOE_SETTINGS_INIT;
+    TRY(zoe__read_desc("zoe_settings", given, FIRST_SETTINGS_SIZE, settings, sizeof *settings));
+    return zoe__check_settings(settings);
+}
+
+zoe_status zoe_world_settings(const zoe_world *world, zoe_settings *settings) {
+    REQUIRE(world);
+    return zoe__write_desc("zoe_settings", &world->settings, sizeof *settings, FIRST_SETTINGS_SIZE,
+                           settings);
+}
+
+zoe_world *zoe__world_start(pool *owner, const zoe_world *parent) {
+    zoe_world *world = zoe__block_take(owner, sizeof *world);
+    if (!world)
+        return NULL;
+    *world = (zoe_world){.settings = ZOE_SETTINGS_INIT};
+    if (!parent)
+        return world;
+    world->settings = parent->settings;
+    world->tick = parent->tick;
+    world->marks = zoe__block_retain(parent->marks);
+    world->mark_count = parent->mark_count;
+    world->resting = zoe__block_retain(parent->resting);
+    world->overlaps = zoe__block_retain(parent->overlaps);
+    world->traits = zoe__block_retain(parent->traits);
+    world->awake_statics = parent->awake_statics;
+    world->awake_sensors = parent->awake_sensors;
+    world->resting_count = parent->resting_count;
+    world->shared_hash = parent->shared_hash;
+    for (uint32_t kind = 0; kind < RESTING_KINDS; kind++)
+        world->places[kind] = zoe__block_retain(parent->places[kind]);
+    return world;
+}
+
+zoe_status zoe_world_create(zoe_engine *engine, const zoe_settings *settings, zoe_world **world) {
+    DEFAULT_FLOAT_MODE();
+    REQUIRE(engine);
+    REQUIRE(world);
+    zoe_settings full = ZOE_SETTINGS_INIT;
+    if (settings)
+        TRY(zoe__read_settings(settings, &full));
+    zoe_world *made = zoe__world_start(engine->pool, NULL);
+    if (!made)
+        return FAIL_MEMORY();
+    made->settings = full;
+    *world = made;
+    return ZOE_OK;
+}
+
+zoe_world *zoe_world_retain(const zoe_world *world) {
+    return zoe__block_retain(world);
+}
+
+static void release_trait_set(const trait_set *set) {
+    if (!zoe__block_drop(set))
+        return;
+    for (uint32_t i = 0; i < set->count; i++)
+        zoe__traits_release(set->items[i]);
+    zoe__block_recycle(set);
+}
+
+void zoe_world_release(zoe_world *world) {
+    if (!zoe__block_drop(world))
+        return;
+    zoe__block_release(world->awake);
+    zoe__block_release(world->marks);
+    zoe__block_release(world->events);
+    zoe__block_release(world->contacts);
+    zoe__block_release(world->touches);
+    zoe__block_release(atomic_load_explicit(&world->query_index, memory_order_acquire));
+    release_trait_set(world->traits);
+    zoe__tree_release(world->resting);
+    zoe__tree_release(world->overlaps);
+    for (uint32_t kind = 0; kind < RESTING_KINDS; kind++)
+        zoe__tree_release(world->places[kind]);
+    zoe__block_recycle(world);
+}
+
+/* Fills as much of `items` as has room, and returns the room needed. A small table catches most
+ * repeats; one that gets past it only costs a spare reference. */
+static uint32_t list_traits(zoe_world *world, const traits **items, size_t room) {
+    const traits *seen[CENSUS_SLOTS] = {0};
+    uint32_t count = 0;
+    world->awake_statics = 0;
+    world->awake_sensors = 0;
+    for (uint32_t i = 0; i < world->awake_count; i++) {
+        const traits *t = world->awake[i].traits;
+        world->awake_statics += t->props.motion == ZOE_MOTION_STATIC;
+        world->awake_sensors += t->sensor;
+        const traits **slot = &seen[t->hash % CENSUS_SLOTS];
+        if (*slot == t)
+            continue;
+        *slot = t;
+        if (count < room)
+            items[count] = t;
+        count++;
+    }
+    return count;
+}
+
+bool zoe__world_take_census(zoe_world *world) {
+    trait_set *set = NULL;
+    size_t room = 0;
+    uint32_t count = world->traits ? world->traits->count + 1 : 16;
+    while (room < count) {
+        zoe__block_release(set);
+        set = zoe__buffer_take(zoe__block_pool(world), BUFFER_TRAITS,
+                               sizeof *set + count * sizeof(traits *));
+        if (!set)
+            return false;
+        room = (zoe__block_capacity(set) - sizeof *set) / sizeof(traits *);
+        count = list_traits(world, set->items, room);
+    }
+    set->count = count;
+    for (uint32_t i = 0; i < count; i++)
+        zoe__block_retain(set->items[i]);
+    release_trait_set(world->traits);
+    world->traits = set;
+    return true;
+}
+
+uint32_t zoe__lower_bound(const body *bodies, uint32_t count, zoe_body_id id, uint32_t guess) {
+    for (uint32_t i = guess; i < count && i - guess < 2; i++)
+        if (bodies[i].id == id)
+            return i;
+    uint32_t low = 0;
+    while (low < count) {
+        uint32_t middle = low + (count - low) / 2;
+        if (bodies[middle].id < id)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+const body *zoe__world_find(const zoe_world *world, zoe_body_id id, uint32_t *guess) {
+    uint32_t at = zoe__lower_bound(world->awake, world->awake_count, id, guess ? *guess : 0);
+    if (guess)
+        *guess = at;
+    if (at < world->awake_count && world->awake[at].id == id)
+        return &world->awake[at];
+    const resting_body *record = world_resting(world, id);
+    return record ? &record->body : NULL;
+}
+
+void zoe__body_walk_start(body_walk *walk, const zoe_world *world) {
+    walk->awake = world->awake;
+    walk->awake_left = world->awake_count;
+    walk_start(&walk->tree, world->resting);
+    walk->resting = resting_of(walk_next(&walk->tree, NULL));
+}
+
+const body *zoe__body_walk_next(body_walk *walk, const resting_body **resting) {
+    const resting_body *record = walk->resting;
+    bool awake = walk->awake_left > 0 && (!record || walk->awake->id < record->body.id);
+    if (resting)
+        *resting = awake ? NULL : record;
+    if (awake) {
+        walk->awake_left--;
+        return walk->awake++;
+    }
+    walk->resting = resting_of(walk_next(&walk->tree, NULL));
+    return record ? &record->body : NULL;
+}
+
+/* Bodies' hashes are summed, so the resting ones are hashed once, when they come to rest. */
+uint64_t zoe_world_hash(const zoe_world *world) {
+    if (!world)
+        return 0;
+    uint64_t sums[] = {world->tick, world->shared_hash, 0};
+    for (uint32_t i = 0; i < world->awake_count; i++)
+        sums[2] += zoe__body_hash(&world->awake[i]);
+    uint64_t hash = zoe__hash_bytes(sums, sizeof sums, 0);
+    if (world->mark_count > 0)
+        hash = zoe__hash_bytes(world->marks, world->mark_count * sizeof *world->marks, hash);
+    size_t skip = offsetof(zoe_settings, substeps);
+    return zoe__hash_bytes((const char *)&world->settings + skip,
+                           offsetof(zoe_settings, reserved) - skip, hash);
+}

@@ -1,0 +1,131 @@
+/* The inside of a world.
+ *
+ * Awake bodies are one dense array, in id order, which every tick writes anew. Sleeping and static
+ * bodies are records in persistent trees, which a tick shares with the world before it. A static
+ * body that an edit has touched counts as awake until the next tick has told its neighbours.
+ *
+ * The functions that change a world are only for one that has not been published yet. */
+#ifndef ZOE_WORLD_WORLD_H
+#define ZOE_WORLD_WORLD_H
+
+#include "world/body.h"
+#include "world/tree.h"
+
+#include <stdatomic.h>
+#include <zoetrope/events.h>
+
+/* A body at rest. Its contacts and touches follow it in the same block. The leaf's minor is the
+ * id, and its major a code for size and place. */
+typedef struct resting_body {
+    tree_leaf leaf;
+    zoe_body_id next; /* An island is a ring, in id order. Alone, a body names itself. */
+    body body;
+} resting_body;
+
+/* Resting bodies are indexed by place in three trees, since each phase wants only some. */
+typedef enum resting_kind {
+    RESTING_SOLID,
+    RESTING_SLEEPER,
+    RESTING_SENSOR,
+    RESTING_KINDS
+} resting_kind;
+
+/* One reference to each of the awake bodies' traits. Worlds share it until that set changes. */
+typedef struct trait_set {
+    uint32_t count;
+    const traits *items[];
+} trait_set;
+
+/* How far one stream's automatic ids have got. No padding. */
+typedef struct stream_mark {
+    uint64_t stream, counter;
+} stream_mark;
+
+/* A pool block. Each pointer is a pool block, or NULL, of which the world holds one reference. */
+struct zoe_world {
+    /* State: hashed and saved. */
+    zoe_settings settings;
+    uint64_t tick;
+    const body *awake;
+    uint32_t awake_count;
+    uint32_t mark_count;
+    const stream_mark *marks;  /* By stream. */
+    const tree_node *resting;  /* Of resting_body, by id. */
+    const tree_node *overlaps; /* With sensors: a bare leaf for (a, b), and one for (b, a). */
+
+    /* Saved but not hashed: they cannot affect a later world. */
+    const zoe_event *events;
+    uint32_t event_count;
+
+    /* Storage for the awake bodies. Its layout is not state. */
+    const contact *contacts;
+    const touch *touches;
+    const trait_set *traits;
+    uint32_t contact_count, touch_count; /* A guess at the room that the next tick needs. */
+
+    /* Derived from the state. */
+    uint32_t awake_statics, awake_sensors;
+    size_t resting_count;
+    uint64_t shared_hash; /* A sum over `resting` and `overlaps`. */
+    const tree_node *places[RESTING_KINDS];
+    _Atomic(void *) query_index; /* Of the awake bodies; the first query that needs it sets it. */
+};
+
+static inline const resting_body *resting_of(const tree_leaf *leaf) {
+    return (const resting_body *)leaf;
+}
+
+static inline const resting_body *world_resting(const zoe_world *world, zoe_body_id id) {
+    return resting_of(zoe__tree_find(world->resting, KEY_MINOR, 0, id));
+}
+
+/* The first of `bodies` whose id is `id` or more. `guess`, and the one after it, are tried first.
+ */
+uint32_t zoe__lower_bound(const body *bodies, uint32_t count, zoe_body_id id, uint32_t guess);
+
+/* The body, awake or not, or NULL. `guess` may be NULL; it speeds up reads in id order. */
+const body *zoe__world_find(const zoe_world *world, zoe_body_id id, uint32_t *guess);
+
+/* The same, or an error that names the id. */
+zoe_status zoe__world_need(const zoe_world *world, zoe_body_id id, uint32_t *guess,
+                           const body **found);
+
+/* A walk over every body, in id order. */
+typedef struct body_walk {
+    const body *awake;
+    uint32_t awake_left;
+    const resting_body *resting;
+    tree_walk tree;
+} body_walk;
+
+void zoe__body_walk_start(body_walk *walk, const zoe_world *world);
+/* NULL at the end. `*resting`, if wanted, is the body's record, or NULL if it is awake. */
+const body *zoe__body_walk_next(body_walk *walk, const resting_body **resting);
+
+/* Checks every value, and makes each switch 0 or 1. */
+zoe_status zoe__check_settings(zoe_settings *settings);
+/* The same for a caller's descriptor, which may be from an older release. */
+zoe_status zoe__read_settings(const zoe_settings *given, zoe_settings *settings);
+
+/* An empty world; or one with the settings, the tick and all that can be shared of `parent`, but
+ * no awake bodies yet. NULL if memory ran out. */
+zoe_world *zoe__world_start(pool *owner, const zoe_world *parent);
+
+/* These return false if memory ran out. The world can then only be released. */
+
+/* Stores a copy of a body, and of its contacts, among the resting. Its id must not be there. */
+bool zoe__world_rest(zoe_world *world, const body *b, zoe_body_id next);
+/* Takes a record out. Some other world must be keeping it alive. */
+bool zoe__world_unrest(zoe_world *world, const resting_body *record);
+/* Adds an overlap that is absent, or removes one that is there. */
+bool zoe__world_set_overlap(zoe_world *world, zoe_body_id sensor, zoe_body_id other, bool present);
+/* Sets `traits`, `awake_statics` and `awake_sensors` from the awake bodies. */
+bool zoe__world_take_census(zoe_world *world);
+
+/* A leaf of `overlaps`. */
+typedef struct overlap {
+    tree_leaf leaf;
+    bool major_is_sensor;
+} overlap;
+
+#endif
