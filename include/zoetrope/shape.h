@@ -13,14 +13,107 @@ extern "C" {
 #define ZOE_MIN_SIZE 1e-4F
 /** The largest radius, half extent or local coordinate, in metres. */
 #define ZOE_MAX_SIZE 1e6F
+/** The most points that a hull may be made from. */
+#define ZOE_MAX_HULL_POINTS 1048576U
+/** The most vertices that a hull keeps. One with more is simplified. */
+#define ZOE_MAX_HULL_VERTICES 128
+/** The most parts of a compound, counting those of the compounds inside it. */
+#define ZOE_MAX_COMPOUND_PARTS 65536U
+/** The most vertices, and the most triangles, of a mesh. */
+#define ZOE_MAX_MESH_SIZE 16777216U
+/** The most samples of a height field. */
+#define ZOE_MAX_HEIGHTFIELD_SAMPLES 67108864U
 
 /** The kinds of shape. */
 typedef enum zoe_shape_type {
     ZOE_SHAPE_SPHERE = 0,
     ZOE_SHAPE_CAPSULE = 1,
     ZOE_SHAPE_BOX = 2,
-    ZOE_SHAPE_PLANE = 3
+    ZOE_SHAPE_PLANE = 3,
+    ZOE_SHAPE_CYLINDER = 4,
+    ZOE_SHAPE_HULL = 5,
+    ZOE_SHAPE_COMPOUND = 6,
+    ZOE_SHAPE_MESH = 7,
+    ZOE_SHAPE_HEIGHTFIELD = 8
 } zoe_shape_type;
+
+/** One part of a compound. Start it from ZOE_SHAPE_PART_INIT. */
+typedef struct zoe_shape_part {
+    const zoe_shape *shape; /**< A sphere, capsule, box, cylinder, hull or compound. */
+    zoe_vec3 position;      /**< Of the part's origin, in the compound's frame. */
+    zoe_quat rotation;      /**< In the compound's frame. */
+    float relative_density; /**< Times the body's density: 1e-6 to 1e6. */
+    float friction;         /**< Negative to use the body's. */
+    float restitution;      /**< At most 1. Negative to use the body's. */
+} zoe_shape_part;
+
+/** A part at the origin, unturned, of the body's own material. */
+#define ZOE_SHAPE_PART_INIT \
+    { NULL, {0, 0, 0}, {0, 0, 0, 1}, 1, -1, -1 }
+
+/** Any shape, as the numbers that define it. Fields that its type does not use are ignored by
+ * zoe_shape_create, and zero from zoe_shape_describe. Lengths are in metres. */
+typedef struct zoe_shape_desc {
+    uint32_t struct_size;        /**< Set by ZOE_SHAPE_DESC_INIT. */
+    uint32_t type;               /**< A zoe_shape_type. */
+    float radius;                /**< Sphere, capsule, cylinder. */
+    float half_height;           /**< Capsule, cylinder: along y. */
+    zoe_vec3 half_extents;       /**< Box. */
+    uint32_t point_count;        /**< Hull, mesh. */
+    uint32_t triangle_count;     /**< Mesh. */
+    uint32_t part_count;         /**< Compound. */
+    uint32_t columns;            /**< Height field: samples along x, at least 2. */
+    uint32_t rows;               /**< Height field: samples along z, at least 2. */
+    float spacing_x;             /**< Height field: between columns. */
+    float spacing_z;             /**< Height field: between rows. */
+    const zoe_vec3 *points;      /**< A hull's points, or a mesh's vertices. */
+    const uint32_t *triangles;   /**< Three indices into `points` for each triangle. */
+    const zoe_shape_part *parts; /**< Compound. */
+    const float *heights;        /**< Height field: row after row. */
+} zoe_shape_desc;
+
+/** A descriptor with every field zero. */
+#define ZOE_SHAPE_DESC_INIT \
+    { sizeof(zoe_shape_desc), 0, 0, 0, {0, 0, 0}, 0, 0, 0, 0, 0, 0, 0, NULL, NULL, NULL, NULL }
+
+/** ZOE_SHAPE_DESC_INIT for bindings. `size` is the caller's sizeof(zoe_shape_desc). */
+ZOE_API void zoe_shape_desc_init(zoe_shape_desc *desc, size_t size);
+
+/** What follows from a shape's numbers, in its own frame. Planes, meshes and height fields have no
+ * volume and no inertia. */
+typedef struct zoe_shape_properties {
+    uint32_t struct_size;    /**< Set by ZOE_SHAPE_PROPERTIES_INIT. */
+    float volume;            /**< m^3. A compound's parts count times their relative density. */
+    zoe_vec3 center_of_mass; /**< m. */
+    zoe_vec3 inertia;      /**< Principal moments about the centre of mass, for 1 kg, in kg m^2. */
+    zoe_quat inertia_axes; /**< Turns the principal axes into the shape's frame. */
+    zoe_vec3 bounds_min;   /**< The low corner of a box around the shape. A plane's is -1e12. */
+    zoe_vec3 bounds_max;   /**< The high corner. */
+} zoe_shape_properties;
+
+/** Properties for zoe_shape_get_properties to fill. */
+#define ZOE_SHAPE_PROPERTIES_INIT                                                         \
+    {                                                                                     \
+        sizeof(zoe_shape_properties), 0, {0, 0, 0}, {0, 0, 0}, {0, 0, 0, 1}, {0, 0, 0}, { \
+            0, 0, 0                                                                       \
+        }                                                                                 \
+    }
+
+/** ZOE_SHAPE_PROPERTIES_INIT for bindings. `size` is the caller's sizeof(zoe_shape_properties). */
+ZOE_API void zoe_shape_properties_init(zoe_shape_properties *properties, size_t size);
+
+/** Makes a shape of any type, as the function for that type does. The arrays are copied. */
+ZOE_API zoe_status zoe_shape_create(zoe_engine *engine, const zoe_shape_desc *desc,
+                                    zoe_shape **shape);
+
+/** Reads a shape back, on any thread. zoe_shape_create makes the same shape from the result, bit
+ * for bit. A hull gives the vertices that it kept, and a compound its parts with nesting undone.
+ * The arrays and the parts' shapes are valid while `shape` is. */
+ZOE_API zoe_status zoe_shape_describe(const zoe_shape *shape, zoe_shape_desc *desc);
+
+/** Reads a shape's mass properties and bounds, on any thread. */
+ZOE_API zoe_status zoe_shape_get_properties(const zoe_shape *shape,
+                                            zoe_shape_properties *properties);
 
 /** A ball about the origin. */
 ZOE_API zoe_status zoe_shape_create_sphere(zoe_engine *engine, float radius, zoe_shape **shape);

@@ -19,6 +19,9 @@ typedef struct shape_pair {
     vec3 travel;  /* How far b would move relative to a in this tick, if nothing stopped it. */
     float margin; /* Points are wanted whose gap is under margin + |travel|. */
     uint64_t tie; /* Hashed from both ids: it picks a direction when the centres coincide. */
+    /* Whether each is static or kinematic, and so may be one of several that lie flush. An edge of
+     * such a shape gives no manifold to what only skims the face beside it. */
+    bool fixed_a, fixed_b;
 } shape_pair;
 
 /* A part's own material. A negative value leaves it to the body. */

@@ -1,0 +1,41 @@
+/* What the makers of the several kinds of shape share. */
+#ifndef ZOE_GEOMETRY_BUILD_H
+#define ZOE_GEOMETRY_BUILD_H
+
+#include "base/error.h"
+#include "base/pool.h"
+#include "geometry/shape.h"
+
+enum {
+    STATIC_ONLY = 1 << ZOE_MOTION_STATIC,
+    LEVEL_MOTIONS = STATIC_ONLY | 1 << ZOE_MOTION_KINEMATIC,
+    SOLID_MOTIONS = LEVEL_MOTIONS | 1 << ZOE_MOTION_DYNAMIC
+};
+
+/* -0 and 0 must make the same shape. */
+static inline float fold_zero(float x) {
+    return x + 0.0F;
+}
+static inline vec3 v3_fold_zero(vec3 a) {
+    return v3_add(a, v3_all(0));
+}
+
+/* Room in a shape's block for an array, keeping the next one aligned for four floats. */
+static inline size_t padded(size_t size) {
+    return (size + 15) / 16 * 16;
+}
+
+/* Takes the next array from a shape's block. */
+static inline void *carve(char **next, size_t size) {
+    void *taken = *next;
+    *next += padded(size);
+    return taken;
+}
+
+/* A blank shape followed by `room` bytes, the first of which is put in `next`; or NULL. */
+zoe_shape *zoe__blank_shape(pool *owner, zoe_shape_type type, size_t room, char **next);
+
+/* Each checks a descriptor of its types and fills all of a shape but its hash. */
+zoe_status zoe__build_primitive(pool *owner, const zoe_shape_desc *desc, zoe_shape **shape);
+
+#endif

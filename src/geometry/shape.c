@@ -1,0 +1,138 @@
+/* The life of a shape. Every kind is made through one descriptor, and keeps a tidied copy of it:
+ * the copy is what is hashed, what is read back and all that the rest is derived from, so a stored
+ * shape comes back with the same bits. */
+#include "base/engine.h"
+#include "base/float_mode.h"
+#include "base/hash.h"
+#include "geometry/build.h"
+
+#define FIRST_DESC_SIZE (offsetof(zoe_shape_desc, heights) + sizeof(const float *))
+#define FIRST_PROPERTIES_SIZE (offsetof(zoe_shape_properties, bounds_max) + sizeof(zoe_vec3))
+
+zoe_shape *zoe__blank_shape(pool *owner, zoe_shape_type type, size_t room, char **next) {
+    zoe_shape *shape = zoe__block_allocate(owner, padded(sizeof(zoe_shape)) + room);
+    if (!shape)
+        return NULL;
+    *shape = (zoe_shape){.type = type,
+                         .motions = SOLID_MOTIONS,
+                         .axes = quat_identity(),
+                         .flat = true,
+                         .desc = {.struct_size = sizeof(zoe_shape_desc), .type = type}};
+    *next = (char *)shape + padded(sizeof(zoe_shape));
+    return shape;
+}
+
+/* The numbers from `type` to `spacing_z`, then each array that is not empty. */
+static uint64_t hash_content(const zoe_shape_desc *desc) {
+    size_t first = offsetof(zoe_shape_desc, type);
+    size_t end = offsetof(zoe_shape_desc, spacing_z) + sizeof(float);
+    uint64_t hash = zoe__hash_bytes((const char *)desc + first, end - first, 0);
+    if (desc->points)
+        hash = zoe__hash_bytes(desc->points, desc->point_count * sizeof(vec3), hash);
+    if (desc->triangles)
+        hash = zoe__hash_bytes(desc->triangles, 3 * sizeof(uint32_t) * desc->triangle_count, hash);
+    if (desc->heights)
+        hash = zoe__hash_bytes(desc->heights, sizeof(float) * desc->columns * desc->rows, hash);
+    first = offsetof(zoe_shape_part, position);
+    end = offsetof(zoe_shape_part, restitution) + sizeof(float);
+    for (uint32_t i = 0; i < desc->part_count; i++) {
+        const zoe_shape_part *part = &desc->parts[i];
+        hash = zoe__hash_bytes(&part->shape->hash, sizeof(uint64_t), hash);
+        hash = zoe__hash_bytes((const char *)part + first, end - first, hash);
+    }
+    return hash;
+}
+
+static zoe_status build(pool *owner, const zoe_shape_desc *desc, zoe_shape **shape) {
+    switch (desc->type) {
+    case ZOE_SHAPE_SPHERE:
+    case ZOE_SHAPE_CAPSULE:
+    case ZOE_SHAPE_BOX:
+    case ZOE_SHAPE_PLANE:
+    case ZOE_SHAPE_CYLINDER:
+        return zoe__build_primitive(owner, desc, shape);
+    default:
+        return FAIL(ZOE_ERROR_ARGUMENT, "type must be a zoe_shape_type, got %u", desc->type);
+    }
+}
+
+zoe_status zoe_shape_create(zoe_engine *engine, const zoe_shape_desc *desc, zoe_shape **shape) {
+    REQUIRE(engine);
+    REQUIRE(desc);
+    REQUIRE(shape);
+    DEFAULT_FLOAT_MODE();
+    zoe_shape_desc full = ZOE_SHAPE_DESC_INIT;
+    TRY(zoe__read_desc("zoe_shape_desc", desc, FIRST_DESC_SIZE, &full, sizeof(full)));
+    zoe_shape *made = NULL;
+    TRY(build(engine->pool, &full, &made));
+    made->hash = hash_content(&made->desc);
+    *shape = made;
+    return ZOE_OK;
+}
+
+static zoe_status create(zoe_engine *engine, zoe_shape_type type, zoe_shape_desc desc,
+                         zoe_shape **shape) {
+    desc.struct_size = sizeof(desc);
+    desc.type = type;
+    return zoe_shape_create(engine, &desc, shape);
+}
+
+zoe_status zoe_shape_create_sphere(zoe_engine *engine, float radius, zoe_shape **shape) {
+    return create(engine, ZOE_SHAPE_SPHERE, (zoe_shape_desc){.radius = radius}, shape);
+}
+
+zoe_status zoe_shape_create_capsule(zoe_engine *engine, float radius, float half_height,
+                                    zoe_shape **shape) {
+    return create(engine, ZOE_SHAPE_CAPSULE,
+                  (zoe_shape_desc){.radius = radius, .half_height = half_height}, shape);
+}
+
+zoe_status zoe_shape_create_box(zoe_engine *engine, zoe_vec3 half_extents, zoe_shape **shape) {
+    return create(engine, ZOE_SHAPE_BOX, (zoe_shape_desc){.half_extents = half_extents}, shape);
+}
+
+zoe_status zoe_shape_create_plane(zoe_engine *engine, zoe_shape **shape) {
+    return create(engine, ZOE_SHAPE_PLANE, (zoe_shape_desc){0}, shape);
+}
+
+zoe_shape *zoe_shape_retain(const zoe_shape *shape) {
+    return zoe__block_retain(shape);
+}
+
+void zoe_shape_release(zoe_shape *shape) {
+    if (!zoe__block_drop(shape))
+        return;
+    /* Parts are never compounds, so they hold nothing themselves. */
+    for (uint32_t i = 0; i < shape->desc.part_count; i++)
+        zoe__block_release(shape->desc.parts[i].shape);
+    zoe__block_recycle(shape);
+}
+
+uint64_t zoe_shape_hash(const zoe_shape *shape) {
+    return shape ? shape->hash : 0;
+}
+
+void zoe_shape_desc_init(zoe_shape_desc *desc, size_t size) {
+    const zoe_shape_desc defaults = ZOE_SHAPE_DESC_INIT;
+    zoe__init_desc(&defaults, sizeof(defaults), desc, size);
+}
+
+void zoe_shape_properties_init(zoe_shape_properties *properties, size_t size) {
+    const zoe_shape_properties defaults = ZOE_SHAPE_PROPERTIES_INIT;
+    zoe__init_desc(&defaults, sizeof(defaults), properties, size);
+}
+
+zoe_status zoe_shape_describe(const zoe_shape *shape, zoe_shape_desc *desc) {
+    REQUIRE(shape);
+    REQUIRE(desc);
+    return zoe__write_desc("zoe_shape_desc", &shape->desc, sizeof(*desc), FIRST_DESC_SIZE, desc);
+}
+
+zoe_status zoe_shape_get_properties(const zoe_shape *shape, zoe_shape_properties *properties) {
+    REQUIRE(shape);
+    REQUIRE(properties);
+    zoe_shape_properties full = {sizeof(full), shape->volume,     shape->center,    shape->inertia,
+                                 shape->axes,  shape->bounds.min, shape->bounds.max};
+    return zoe__write_desc("zoe_shape_properties", &full, sizeof(full), FIRST_PROPERTIES_SIZE,
+                           properties);
+}
