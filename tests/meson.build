@@ -1,1 +1,2 @@
 cmocka = dependency('cmocka')
+subdir('motion')

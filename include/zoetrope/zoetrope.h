@@ -6,6 +6,8 @@
 #include <zoetrope/edits.h>
 #include <zoetrope/engine.h>
 #include <zoetrope/events.h>
+#include <zoetrope/exact_math.h>
+#include <zoetrope/motion.h>
 #include <zoetrope/shape.h>
 #include <zoetrope/types.h>
 #include <zoetrope/world.h>
