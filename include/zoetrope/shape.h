@@ -21,7 +21,7 @@ extern "C" {
 #define ZOE_MAX_COMPOUND_PARTS 65536U
 /** The most vertices, and the most triangles, of a mesh. */
 #define ZOE_MAX_MESH_SIZE 16777216U
-/** The most samples of a height field. */
+/** The most samples of a height field. Neither side may have more than 1048576. */
 #define ZOE_MAX_HEIGHTFIELD_SAMPLES 67108864U
 
 /** The kinds of shape. */
@@ -128,6 +128,38 @@ ZOE_API zoe_status zoe_shape_create_box(zoe_engine *engine, zoe_vec3 half_extent
 
 /** The half-space below y = 0, for static bodies. */
 ZOE_API zoe_status zoe_shape_create_plane(zoe_engine *engine, zoe_shape **shape);
+
+/** A true cylinder about the y axis, from -half_height to half_height. */
+ZOE_API zoe_status zoe_shape_create_cylinder(zoe_engine *engine, float radius, float half_height,
+                                             zoe_shape **shape);
+
+/** The convex hull of the points, simplified to ZOE_MAX_HULL_VERTICES of them if need be. Points
+ * that are flat, collinear or all in one place are refused. */
+ZOE_API zoe_status zoe_shape_create_hull(zoe_engine *engine, const zoe_vec3 *points,
+                                         uint32_t point_count, zoe_shape **shape);
+
+/** Several solids as one, which keeps their shapes. Where parts overlap, the mass of both counts. A
+ * part that is itself a compound is replaced by its parts, in order. */
+ZOE_API zoe_status zoe_shape_create_compound(zoe_engine *engine, const zoe_shape_part *parts,
+                                             uint32_t part_count, zoe_shape **shape);
+
+/** One-sided triangles, for static and kinematic bodies: three indices into `points` for each,
+ * counter-clockwise seen from outside. Degenerate ones are skipped; the rest keep their numbers. */
+ZOE_API zoe_status zoe_shape_create_mesh(zoe_engine *engine, const zoe_vec3 *points,
+                                         uint32_t point_count, const uint32_t *triangles,
+                                         uint32_t triangle_count, zoe_shape **shape);
+
+/** A surface that faces up, for static bodies. heights[row * columns + column] is its y at
+ * x = column * spacing_x and z = row * spacing_z. */
+ZOE_API zoe_status zoe_shape_create_heightfield(zoe_engine *engine, const float *heights,
+                                                uint32_t columns, uint32_t rows, float spacing_x,
+                                                float spacing_z, zoe_shape **shape);
+
+/** A shape as triangles to draw, on any thread: three corners each, in its own frame,
+ * counter-clockwise from outside. Writes at most `capacity` triangles, and sets `count` to how many
+ * there are. Round shapes get 24 sides; a plane is a square 2 km wide. */
+ZOE_API zoe_status zoe_shape_triangulate(const zoe_shape *shape, zoe_vec3 *corners,
+                                         uint32_t capacity, uint32_t *count);
 
 /** Keeps a shape and returns it. Edits and worlds keep those they use. NULL is ignored. */
 ZOE_API zoe_shape *zoe_shape_retain(const zoe_shape *shape);

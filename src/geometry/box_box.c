@@ -17,8 +17,7 @@ typedef struct relative_box {
 } relative_box;
 
 static inline quad3 transposed(const mat3 *m) {
-    return (quad3){
-        {m->x.x, m->y.x, m->z.x, 0}, {m->x.y, m->y.y, m->z.y, 0}, {m->x.z, m->y.z, m->z.z, 0}};
+    return quad3_of(m->x, m->y, m->z, v3_all(0));
 }
 
 static inline float best_of_three(quad values, uint32_t *lane) {

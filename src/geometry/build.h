@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/pool.h"
 #include "geometry/shape.h"
+#include "geometry/wide.h"
 
 enum {
     STATIC_ONLY = 1 << ZOE_MOTION_STATIC,
@@ -35,7 +36,24 @@ static inline void *carve(char **next, size_t size) {
 /* A blank shape followed by `room` bytes, the first of which is put in `next`; or NULL. */
 zoe_shape *zoe__blank_shape(pool *owner, zoe_shape_type type, size_t room, char **next);
 
+/* Too few is a bad argument; too many passes a limit. */
+zoe_status zoe__check_count(const char *field, uint64_t count, uint32_t least, uint32_t most);
+zoe_status zoe__check_points(const zoe_shape_desc *desc, uint32_t least, uint32_t most);
+
+/* How mass is spread: the integral of r r^T. */
+typedef struct spread {
+    double at[3][3];
+} spread;
+
+void zoe__add_spread(spread *total, dvec3 v, double weight);
+/* Sets the moments and axes from the spread of 1 kg about its centre. */
+void zoe__set_inertia(zoe_shape *shape, spread s);
+
 /* Each checks a descriptor of its types and fills all of a shape but its hash. */
 zoe_status zoe__build_primitive(pool *owner, const zoe_shape_desc *desc, zoe_shape **shape);
+zoe_status zoe__build_hull(pool *owner, const zoe_shape_desc *desc, zoe_shape **shape);
+zoe_status zoe__build_compound(pool *owner, const zoe_shape_desc *desc, zoe_shape **shape);
+zoe_status zoe__build_mesh(pool *owner, const zoe_shape_desc *desc, zoe_shape **shape);
+zoe_status zoe__build_heightfield(pool *owner, const zoe_shape_desc *desc, zoe_shape **shape);
 
 #endif

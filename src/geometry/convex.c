@@ -162,4 +162,5 @@ void zoe__find_feature(const convex *shape, vec3 direction, feature *found) {
         find_triangle_face(shape, direction, found);
         break;
     }
+    found->offset = v3_dot(found->normal, found->points[0]);
 }

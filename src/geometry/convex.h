@@ -35,7 +35,8 @@ enum {
 /* The vertex, edge or face of a core that looks most in some direction. */
 typedef struct feature {
     uint32_t count;
-    vec3 normal; /* Of a face, whose points run counter-clockwise about it. */
+    vec3 normal;  /* Of a face, whose points run counter-clockwise about it. */
+    float offset; /* Of a face's plane, along its normal. */
     vec3 points[FEATURE_POINTS];
 } feature;
 
@@ -69,6 +70,11 @@ static inline vec3 mat3_column(const mat3 *m, uint32_t axis) {
 
 static inline vec3 convex_point(const convex *shape, vec3 local) {
     return v3_add(shape->origin, mat3_apply(&shape->axes, local));
+}
+
+static inline convex convex_triangle(const vec3 *corners) {
+    return (convex){
+        .kind = CORE_TRIANGLE, .thickness = FLT_MAX, .axes = {corners[0], corners[1], corners[2]}};
 }
 
 /* A point of the core that is furthest along `direction`, which need not be unit. */

@@ -1,7 +1,7 @@
 /* A shape against the inside of the world's limit. The limit curves towards the shape, so only the
  * corners of a core can touch it, each with its own normal. Corners whose normals nearly agree
  * share a manifold. */
-#include "geometry/convex.h"
+#include "geometry/pieces.h"
 
 enum {
     MOST_GROUPS = 8
@@ -114,16 +114,18 @@ static void emit_group(const limit_search *search, limit_group *group, manifold 
     fill_manifold(all, normal, v3_all(0), found);
 }
 
-static void touch_limit(limit_search *search, const convex *shape, manifold part, manifold_fn emit,
-                        void *context) {
+static void touch_limit(limit_search *search, const piece *part, manifold_fn emit, void *context) {
+    convex shape;
+    zoe__make_convex(part->placed.shape, d3_round(part->placed.position), part->placed.rotation,
+                     &shape);
     search->count = 0;
-    search->tolerance = pair_tolerance(shape, shape);
-    add_corners(search, shape);
+    search->tolerance = pair_tolerance(&shape, &shape);
+    add_corners(search, &shape);
     for (uint32_t i = 0; i < search->count; i++) {
         manifold found;
         emit_group(search, &search->groups[i], &found);
-        found.part_a = part.part_a;
-        found.surface_a = part.surface_a;
+        found.part_a = part->index;
+        found.surface_a = part->material;
         emit(context, &found);
     }
 }
@@ -138,10 +140,12 @@ void zoe__find_limit_manifolds(const shape_pair *pair, float radius, bool planar
     search.wanted = pair->margin + v3_length(pair->travel);
     search.planar = planar;
     dvec3 at = from_center(&search, v3_all(0));
-    if (!(shape->motions >> ZOE_MOTION_DYNAMIC & 1) ||
+    if (!is_solid(shape) ||
         sqrt(d3_dot(at, at)) + (double)(shape->extent + search.wanted) < search.radius)
         return;
-    convex placed;
-    zoe__make_convex(shape, v3_all(0), pair->a.rotation, &placed);
-    touch_limit(&search, &placed, (manifold){.surface_a = {-1, -1}}, emit, context);
+    placed_shape whole = {shape, {0, 0, 0}, pair->a.rotation};
+    for (uint32_t i = 0; i < max_u(shape->desc.part_count, 1); i++) {
+        piece part = shape->desc.parts ? compound_piece(&whole, i) : whole_piece(&whole);
+        touch_limit(&search, &part, emit, context);
+    }
 }

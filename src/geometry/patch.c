@@ -42,7 +42,7 @@ void zoe__clip_to_face(const feature *face, const feature *incident, vec3 normal
     }
     float slant = 1 / v3_dot(face->normal, normal);
     for (uint32_t i = 0; i < count; i++) {
-        float gap = v3_dot(v3_sub(points[i], from), face->normal) * slant - radius;
+        float gap = (v3_dot(points[i], face->normal) - face->offset) * slant - radius;
         if (gap < limit)
             cloud_add(found, v3_step(points[i], normal, -radius - gap / 2), gap);
     }

@@ -1,6 +1,5 @@
 /* The shapes that a few numbers define. Their moments are worked in double and rounded once. */
 #include "geometry/build.h"
-#include "geometry/wide.h"
 
 static const double PI = 3.14159265358979323846;
 

@@ -1,7 +1,7 @@
 /* The separation of two convex shapes. Closed forms come first: they are faster than a search, and
  * their normals are exact, which lets round things roll true. */
 #include "base/hash.h"
-#include "geometry/convex.h"
+#include "geometry/simplex.h"
 
 vec3 zoe__tie_direction(uint64_t tie) {
     for (;;) {
@@ -87,6 +87,19 @@ static separation separate_box_and_ball(const convex *box, const convex *ball, u
     return (separation){normal, gap, v3_step(ball->origin, normal, -ball->radius - gap / 2), 0};
 }
 
+static separation separate_triangle_and_ball(const convex *face, const convex *ball) {
+    dvec3 offset = d3_sub(d3(face->origin), d3(ball->origin));
+    const mat3 *p = &face->axes;
+    dvec3 at = zoe__nearest_on_triangle(dv3_add(offset, p->x), dv3_add(offset, p->y),
+                                        dv3_add(offset, p->z))
+                   .at;
+    float distance = (float)sqrt(d3_dot(at, at));
+    dvec3 away = distance > 1e-9F ? d3_scale(at, -1) : d3_area(d3(p->x), d3(p->y), d3(p->z));
+    vec3 normal = v3_unit_or(d3_round(away), v3(0, 1, 0));
+    float gap = distance - ball->radius;
+    return (separation){normal, gap, v3_step(ball->origin, normal, -ball->radius - gap / 2), 0};
+}
+
 /* Most things near a box are over one face of it. Returns false if that cannot be shown. */
 static bool separate_over_face(const convex *box, const convex *other, float limit, uint64_t tie,
                                separation *found) {
@@ -106,22 +119,23 @@ static bool separate_over_face(const convex *box, const convex *other, float lim
            -v3_largest(v3_neg(inset)) >= max_f(-16 * height, 0);
 }
 
-/* For a box and anything but a triangle, with the normal leaving the box. */
-static bool try_box(const convex *box, const convex *other, float limit, uint64_t tie,
-                    separation *found) {
-    if (box->kind != CORE_BOX || other->kind == CORE_TRIANGLE)
-        return false;
-    if (other->kind != CORE_POINT)
-        return separate_over_face(box, other, limit, tie, found);
-    *found = separate_box_and_ball(box, other, tie);
-    return true;
+static inline bool try_shortcut(const convex *a, const convex *b, float limit, uint64_t tie,
+                                separation *found) {
+    if (b->kind != CORE_POINT)
+        return a->kind == CORE_BOX && b->kind != CORE_TRIANGLE &&
+               separate_over_face(a, b, limit, tie, found);
+    if (a->kind == CORE_BOX)
+        *found = separate_box_and_ball(a, b, tie);
+    else if (a->kind == CORE_TRIANGLE)
+        *found = separate_triangle_and_ball(a, b);
+    return a->kind == CORE_BOX || a->kind == CORE_TRIANGLE;
 }
 
 bool zoe__separate(const convex *a, const convex *b, float limit, uint64_t tie, separation *found) {
     if (a->kind <= CORE_SEGMENT && b->kind <= CORE_SEGMENT) {
         *found = separate_round(a, b, tie);
-    } else if (!try_box(a, b, limit, tie, found)) {
-        if (!try_box(b, a, limit, tie, found))
+    } else if (!try_shortcut(a, b, limit, tie, found)) {
+        if (!try_shortcut(b, a, limit, tie, found))
             return zoe__separate_by_support(a, b, limit, tie, found);
         found->normal = v3_neg(found->normal);
     }

@@ -22,6 +22,24 @@ zoe_shape *zoe__blank_shape(pool *owner, zoe_shape_type type, size_t room, char 
     return shape;
 }
 
+zoe_status zoe__check_count(const char *field, uint64_t count, uint32_t least, uint32_t most) {
+    if (count >= least && count <= most)
+        return ZOE_OK;
+    return FAIL(count < least ? ZOE_ERROR_ARGUMENT : ZOE_ERROR_LIMIT,
+                "%s must be from %u to %u, got %llu", field, least, most,
+                (unsigned long long)count);
+}
+
+zoe_status zoe__check_points(const zoe_shape_desc *desc, uint32_t least, uint32_t most) {
+    TRY(zoe__check_count("point_count", desc->point_count, least, most));
+    const vec3 *points = desc->points;
+    REQUIRE(points);
+    for (uint32_t i = 0; i < desc->point_count; i++)
+        if (zoe__check_vec3("point", points[i], ZOE_MAX_SIZE) != ZOE_OK)
+            return FAIL(ZOE_ERROR_ARGUMENT, "points[%u]: %s", i, zoe_last_error());
+    return ZOE_OK;
+}
+
 /* The numbers from `type` to `spacing_z`, then each array that is not empty. */
 static uint64_t hash_content(const zoe_shape_desc *desc) {
     size_t first = offsetof(zoe_shape_desc, type);
@@ -51,6 +69,14 @@ static zoe_status build(pool *owner, const zoe_shape_desc *desc, zoe_shape **sha
     case ZOE_SHAPE_PLANE:
     case ZOE_SHAPE_CYLINDER:
         return zoe__build_primitive(owner, desc, shape);
+    case ZOE_SHAPE_HULL:
+        return zoe__build_hull(owner, desc, shape);
+    case ZOE_SHAPE_COMPOUND:
+        return zoe__build_compound(owner, desc, shape);
+    case ZOE_SHAPE_MESH:
+        return zoe__build_mesh(owner, desc, shape);
+    case ZOE_SHAPE_HEIGHTFIELD:
+        return zoe__build_heightfield(owner, desc, shape);
     default:
         return FAIL(ZOE_ERROR_ARGUMENT, "type must be a zoe_shape_type, got %u", desc->type);
     }
@@ -95,6 +121,45 @@ zoe_status zoe_shape_create_plane(zoe_engine *engine, zoe_shape **shape) {
     return create(engine, ZOE_SHAPE_PLANE, (zoe_shape_desc){0}, shape);
 }
 
+zoe_status zoe_shape_create_cylinder(zoe_engine *engine, float radius, float half_height,
+                                     zoe_shape **shape) {
+    return create(engine, ZOE_SHAPE_CYLINDER,
+                  (zoe_shape_desc){.radius = radius, .half_height = half_height}, shape);
+}
+
+zoe_status zoe_shape_create_hull(zoe_engine *engine, const zoe_vec3 *points, uint32_t point_count,
+                                 zoe_shape **shape) {
+    return create(engine, ZOE_SHAPE_HULL,
+                  (zoe_shape_desc){.points = points, .point_count = point_count}, shape);
+}
+
+zoe_status zoe_shape_create_compound(zoe_engine *engine, const zoe_shape_part *parts,
+                                     uint32_t part_count, zoe_shape **shape) {
+    return create(engine, ZOE_SHAPE_COMPOUND,
+                  (zoe_shape_desc){.parts = parts, .part_count = part_count}, shape);
+}
+
+zoe_status zoe_shape_create_mesh(zoe_engine *engine, const zoe_vec3 *points, uint32_t point_count,
+                                 const uint32_t *triangles, uint32_t triangle_count,
+                                 zoe_shape **shape) {
+    zoe_shape_desc desc = {.points = points,
+                           .point_count = point_count,
+                           .triangles = triangles,
+                           .triangle_count = triangle_count};
+    return create(engine, ZOE_SHAPE_MESH, desc, shape);
+}
+
+zoe_status zoe_shape_create_heightfield(zoe_engine *engine, const float *heights, uint32_t columns,
+                                        uint32_t rows, float spacing_x, float spacing_z,
+                                        zoe_shape **shape) {
+    zoe_shape_desc desc = {.heights = heights,
+                           .columns = columns,
+                           .rows = rows,
+                           .spacing_x = spacing_x,
+                           .spacing_z = spacing_z};
+    return create(engine, ZOE_SHAPE_HEIGHTFIELD, desc, shape);
+}
+
 zoe_shape *zoe_shape_retain(const zoe_shape *shape) {
     return zoe__block_retain(shape);
 }
@@ -105,6 +170,7 @@ void zoe_shape_release(zoe_shape *shape) {
     /* Parts are never compounds, so they hold nothing themselves. */
     for (uint32_t i = 0; i < shape->desc.part_count; i++)
         zoe__block_release(shape->desc.parts[i].shape);
+    zoe__block_release(shape->tree);
     zoe__block_recycle(shape);
 }
 

@@ -30,6 +30,11 @@ struct zoe_shape {
     zoe_shape_desc desc; /* What makes this shape again. Its arrays are in the shape's block. */
 };
 
+/* Whether a shape has a finite volume: all but planes, meshes and height fields. */
+static inline bool is_solid(const zoe_shape *shape) {
+    return shape->motions >> ZOE_MOTION_DYNAMIC & 1;
+}
+
 /* How far a plane's bounds reach: finite, but past every position. */
 #define UNBOUNDED 1e12F
 

@@ -59,6 +59,9 @@ static inline quad quad_all(float s) {
 static inline quad quad_of(vec3 a) {
     return (quad){a.x, a.y, a.z, 0};
 }
+static inline quad quad_load(const float *four) {
+    return (quad){four[0], four[1], four[2], four[3]};
+}
 static inline quad quad_abs(quad a) {
     return (quad)((quad_mask)a & INT32_MAX);
 }
@@ -104,6 +107,10 @@ typedef struct quad3 {
 
 static inline quad quad3_dot(const quad3 *a, vec3 b) {
     return a->x * b.x + a->y * b.y + a->z * b.z;
+}
+
+static inline quad3 quad3_of(vec3 a, vec3 b, vec3 c, vec3 d) {
+    return (quad3){{a.x, b.x, c.x, d.x}, {a.y, b.y, c.y, d.y}, {a.z, b.z, c.z, d.z}};
 }
 
 #endif
