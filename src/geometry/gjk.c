@@ -30,7 +30,7 @@ nearest_point zoe__nearest_on_triangle(dvec3 p, dvec3 q, dvec3 r) {
     dvec3 u = d3_sub(q, p);
     dvec3 v = d3_sub(r, p);
     dvec3 normal = d3_cross(u, v);
-    dvec3 across = d3_cross(normal, p);
+    dvec3 across = d3_cross(p, normal);
     double square = d3_dot(normal, normal);
     double at_q = d3_dot(across, v);
     double at_r = -d3_dot(across, u);
