@@ -1,1 +1,32 @@
-core_sources += files()
+core_sources += files(
+  'apply_edits.c',
+  'collect.c',
+  'contact_events.c',
+  'find_pairs.c',
+  'islands.c',
+  'keep_contacts.c',
+  'make_contacts.c',
+  'move_bodies.c',
+  'pair_contacts.c',
+  'pair_grid.c',
+  'publish.c',
+  'reach.c',
+  'route_deltas.c',
+  'sensor_events.c',
+  'sleep.c',
+  'substeps.c',
+  'tick.c',
+  'tumble.c',
+  'wake.c',
+)
+
+kernel_sources += files(
+  'kernels/advance.c',
+  'kernels/collide.c',
+  'kernels/prepare_contacts.c',
+  'kernels/scan_pairs.c',
+  'kernels/settle.c',
+  'kernels/store_contacts.c',
+  'kernels/table.c',
+  'kernels/touches.c',
+)

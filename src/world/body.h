@@ -44,6 +44,14 @@ typedef struct contact {
     contact_memo memo;
 } contact;
 
+/* The mean of its arms. */
+static inline vec3 contact_middle(const contact *c) {
+    vec3 sum = c->points[0].arm;
+    for (uint32_t k = 1; k < c->count; k++)
+        sum = v3_add(sum, c->points[k].arm);
+    return v3_scale(sum, 1 / (float)c->count);
+}
+
 /* Two particles near each other. */
 typedef struct touch {
     zoe_body_id partner;
@@ -56,9 +64,10 @@ enum body_mark {
     MARK_TARGETED = 2,  /* Its velocity leads to a kinematic target... */
     MARK_ARRIVED = 4,   /* ...which it has reached, so it stops unless told otherwise. */
     STORED_MARKS = 7,
-    /* These two exist only while a world is being made. */
+    /* These exist only while a world is being made. */
     MARK_FRESH = 8, /* Contacts that name its id were with some earlier body. */
-    MARK_DEAD = 16
+    MARK_DEAD = 16,
+    MARK_WOKEN = 32
 };
 
 typedef struct body {

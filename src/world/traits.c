@@ -73,7 +73,7 @@ const traits *zoe__traits_create(pool *owner, const body_props *props, const zoe
         .off_center = !v3_is_zero(shape->center),
         .in_medium = props->drag > 0 || props->quadratic_drag > 0 || props->spin_drag > 0 ||
                      props->fall_multiplier != 1,
-        .conveys = !v3_is_zero(props->surface_velocity),
+        .needs_full_rows = !v3_is_zero(props->surface_velocity) || props->rolling_resistance > 0,
     };
     if (made->pushed) {
         made->mass = (float)mass_of(props, shape);

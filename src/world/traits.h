@@ -43,10 +43,10 @@ typedef struct traits {
     float margin;             /* Its half of the gap within which contacts are made. */
     bool pushed;              /* Dynamic, or a particle. */
     bool sensor;
-    bool round;      /* The three moments are equal. */
-    bool off_center; /* The centre of mass is not the shape's origin. */
-    bool in_medium;  /* It has drag or a fall multiplier. */
-    bool conveys;    /* It has a surface velocity. */
+    bool round;           /* The three moments are equal. */
+    bool off_center;      /* The centre of mass is not the shape's origin. */
+    bool in_medium;       /* It has drag or a fall multiplier. */
+    bool needs_full_rows; /* It has a surface velocity or rolling resistance. */
 } traits;
 
 zoe_status zoe__check_property(uint32_t property, float value);

@@ -59,7 +59,6 @@ zoe_world *zoe__world_start(pool *owner, const zoe_world *parent) {
     world->overlaps = zoe__block_retain(parent->overlaps);
     world->traits = zoe__block_retain(parent->traits);
     world->awake_statics = parent->awake_statics;
-    world->awake_sensors = parent->awake_sensors;
     world->resting_count = parent->resting_count;
     world->shared_hash = parent->shared_hash;
     for (uint32_t kind = 0; kind < RESTING_KINDS; kind++)
@@ -117,11 +116,9 @@ static uint32_t list_traits(zoe_world *world, const traits **items, size_t room)
     const traits *seen[CENSUS_SLOTS] = {0};
     uint32_t count = 0;
     world->awake_statics = 0;
-    world->awake_sensors = 0;
     for (uint32_t i = 0; i < world->awake_count; i++) {
         const traits *t = world->awake[i].traits;
         world->awake_statics += t->props.motion == ZOE_MOTION_STATIC;
-        world->awake_sensors += t->sensor;
         const traits **slot = &seen[t->hash % CENSUS_SLOTS];
         if (*slot == t)
             continue;
@@ -151,6 +148,31 @@ bool zoe__world_take_census(zoe_world *world) {
         zoe__block_retain(set->items[i]);
     release_trait_set(world->traits);
     world->traits = set;
+    return true;
+}
+
+bool zoe__world_note_id(zoe_world *world, uint64_t id) {
+    stream_mark mark = {id / ZOE_FIRST_AUTOMATIC_ID - 1, id % ZOE_FIRST_AUTOMATIC_ID + 1};
+    if (mark.stream > ZOE_MAX_STREAM)
+        return true;
+    uint32_t at = 0;
+    while (at < world->mark_count && world->marks[at].stream < mark.stream)
+        at++;
+    uint32_t is_new = at == world->mark_count || world->marks[at].stream != mark.stream;
+    if (!is_new && world->marks[at].counter >= mark.counter)
+        return true;
+    stream_mark *marks = (stream_mark *)world->marks;
+    if (is_new || !zoe__block_is_sole(marks)) {
+        marks = zoe__block_take(zoe__block_pool(world), (world->mark_count + is_new) * sizeof mark);
+        if (!marks)
+            return false;
+        for (uint32_t i = 0; i < world->mark_count; i++)
+            marks[i < at ? i : i + is_new] = world->marks[i];
+        zoe__block_release(world->marks);
+        world->marks = marks;
+        world->mark_count += is_new;
+    }
+    marks[at] = mark;
     return true;
 }
 

@@ -22,6 +22,9 @@ typedef struct resting_body {
     body body;
 } resting_body;
 
+/* A sleeping body's contacts are all with bodies nearer than this, in metres. */
+#define SLEEPER_REACH 0.1F
+
 /* Resting bodies are indexed by place in three trees, since each phase wants only some. */
 typedef enum resting_kind {
     RESTING_SOLID,
@@ -64,7 +67,7 @@ struct zoe_world {
     uint32_t contact_count, touch_count; /* A guess at the room that the next tick needs. */
 
     /* Derived from the state. */
-    uint32_t awake_statics, awake_sensors;
+    uint32_t awake_statics;
     size_t resting_count;
     uint64_t shared_hash; /* A sum over `resting` and `overlaps`. */
     const tree_node *places[RESTING_KINDS];
@@ -119,7 +122,9 @@ bool zoe__world_rest(zoe_world *world, const body *b, zoe_body_id next);
 bool zoe__world_unrest(zoe_world *world, const resting_body *record);
 /* Adds an overlap that is absent, or removes one that is there. */
 bool zoe__world_set_overlap(zoe_world *world, zoe_body_id sensor, zoe_body_id other, bool present);
-/* Sets `traits`, `awake_statics` and `awake_sensors` from the awake bodies. */
+/* Moves the mark of an automatic id's stream past it. */
+bool zoe__world_note_id(zoe_world *world, uint64_t id);
+/* Sets `traits` and `awake_statics` from the awake bodies. */
 bool zoe__world_take_census(zoe_world *world);
 
 /* A leaf of `overlaps`. */

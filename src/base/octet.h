@@ -1,0 +1,66 @@
+/* A linear and an angular vector side by side, so that one instruction can move both. */
+#ifndef ZOE_BASE_OCTET_H
+#define ZOE_BASE_OCTET_H
+
+#include "base/vec.h"
+
+#define UNROLL _Pragma("GCC unroll 16")
+
+typedef float quad __attribute__((vector_size(16)));
+
+typedef union octet {
+    struct {
+        _Alignas(32) quad linear;
+        quad angular;
+    };
+#ifdef __AVX__
+    float both __attribute__((vector_size(32)));
+#endif
+} octet;
+
+ALWAYS_INLINE quad quad_of(vec3 v, float w) {
+    return (quad){v.x, v.y, v.z, w};
+}
+ALWAYS_INLINE vec3 quad_xyz(quad q) {
+    return v3(q[0], q[1], q[2]);
+}
+
+ALWAYS_INLINE octet octet_of(vec3 linear, vec3 angular) {
+    return (octet){.linear = quad_of(linear, 0), .angular = quad_of(angular, 0)};
+}
+
+#ifdef __AVX__
+ALWAYS_INLINE octet octet_zero(void) {
+    return (octet){.both = {0}};
+}
+ALWAYS_INLINE octet octet_add(octet a, octet b) {
+    return (octet){.both = a.both + b.both};
+}
+ALWAYS_INLINE octet octet_sub(octet a, octet b) {
+    return (octet){.both = a.both - b.both};
+}
+ALWAYS_INLINE octet octet_mul(octet a, octet b) {
+    return (octet){.both = a.both * b.both};
+}
+ALWAYS_INLINE octet octet_scale(octet a, float s) {
+    return (octet){.both = a.both * s};
+}
+#else
+ALWAYS_INLINE octet octet_zero(void) {
+    return (octet){.linear = {0}};
+}
+ALWAYS_INLINE octet octet_add(octet a, octet b) {
+    return (octet){.linear = a.linear + b.linear, .angular = a.angular + b.angular};
+}
+ALWAYS_INLINE octet octet_sub(octet a, octet b) {
+    return (octet){.linear = a.linear - b.linear, .angular = a.angular - b.angular};
+}
+ALWAYS_INLINE octet octet_mul(octet a, octet b) {
+    return (octet){.linear = a.linear * b.linear, .angular = a.angular * b.angular};
+}
+ALWAYS_INLINE octet octet_scale(octet a, float s) {
+    return (octet){.linear = a.linear * s, .angular = a.angular * s};
+}
+#endif
+
+#endif

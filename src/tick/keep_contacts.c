@@ -1,0 +1,68 @@
+/* Carrying contacts into a world that no tick has made new ones for. */
+#include "tick/apply_edits.h"
+
+static bool is_gone(draft *d, zoe_body_id id) {
+    if (id == ZOE_LIMIT_ID)
+        return false;
+    const body *partner = zoe__draft_peek(d, id);
+    return !partner || partner->marks & MARK_FRESH;
+}
+
+static uint32_t copy_contacts(draft *d, const body *b, contact *out) {
+    uint32_t count = 0;
+    zoe_body_id reported = ZOE_NO_ID;
+    for (uint32_t i = 0; i < b->contact_count; i++) {
+        const contact *c = &b->contacts[i];
+        if (!is_gone(d, c->partner)) {
+            out[count++] = *c;
+        } else if (c->flags & CONTACT_TOUCHING && c->partner != reported) {
+            draft_report(d, pair_event(ZOE_EVENT_CONTACT_END, b->id, c->partner));
+            reported = c->partner;
+        }
+    }
+    return count;
+}
+
+static uint32_t copy_touches(draft *d, const body *b, touch *out) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < b->touch_count; i++)
+        if (!is_gone(d, b->touches[i].partner))
+            out[count++] = b->touches[i];
+    return count;
+}
+
+void zoe__keep_contacts(draft *d) {
+    if (!zoe__draft_own(d, true))
+        return;
+    uint32_t contact_count = 0;
+    uint32_t touch_count = 0;
+    for (uint32_t i = 0; i < d->count; i++) {
+        contact_count += d->own[i].contact_count;
+        touch_count += d->own[i].touch_count;
+    }
+    contact *contacts =
+        zoe__buffer_take(d->engine->pool, BUFFER_CONTACTS, contact_count * sizeof *contacts);
+    touch *touches =
+        zoe__buffer_take(d->engine->pool, BUFFER_TOUCHES, touch_count * sizeof *touches);
+    draft_require(d, contacts && touches);
+
+    zoe_world *world = d->world;
+    const void *old[] = {world->contacts, world->touches};
+    world->contacts = contacts;
+    world->touches = touches;
+    world->contact_count = contact_count;
+    world->touch_count = touch_count;
+    for (uint32_t i = 0; contacts && touches && i < d->count; i++) {
+        body *b = &d->own[i];
+        b->contact_count = copy_contacts(d, b, contacts);
+        b->contacts = contacts;
+        contacts += b->contact_count;
+        b->touch_count = copy_touches(d, b, touches);
+        b->touches = touches;
+        touches += b->touch_count;
+    }
+    for (uint32_t i = 0; i < d->count; i++)
+        d->own[i].marks &= STORED_MARKS;
+    zoe__block_release(old[0]);
+    zoe__block_release(old[1]);
+}

@@ -1,0 +1,156 @@
+/* Collide: one substep of every contact. It reads the bodies, and writes only its own rows and its
+ * own slots of the delta buffer.
+ *
+ * An error is a row's speed, less the speed wanted, divided among the body's constraints. */
+#include "tick/kernels/contact_rows.h"
+
+typedef struct substep {
+    float per_substep; /* 1 / h */
+    float elapsed;
+    bool first, last;
+} substep;
+
+typedef struct pair_speeds {
+    wide3 linear; /* b's less a's. */
+    wide3 a, b;   /* Scaled spins. */
+} pair_speeds;
+
+ALWAYS_INLINE pair_speeds gather_speeds(const records *a, const records *b, size_t offset) {
+    wide_motion x = gather_motion(a, offset);
+    wide_motion y = gather_motion(b, offset);
+    return (pair_speeds){w3_sub(y.linear, x.linear), x.angular, y.angular};
+}
+
+ALWAYS_INLINE void find_gaps(contact_rows r, const pair_speeds *moved, const substep *now,
+                             wide *gaps) {
+    wide parted = w3_dot(moved->linear, r.head->normal);
+    EACH_POINT(i, 0, r.count) {
+        gaps[i] = r.points[i].gap + (parted + lever_speed(&r.points[i].levers, moved->a, moved->b));
+        if (r.is_full)
+            gaps[i] += r.full->point_drive[i] * now->elapsed;
+    }
+    if (now->last) {
+        r.head->least_gap = gaps[0];
+        EACH_POINT(i, 1, r.count)
+            r.head->least_gap = w_min(r.head->least_gap, gaps[i]);
+    }
+}
+
+/* First all the points move together, as far as that helps. For a level landing that is the whole
+ * answer, so the order in which they then move one by one cannot tip the body. */
+ALWAYS_INLINE void solve_points(contact_rows r, const pair_speeds *u, const substep *now,
+                                const wide *gaps, wide *changes) {
+    wide parting = w3_dot(u->linear, r.head->normal);
+    wide errors[MANIFOLD_POINTS] = {0};
+    wide gives[MANIFOLD_POINTS] = {0};
+    wide sum = w_all(0);
+    wide least = r.points[0].impulse;
+    EACH_POINT(i, 0, r.count) {
+        const point_rows *p = &r.points[i];
+        wide speed = parting + lever_speed(&p->levers, u->a, u->b);
+        if (r.is_full)
+            speed += r.full->point_drive[i];
+        if (i == 0 && now->first)
+            r.head->closing = (p->speed - speed) * now->per_substep;
+        gives[i] = w_where(gaps[i] <= 0.0F, p->give);
+        errors[i] =
+            r.head->share * (speed + gap_speed(gaps[i], now->per_substep)) + gives[i] * p->impulse;
+        sum += errors[i];
+        least = w_min(least, p->impulse);
+    }
+    wide common = r.count > 1 ? w_max(-sum * r.patch->common_step, -least) : w_all(0);
+    EACH_POINT(i, 0, r.count) {
+        point_rows *p = &r.points[i];
+        wide impulse = p->impulse;
+        if (r.count > 1) {
+            errors[i] += common * (r.patch->row_sums[i] + gives[i]);
+            impulse += common;
+        }
+        wide solved = w_max(impulse - errors[i] * p->step, w_all(0));
+        EACH_POINT(j, i + 1, r.count)
+            errors[j] += r.patch->couplings[pair_index(i, j)] * (solved - impulse);
+        changes[i] = solved - p->impulse;
+        p->impulse = solved;
+        p->total += solved;
+    }
+}
+
+ALWAYS_INLINE wide solve_twist(contact_rows r, const pair_speeds *u, const wide *changes,
+                               wide pressure) {
+    patch_rows *patch = r.patch;
+    wide speed = lever_speed(&patch->twist_levers, u->a, u->b);
+    wide error = r.head->share * (r.is_full ? speed + r.full->twist_drive : speed);
+    EACH_POINT(i, 0, r.count)
+        error += patch->to_twist[i] * changes[i];
+    wide most = patch->twist_radius * pressure;
+    wide old = patch->twist;
+    patch->twist = w_min(w_max(old - error * patch->twist_step, -most), most);
+    return patch->twist - old;
+}
+
+ALWAYS_INLINE void solve_grip(contact_rows r, const pair_speeds *u, const wide *changes,
+                              wide twist_change, wide pressure) {
+    head_rows *head = r.head;
+    wide grip[2];
+    UNROLL for (uint32_t k = 0; k < 2; k++) {
+        wide speed =
+            w3_dot(u->linear, head->tangents[k]) + lever_speed(&head->grip_levers[k], u->a, u->b);
+        wide error = head->share * (r.is_full ? speed + r.full->grip_drive[k] : speed);
+        EACH_POINT(i, 0, r.count)
+            error += r.points[i].to_grip[k] * changes[i];
+        if (r.has_patch)
+            error += r.patch->twist_to_grip[k] * twist_change;
+        grip[k] = head->grip[k] - error * head->grip_step;
+    }
+    within_circle(grip, head->friction * pressure);
+    head->grip[0] = grip[0];
+    head->grip[1] = grip[1];
+}
+
+/* These rows are rare, so their couplings are not kept: `turned` is what the others have done. */
+ALWAYS_INLINE void solve_roll(contact_rows r, const pair_speeds *u, levers turned, wide pressure) {
+    full_rows *full = r.full;
+    UNROLL for (uint32_t k = 0; k < 2; k++) {
+        const levers *l = &full->roll_levers[k];
+        wide error = r.head->share * (lever_speed(l, u->a, u->b) + full->roll_drive[k]) +
+                     lever_speed(l, turned.a, turned.b);
+        full->roll[k] -= error * full->roll_step;
+    }
+    within_circle(full->roll, full->roll_radius * pressure);
+}
+
+ALWAYS_INLINE void collide_batch(const batches *run, uint32_t batch, contact_rows r,
+                                 const substep *now) {
+    const solver_body *bodies = run->stage->bodies;
+    const records a = records_at(bodies, sizeof *bodies, r.head->ends.a);
+    const records b = records_at(bodies, sizeof *bodies, r.head->ends.b);
+    wide gaps[MANIFOLD_POINTS] = {0};
+    wide changes[MANIFOLD_POINTS] = {0};
+    const pair_speeds moved = gather_speeds(&a, &b, offsetof(solver_body, moved));
+    find_gaps(r, &moved, now, gaps);
+    const pair_speeds u = gather_speeds(&a, &b, offsetof(solver_body, predicted));
+    solve_points(r, &u, now, gaps, changes);
+
+    wide pressure = r.points[0].impulse;
+    EACH_POINT(i, 1, r.count)
+        pressure += r.points[i].impulse;
+    const wide old_grip[] = {r.head->grip[0], r.head->grip[1]};
+    wide twist_change = r.has_patch ? solve_twist(r, &u, changes, pressure) : w_all(0);
+    solve_grip(r, &u, changes, twist_change, pressure);
+    if (r.is_full) {
+        levers turned = levers_scaled(&r.patch->twist_levers, twist_change);
+        EACH_POINT(i, 0, r.count)
+            turned = levers_step(turned, &r.points[i].levers, changes[i]);
+        UNROLL for (uint32_t k = 0; k < 2; k++) turned =
+            levers_step(turned, &r.head->grip_levers[k], r.head->grip[k] - old_grip[k]);
+        solve_roll(r, &u, turned, pressure);
+    }
+    emit_contacts(r, run->deltas + (size_t)batch * LANES);
+}
+
+void WIDE(zoe__collide_contacts)(const batches *run, uint32_t number) {
+    const tick *t = run->stage->plan->tick;
+    const substep now = {1 / t->h, (float)number * t->h, number == 0,
+                         number + 1 == t->settings->substeps};
+    EACH_CONTACT_BATCH(collide_batch, run, &now);
+}

@@ -1,0 +1,109 @@
+/* Settle impacts: a few more passes with time frozen, over the points that pushed in this tick.
+ *
+ * The substeps leave an impact half absorbed, and give an overlap the speed that pushes it out.
+ * These passes find an extra impulse, which may take back all that the point gave, to bring each
+ * speed to its target: zero, or the rebound. Each pass overshoots a little, to converge sooner. */
+#include "tick/kernels/contact_rows.h"
+
+#define OVERSHOOT 0.7F
+/* A rebound slower than what this many ticks of its own weight would undo is not worth making. */
+#define LEAST_BOUNCE_TICKS 1.5F
+
+/* Every point's speed is reversed from what it was at one moment, the start of the tick, which
+ * conserves energy also where impacts meet (Moreau's law). Gravity's work since then is added. */
+ALWAYS_INLINE void aim_rebounds(const batches *run, contact_rows r, wide restitution, wide pull) {
+    const tick *t = run->stage->plan->tick;
+    const solver_body *bodies = run->stage->bodies;
+    records at = records_at(bodies, sizeof *bodies, r.head->ends.a);
+    wide_motion a = gather_motion(&at, offsetof(solver_body, moved));
+    at = records_at(bodies, sizeof *bodies, r.head->ends.b);
+    wide_motion b = gather_motion(&at, offsetof(solver_body, moved));
+    wide parted = w3_dot(w3_sub(b.linear, a.linear), r.head->normal);
+    wide closing = w_min(w_max(r.head->closing, -pull), pull);
+    wide least = w_max(pull * (LEAST_BOUNCE_TICKS * t->dt), w_all(1e-3F));
+    EACH_POINT(i, 0, r.count) {
+        point_rows *p = &r.points[i];
+        wide opened = parted + lever_speed(&p->levers, a.angular, b.angular);
+        if (r.is_full)
+            opened += r.full->point_drive[i] * t->dt;
+        wide rebound = w_select(p->speed < 0.0F, impact_speed(p, closing, -opened), -p->speed);
+        p->target = w_where(w_abs(rebound) > least, restitution * rebound);
+    }
+}
+
+/* A point that takes no part gets a step of 0. */
+ALWAYS_INLINE void start_settling(const batches *run, uint32_t batch, contact_rows r) {
+    const stage *s = run->stage;
+    records at = records_at(s->frames, sizeof *s->frames, r.head->ends.a);
+    wide4 a = w_gather(at.at, offsetof(body_frame, inverse_mass));
+    at = records_at(s->frames, sizeof *s->frames, r.head->ends.b);
+    wide4 b = w_gather(at.at, offsetof(body_frame, inverse_mass));
+    wide_mask all_pushed = a.w > 0.0F;
+    wide all = w_all(0);
+    EACH_POINT(i, 0, r.count) {
+        point_rows *p = &r.points[i];
+        wide_mask pushed = (a.w > 0.0F) & (p->total > 0.0F);
+        p->step = w_where(pushed, w_inverse(p->self));
+        p->target = p->extra = p->previous = w_all(0);
+        all_pushed &= pushed;
+        if (r.count > 1)
+            all += r.patch->row_sums[i];
+    }
+    if (r.count > 1)
+        r.patch->common_step = w_where(all_pushed, w_inverse(all));
+    at = contact_records(run, batch);
+    wide restitution = w_gather(at.at, offsetof(contact, grip)).w;
+    if (w_bits(restitution > 0.0F))
+        aim_rebounds(run, r, restitution, w_max(a.xyz.z, b.xyz.z));
+}
+
+ALWAYS_INLINE void settle_batch(const batches *run, uint32_t batch, contact_rows r,
+                                uint32_t number) {
+    if (number == 0)
+        start_settling(run, batch, r);
+    const solver_body *bodies = run->stage->bodies;
+    records at = records_at(bodies, sizeof *bodies, r.head->ends.a);
+    wide_motion a = gather_motion(&at, offsetof(solver_body, predicted));
+    at = records_at(bodies, sizeof *bodies, r.head->ends.b);
+    wide_motion b = gather_motion(&at, offsetof(solver_body, predicted));
+    wide share = number == 0 ? r.head->share : share_of(a.spare, b.spare);
+    wide parting = w3_dot(w3_sub(b.linear, a.linear), r.head->normal);
+
+    wide errors[MANIFOLD_POINTS] = {0};
+    wide sum = w_all(0);
+    EACH_POINT(i, 0, r.count) {
+        wide speed = parting + lever_speed(&r.points[i].levers, a.angular, b.angular);
+        errors[i] =
+            share * ((r.is_full ? speed + r.full->point_drive[i] : speed) - r.points[i].target);
+        sum += errors[i];
+    }
+    wide common = r.count > 1 ? -sum * r.patch->common_step : w_all(0);
+    float overshoot = number + 1 < SETTLE_PASSES ? OVERSHOOT : 0;
+    wide_mask pushes = {0};
+    wide pressure = w_all(0);
+    levers turn = {0};
+    EACH_POINT(i, 0, r.count) {
+        point_rows *p = &r.points[i];
+        wide extra = p->extra;
+        if (r.count > 1) {
+            errors[i] += common * r.patch->row_sums[i];
+            extra += common;
+        }
+        wide solved = w_max(extra - errors[i] * p->step, -p->total);
+        EACH_POINT(j, i + 1, r.count)
+            errors[j] += r.patch->couplings[pair_index(i, j)] * (solved - extra);
+        p->extra = solved + overshoot * (solved - p->previous);
+        p->previous = solved;
+        pushes |= solved > -p->total;
+        pressure += p->extra;
+        turn =
+            i == 0 ? levers_scaled(&p->levers, p->extra) : levers_step(turn, &p->levers, p->extra);
+    }
+    delta_pair *deltas = run->deltas + (size_t)batch * LANES;
+    emit_linear(deltas, w3_scale(r.head->normal, pressure), w_where(pushes, w_all(1)));
+    emit_angular(deltas, turn.a, turn.b);
+}
+
+void WIDE(zoe__settle_contacts)(const batches *run, uint32_t number) {
+    EACH_CONTACT_BATCH(settle_batch, run, number);
+}

@@ -1,0 +1,61 @@
+/* The kernels of one width, and the dealing of a tile's batches to them by kind. */
+#include "tick/kernels/contact_rows.h"
+
+static size_t batch_bytes(row_kind kind) {
+    return kind == ROWS_TOUCH ? WIDE(zoe__touch_bytes)() : contact_bytes(kind);
+}
+
+static batch_pass pass_for(row_kind kind, row_pass pass) {
+    static const batch_pass contacts[ROW_PASSES] = {
+        WIDE(zoe__prepare_contacts), WIDE(zoe__collide_contacts), WIDE(zoe__settle_contacts),
+        WIDE(zoe__store_contacts)};
+    static const batch_pass touches[ROW_PASSES] = {
+        WIDE(zoe__prepare_touches), WIDE(zoe__collide_touches), WIDE(zoe__settle_touches),
+        WIDE(zoe__store_touches)};
+    return kind == ROWS_TOUCH ? touches[pass] : contacts[pass];
+}
+
+static void pass_rows(const stage *s, const tile *of, row_pass pass, uint32_t number) {
+    batches run = {
+        .stage = s,
+        .lanes = s->plan->lanes + of->first_lane,
+        .rows = s->rows + (of->first_row - s->origin->first_row),
+        .deltas = s->deltas + 1 + (of->first_lane - s->origin->first_lane),
+    };
+    for (uint32_t kind = 0; kind < ROW_KINDS; kind++) {
+        if (of->counts[kind] == 0)
+            continue;
+        run.kind = kind;
+        run.count = (of->counts[kind] + LANES - 1) / LANES;
+        pass_for(kind, pass)(&run, number);
+        run.lanes += (size_t)run.count * LANES;
+        run.deltas += (size_t)run.count * LANES;
+        run.rows += run.count * batch_bytes(kind);
+    }
+}
+
+static void prepare(const stage *s, const tile *of, uint32_t number) {
+    pass_rows(s, of, PASS_PREPARE, number);
+}
+static void collide(const stage *s, const tile *of, uint32_t number) {
+    pass_rows(s, of, PASS_COLLIDE, number);
+}
+static void settle(const stage *s, const tile *of, uint32_t number) {
+    pass_rows(s, of, PASS_SETTLE, number);
+}
+static void store(const stage *s, const tile *of, uint32_t number) {
+    pass_rows(s, of, PASS_STORE, number);
+}
+
+const kernels WIDE(zoe__kernels) = {
+    .lanes = LANES,
+    .batch_bytes = batch_bytes,
+    .scan_pairs = WIDE(zoe__scan_pairs),
+    .prepare = prepare,
+    .predict = WIDE(zoe__predict),
+    .collide = collide,
+    .advance = WIDE(zoe__advance),
+    .settle = settle,
+    .merge_settled = WIDE(zoe__merge_settled),
+    .store = store,
+};

@@ -1,0 +1,125 @@
+/* What the kernels of one width share. */
+#ifndef ZOE_TICK_KERNELS_WIDE_KERNELS_H
+#define ZOE_TICK_KERNELS_WIDE_KERNELS_H
+
+#include "base/lanes.h"
+#include "tick/kernels.h"
+
+/* A tile's batches of one kind. */
+typedef struct batches {
+    const stage *stage;
+    row_kind kind;
+    uint32_t count;
+    const lane *lanes;
+    char *rows;
+    delta_pair *deltas;
+} batches;
+
+typedef void (*batch_pass)(const batches *run, uint32_t number);
+
+/* The passes of one family of constraints. */
+typedef enum row_pass {
+    PASS_PREPARE,
+    PASS_COLLIDE,
+    PASS_SETTLE,
+    PASS_STORE,
+    ROW_PASSES
+} row_pass;
+
+void WIDE(zoe__scan_pairs)(void *job, uint32_t first, uint32_t end, uint32_t worker);
+
+void WIDE(zoe__predict)(const stage *s, const tile *of, uint32_t number);
+void WIDE(zoe__advance)(const stage *s, const tile *of, uint32_t number);
+void WIDE(zoe__merge_settled)(const stage *s, const tile *of, uint32_t number);
+
+void WIDE(zoe__prepare_contacts)(const batches *run, uint32_t number);
+void WIDE(zoe__collide_contacts)(const batches *run, uint32_t number);
+void WIDE(zoe__settle_contacts)(const batches *run, uint32_t number);
+void WIDE(zoe__store_contacts)(const batches *run, uint32_t number);
+
+size_t WIDE(zoe__touch_bytes)(void);
+void WIDE(zoe__prepare_touches)(const batches *run, uint32_t number);
+void WIDE(zoe__collide_touches)(const batches *run, uint32_t number);
+void WIDE(zoe__settle_touches)(const batches *run, uint32_t number);
+void WIDE(zoe__store_touches)(const batches *run, uint32_t number);
+
+/* The two bodies of each lane of a batch, as indices on the stage. */
+typedef struct batch_ends {
+    uint32_t a[LANES], b[LANES];
+} batch_ends;
+
+/* One record for each lane. */
+typedef struct records {
+    const void *at[LANES];
+} records;
+
+ALWAYS_INLINE records records_at(const void *array, size_t size, const uint32_t indices[LANES]) {
+    records r;
+    UNROLL for (uint32_t k = 0; k < LANES; k++) r.at[k] = (const char *)array + size * indices[k];
+    return r;
+}
+
+ALWAYS_INLINE void set_ends(const stage *s, const lane *lanes, batch_ends *ends) {
+    for (uint32_t k = 0; k < LANES; k++) {
+        ends->a[k] = stage_index(s, lanes[k].a);
+        ends->b[k] = stage_index(s, lanes[k].b);
+    }
+}
+
+/* An octet for each lane. */
+typedef struct wide_motion {
+    wide3 linear, angular;
+    wide spare; /* linear[3] */
+} wide_motion;
+
+ALWAYS_INLINE wide_motion gather_motion(const records *bodies, size_t offset) {
+    wide4 linear = w_gather(bodies->at, offset);
+    return (wide_motion){linear.xyz, w_gather(bodies->at, offset + sizeof(quad)).xyz, linear.w};
+}
+
+/* Writes an impulse on b, and its opposite on a, to the batch's own slots. */
+ALWAYS_INLINE void emit_linear(delta_pair *deltas, wide3 impulse, wide spare) {
+    w_scatter(&deltas->a.linear, sizeof *deltas, w3_neg(impulse), spare);
+    w_scatter(&deltas->b.linear, sizeof *deltas, impulse, spare);
+}
+
+ALWAYS_INLINE void emit_angular(delta_pair *deltas, wide3 on_a, wide3 on_b) {
+    w_scatter(&deltas->a.angular, sizeof *deltas, on_a, w_all(0));
+    w_scatter(&deltas->b.angular, sizeof *deltas, on_b, w_all(0));
+}
+
+/* A body_frame for each lane. */
+typedef struct wide_frame {
+    wide3 root[3];
+    wide3 gain;
+    wide inverse_mass, degree, pull, lively;
+} wide_frame;
+
+ALWAYS_INLINE wide_frame gather_frames(const stage *s, const uint32_t indices[LANES]) {
+    records frames = records_at(s->frames, sizeof *s->frames, indices);
+    wide4 x = w_gather(frames.at, 0);
+    wide4 y = w_gather(frames.at, sizeof(quad));
+    wide4 z = w_gather(frames.at, 2 * sizeof(quad));
+    wide4 rest = w_gather(frames.at, offsetof(body_frame, inverse_mass));
+    return (wide_frame){
+        {x.xyz, y.xyz, z.xyz}, {x.w, y.w, z.w}, rest.xyz.x, rest.xyz.y, rest.xyz.z, rest.w};
+}
+
+/* A torque's impulse in the body's scaled units. */
+ALWAYS_INLINE wide3 scaled_by(const wide_frame *frame, wide3 torque) {
+    return (wide3){w3_dot(frame->root[0], torque), w3_dot(frame->root[1], torque),
+                   w3_dot(frame->root[2], torque)};
+}
+
+/* The part of each body's mass that one of its constraints may count on. */
+ALWAYS_INLINE wide share_of(wide degree_a, wide degree_b) {
+    return 1.0F / (1.0F + SPLITTING * (w_max(w_max(degree_a, degree_b), w_all(1)) - 1.0F));
+}
+
+/* How fast a gap may close; or, negative, how fast an overlap must open. */
+ALWAYS_INLINE wide gap_speed(wide gap, float per_substep) {
+    return w_select(gap > 0.0F, gap * per_substep,
+                    w_max(gap * (PUSH_RATE * per_substep), w_all(-PUSH_SPEED)));
+}
+
+#endif

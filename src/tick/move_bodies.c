@@ -1,0 +1,162 @@
+#include "tick/move_bodies.h"
+
+#include "base/exact_math.h"
+#include "base/rotation.h"
+#include "tick/body_passes.h"
+#include "tick/sleep.h"
+
+static vec3 torque_on(const body *b) {
+    return v3_add(b->traits->props.torque, b->next_torque);
+}
+
+void zoe__load_body(const tick *t, const body *b, body_drive *drive, body_frame *frame) {
+    uint32_t locks = body_locks(b, t->settings);
+    mat3 root = zoe__body_spin_root(b, locks);
+    vec3 gain = without_locked(v3_all(b->traits->inverse_mass), locks);
+    vec3 acceleration = acceleration_of(t, b);
+    drive->velocity = octet_of(starting_velocity(t, b), zoe__body_scaled_spin(b, locks, &root));
+    drive->gravity = octet_scale(octet_of(acceleration, mat3_unapply(&root, torque_on(b))), t->h);
+    drive->gain = (octet){.linear = quad_of(gain, 1), .angular = {1, 1, 1, 1}};
+    *frame =
+        (body_frame){.axes = {{root.x, gain.x}, {root.y, gain.y}, {root.z, gain.z}},
+                     .inverse_mass = b->traits->inverse_mass,
+                     .pull = v3_length(acceleration) * max_f(b->traits->props.fall_multiplier, 1)};
+}
+
+body_medium zoe__medium_of(const tick *t, const body *b) {
+    const body_props *props = &b->traits->props;
+    uint32_t locks = body_locks(b, t->settings);
+    float rates[] = {props->drag * t->h, props->spin_drag * t->h};
+    float lost[2];
+    float kept[2];
+    for (uint32_t k = 0; k < 2; k++) {
+        lost[k] = rates[k] > 0 ? (float)zoe__expm1(-(double)rates[k]) : 0;
+        kept[k] = rates[k] > 0 ? -lost[k] / rates[k] : 1;
+    }
+    vec3 down = without_locked(v3_scale(t->settings->gravity, props->gravity_scale), locks);
+    return (body_medium){
+        .kept = octet_of(v3_all(kept[0]), v3_all(kept[1])),
+        .lost = octet_of(v3_all(lost[0]), v3_all(lost[1])),
+        .wind = octet_of(without_locked(t->settings->wind, locks), v3_all(0)),
+        .fall = v3_scale(down, (props->fall_multiplier - 1) * t->h),
+        .down = down,
+        .quadratic = props->quadratic_drag * t->h,
+        .falls = props->fall_multiplier != 1,
+    };
+}
+
+/* Decaying values end at zero, and a zero has no sign. NaN passes, to be caught below. */
+static vec3 snapped(vec3 v) {
+    const float least = 1e-12F;
+    return v3(fabsf(v.x) < least ? 0 : v.x, fabsf(v.y) < least ? 0 : v.y,
+              fabsf(v.z) < least ? 0 : v.z);
+}
+
+static vec3 at_most(vec3 v, float speed) {
+    float square = v3_dot(v, v);
+    return square > speed * speed ? v3_scale(v, speed / sqrtf(square) * 0.999999F) : v;
+}
+
+static bool is_in_range(const body *b) {
+    float sum = v3_dot(b->velocity, b->velocity) + v3_dot(b->spin, b->spin) +
+                quat_dot(b->rotation, b->rotation);
+    return fabs(b->position.x) <= ZOE_MAX_POSITION && fabs(b->position.y) <= ZOE_MAX_POSITION &&
+           fabs(b->position.z) <= ZOE_MAX_POSITION && sum < FLT_MAX;
+}
+
+ALWAYS_INLINE void turn_body(const tick *t, body *b, turning frozen, vec3 *shift) {
+    b->spin = frozen.spin;
+    if (v3_is_zero(frozen.turn))
+        return;
+    const traits *kind = b->traits;
+    vec3 arm = body_center_arm(b);
+    if (kind->round || !kind->pushed || body_locks(b, t->settings) & SPIN_LOCKS)
+        b->rotation = quat_unit(quat_mul(quat_from_turn(frozen.turn), b->rotation));
+    else
+        b->rotation = zoe__tumble(kind->shape, b->rotation, frozen, &b->spin);
+    b->spin = at_most(b->spin, ZOE_MAX_SPEED);
+    if (kind->off_center)
+        *shift = v3_add(*shift, v3_sub(arm, body_center_arm(b)));
+}
+
+ALWAYS_INLINE void move_body(const tick *t, uint32_t index, vec3 shift, vec3 velocity,
+                             turning frozen) {
+    const body *old = &t->bodies[index];
+    body *b = &t->draft->own[index];
+    vec3 old_velocity = old->velocity;
+    vec3 old_spin = old->spin;
+    if (b != old)
+        *b = *old;
+    shift = snapped(shift);
+    turn_body(t, b, (turning){snapped(frozen.turn), snapped(frozen.spin)}, &shift);
+    b->position = dv3_add(b->position, shift);
+    b->velocity = at_most(snapped(velocity), ZOE_MAX_SPEED);
+
+    bool constrained = t->ranks[index] != NO_INDEX;
+    if (t->settings->sleep && (!zoe__doze(t, b, v3_sub(b->velocity, old_velocity),
+                                          v3_sub(b->spin, old_spin), constrained) ||
+                               has_note(t, index, NOTE_RESTLESS)))
+        add_note(t, island_of(t, index), NOTE_RESTLESS);
+    if (!is_in_range(b))
+        add_note(t, index, NOTE_LOST);
+    b->next_force = b->next_torque = v3_all(0);
+}
+
+void zoe__move_solved_body(const tick *t, uint32_t index, const body_frame *frame,
+                           const solver_body *solved) {
+    const mat3 root = {frame->axes[0].spin_root, frame->axes[1].spin_root,
+                       frame->axes[2].spin_root};
+    vec3 velocity = quad_xyz(solved->predicted.linear);
+    vec3 shift = quad_xyz(solved->moved.linear);
+    /* Each contact caps the speed at which it parts an overlap, but in a clump those add up. */
+    if (has_note(t, index, NOTE_EMBEDDED) && !has_note(t, index, NOTE_STRUCK)) {
+        const body *b = &t->bodies[index];
+        float unaided = v3_length(v3_step(starting_velocity(t, b), acceleration_of(t, b), t->dt));
+        velocity = at_most(velocity, max_f(unaided, PUSH_SPEED));
+        shift = at_most(shift, (unaided + PUSH_SPEED) * t->dt);
+    }
+    move_body(t, index, shift, velocity,
+              (turning){mat3_apply(&root, quad_xyz(solved->moved.angular)),
+                        mat3_apply(&root, quad_xyz(solved->predicted.angular))});
+}
+
+/* The substeps of a body in a medium, or under a torque. */
+static void move_in_substeps(const tick *t, uint32_t index) {
+    const body *b = &t->bodies[index];
+    body_drive drive;
+    body_frame frame;
+    zoe__load_body(t, b, &drive, &frame);
+    const body_medium medium = zoe__medium_of(t, b);
+    const octet first = drive.velocity;
+    solver_body solved = {first, octet_zero()};
+    for (uint32_t substep = 0; substep < t->settings->substeps; substep++)
+        merge_vectors(apply_friction(&drive, &medium, apply_gravity(&drive, &medium, octet_zero())),
+                      t->h, true, &drive, &solved);
+    /* Taking the mean of each substep's two velocities puts the body on the true curve. */
+    solved.moved =
+        octet_sub(solved.moved, octet_scale(octet_sub(drive.velocity, first), 0.5F * t->h));
+    zoe__move_solved_body(t, index, &frame, &solved);
+}
+
+static void move_free_bodies(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const tick *t = job;
+    for (uint32_t i = first; i < end; i++) {
+        if (t->ranks[i] != NO_INDEX)
+            continue;
+        const body *b = &t->bodies[i];
+        if (b->traits->pushed && (b->traits->in_medium || !v3_is_zero(torque_on(b)))) {
+            move_in_substeps(t, i);
+            continue;
+        }
+        vec3 velocity = starting_velocity(t, b);
+        vec3 spin = starting_spin(t, b);
+        vec3 gained = v3_scale(acceleration_of(t, b), t->dt);
+        move_body(t, i, v3_scale(v3_step(velocity, gained, 0.5F), t->dt), v3_add(velocity, gained),
+                  (turning){v3_scale(spin, t->dt), spin});
+    }
+}
+
+void zoe__move_free_bodies(tick *t) {
+    each_body(t, move_free_bodies, t);
+}

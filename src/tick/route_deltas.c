@@ -1,0 +1,144 @@
+/* Route deltas: give every constraint a lane, and sort the lanes' slots by the body they act on. */
+#include "base/error.h"
+#include "tick/kernels.h"
+
+static uint32_t padded(const solver *plan, uint32_t count) {
+    uint32_t lanes = plan->tick->kernels->lanes;
+    return (count + lanes - 1) / lanes * lanes;
+}
+
+static void count_constraints(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const solver *plan = job;
+    const tick *t = plan->tick;
+    const uint32_t *start = plan->tiling.members.start;
+    for (uint32_t k = first; k < end; k++) {
+        tile counted = {.first = start[k], .end = start[k + 1]};
+        for (uint32_t rank = counted.first; rank < counted.end; rank++) {
+            uint32_t i = awake_index(plan, rank);
+            holdings held = t->holdings[i];
+            t->ranks[i] = rank;
+            for (uint32_t c = 0; c < held.contact_count; c++)
+                counted.counts[t->links[held.first_contact + c].kind]++;
+            counted.counts[ROWS_TOUCH] += held.touch_count;
+            counted.lively |= has_note(t, island_of(t, i), NOTE_LIVELY);
+            counted.in_medium |= has_note(t, i, NOTE_IN_MEDIUM);
+        }
+        plan->tiles[k] = counted;
+    }
+}
+
+static void lay_out_tiles(solver *plan) {
+    size_t bytes[ROW_KINDS];
+    for (uint32_t kind = 0; kind < ROW_KINDS; kind++)
+        bytes[kind] = plan->tick->kernels->batch_bytes(kind);
+    uint32_t ranks = plan->tiling.members.start[plan->tiling.count];
+    plan->tiles[plan->tiling.count] = (tile){.first = ranks, .end = ranks};
+    for (tile *of = plan->tiles; of < plan->tiles + plan->tiling.count; of++) {
+        of[1].first_edge = of->first_edge;
+        of[1].first_lane = of->first_lane;
+        of[1].first_row = of->first_row;
+        for (uint32_t kind = 0; kind < ROW_KINDS; kind++) {
+            if (of->counts[kind] == 0)
+                continue;
+            uint32_t lanes = padded(plan, of->counts[kind]);
+            of[1].first_edge += of->counts[kind];
+            of[1].first_lane += lanes;
+            of[1].first_row += lanes / plan->tick->kernels->lanes * bytes[kind];
+        }
+    }
+}
+
+typedef struct dealer {
+    const solver *plan;
+    uint32_t edge;
+    uint32_t next[ROW_KINDS];
+} dealer;
+
+static inline void deal(dealer *d, uint32_t kind, uint32_t item, uint32_t rank,
+                        uint32_t partner_index) {
+    const solver *plan = d->plan;
+    uint32_t partner = partner_index == NO_INDEX ? NO_INDEX : plan->tick->ranks[partner_index];
+    uint32_t at = d->next[kind]++;
+    plan->lanes[at] = (lane){item, rank + 1, partner + 1};
+    plan->edge_lanes[d->edge] = at;
+    plan->edge_partners[d->edge++] = partner;
+}
+
+static void deal_tile(const solver *plan, const tile *of) {
+    const tick *t = plan->tick;
+    dealer d = {.plan = plan, .edge = of->first_edge};
+    for (uint32_t kind = 0, at = of->first_lane; kind < ROW_KINDS; kind++) {
+        d.next[kind] = at;
+        at += padded(plan, of->counts[kind]);
+        for (uint32_t spare = d.next[kind] + of->counts[kind]; spare < at; spare++)
+            plan->lanes[spare] = (lane){NO_INDEX, 0, 0};
+    }
+    for (uint32_t rank = of->first; rank < of->end; rank++) {
+        holdings held = t->holdings[awake_index(plan, rank)];
+        plan->own_edges[rank] = d.edge;
+        for (uint32_t c = held.first_contact; c < held.first_contact + held.contact_count; c++)
+            deal(&d, t->links[c].kind, c, rank, t->links[c].partner);
+        for (uint32_t c = held.first_touch; c < held.first_touch + held.touch_count; c++)
+            deal(&d, ROWS_TOUCH, c, rank, t->touches[c].index);
+    }
+}
+
+static void deal_tiles(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const solver *plan = job;
+    for (uint32_t k = first; k < end; k++)
+        deal_tile(plan, &plan->tiles[k]);
+}
+
+zoe_status zoe__route_deltas(tick *t, solver *plan) {
+    zoe_engine *engine = t->engine;
+    *plan = (solver){.tick = t};
+    if (!zoe__tile_islands(t, &plan->tiling))
+        return FAIL_MEMORY();
+    plan->tiles = ARENA_TAKE(&engine->scratch, tile, plan->tiling.count + 1);
+    if (!plan->tiles)
+        return FAIL_MEMORY();
+    zoe__pmap(&engine->team, plan->tiling.count, 4, count_constraints, plan);
+    lay_out_tiles(plan);
+
+    const tile *last = &plan->tiles[plan->tiling.count];
+    plan->lanes = ARENA_TAKE(&engine->scratch, lane, last->first_lane);
+    plan->own_edges = ARENA_TAKE(&engine->scratch, uint32_t, last->first + 1);
+    plan->edge_lanes = ARENA_TAKE(&engine->scratch, uint32_t, last->first_edge);
+    plan->edge_partners = ARENA_TAKE(&engine->scratch, uint32_t, last->first_edge);
+    if (engine->scratch.failed)
+        return FAIL_MEMORY();
+    zoe__pmap(&engine->team, plan->tiling.count, 4, deal_tiles, plan);
+    plan->own_edges[last->first] = last->first_edge;
+    return zoe__group_by(engine, plan->edge_partners, last->first_edge, last->first,
+                         &plan->incoming)
+               ? ZOE_OK
+               : FAIL_MEMORY();
+}
+
+/* Float addition is not associative, so a body's slots have one order whatever the tiling: the
+ * constraints that others own, by the owner's id, and then its own, by the partner's. */
+void zoe__write_routes(const stage *s, const tile *of) {
+    const solver *plan = s->plan;
+    const uint32_t *incoming = plan->incoming.start;
+    const uint32_t *own = plan->own_edges;
+    uint32_t base = s->origin->first_lane - 1;
+    uint32_t *out = tile_routes(s, of);
+    for (uint32_t first = of->first; first < of->end; first += ROUTE_BODIES) {
+        uint32_t end = min_u(first + ROUTE_BODIES, of->end);
+        uint32_t depth = 0;
+        for (uint32_t rank = first; rank < end; rank++)
+            depth = max_u(depth, rank_degree(plan, rank));
+        *out++ = depth;
+        memset(out, 0, (size_t)depth * ROUTE_BODIES * sizeof *out);
+        for (uint32_t rank = first; rank < end; rank++) {
+            uint32_t *slot = out + (rank - first);
+            for (uint32_t k = incoming[rank]; k < incoming[rank + 1]; k++, slot += ROUTE_BODIES)
+                *slot = 2 * (plan->edge_lanes[plan->incoming.order[k]] - base) + 1;
+            for (uint32_t edge = own[rank]; edge < own[rank + 1]; edge++, slot += ROUTE_BODIES)
+                *slot = 2 * (plan->edge_lanes[edge] - base);
+        }
+        out += (size_t)depth * ROUTE_BODIES;
+    }
+}

@@ -1,0 +1,60 @@
+#include "tick/sleep.h"
+
+#define SLEEP_SPEED 0.03F        /* m/s, at a body's rim; or its own size a second, if less. */
+#define SLEEP_SECONDS 0.5F       /* For which it must be slower than that. */
+#define LEAST_ACCELERATION 5e-4F /* m/s^2. Below this a steady change counts as none. */
+#define STEADY_SECONDS 0.25F
+
+/* Jitter and sway change from tick to tick; a gentle push does not. */
+static bool accelerates_steadily(const tick *t, body *b, float change) {
+    bool holds = change > LEAST_ACCELERATION * t->dt && fabsf(change - b->trend) < 0.25F * b->trend;
+    b->trend_time = holds ? min_f(b->trend_time + t->dt, STEADY_SECONDS) : 0;
+    if (!holds)
+        b->trend = change;
+    return b->trend_time >= STEADY_SECONDS;
+}
+
+bool zoe__doze(const tick *t, body *b, vec3 speed_change, vec3 spin_change, bool constrained) {
+    const traits *kind = b->traits;
+    float size = min_f(kind->shape->reach, ZOE_MAX_SIZE);
+    float speed = v3_length(b->velocity) + size * v3_length(b->spin);
+    /* With nothing to slow it, a body coasts for ever, however slowly. */
+    bool slowed = kind->pushed && (constrained || kind->props.drag > 0);
+    if (speed > (slowed ? min_f(SLEEP_SPEED, size) : 0) ||
+        kind->props.flags & ZOE_BODY_NEVER_SLEEP) {
+        b->rest_time = b->trend = b->trend_time = 0;
+        return false;
+    }
+    b->rest_time = min_f(b->rest_time + t->dt, SLEEP_SECONDS);
+    bool pushed_on =
+        accelerates_steadily(t, b, v3_length(speed_change) + size * v3_length(spin_change));
+    bool held = constrained || v3_is_zero(acceleration_of(t, b));
+    return b->rest_time >= SLEEP_SECONDS && held && !pushed_on;
+}
+
+void zoe__lay_to_rest(const tick *t) {
+    draft *d = t->draft;
+    /* Going backwards, each root's entry holds the member after the present one. */
+    uint32_t *following = ARENA_TAKE(&t->engine->scratch, uint32_t, t->count);
+    uint32_t *next = ARENA_TAKE(&t->engine->scratch, uint32_t, t->count);
+    if (draft_failed(d))
+        return;
+    for (uint32_t i = 0; i < t->count; i++)
+        following[i] = i;
+    for (uint32_t i = t->count; i-- > 0;) {
+        next[i] = following[island_of(t, i)];
+        following[island_of(t, i)] = i;
+    }
+    for (uint32_t i = 0; i < t->count && !draft_failed(d); i++) {
+        body *b = &d->own[i];
+        if (!comes_to_rest(t, i))
+            continue;
+        if (!body_is_static(b))
+            draft_report(d, event_of(ZOE_EVENT_SLEEP, b->id, ZOE_NO_ID));
+        b->velocity = b->spin = v3_all(0);
+        b->rest_time = b->trend = b->trend_time = 0;
+        b->marks = 0;
+        draft_require(d, zoe__world_rest(d->world, b, d->own[next[i]].id));
+        zoe__draft_remove(d, b);
+    }
+}

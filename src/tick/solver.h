@@ -1,0 +1,159 @@
+/* The plan of a tick's substeps.
+ *
+ * Constrained bodies are dealt into tiles. A tile has the constraints that its bodies own, sorted
+ * by kind into batches of one constraint a lane, and a delta buffer that only the worker running
+ * the tile writes. The routes are those buffers' slots sorted by body id, made once a tick.
+ *
+ * A closed tile holds whole islands, so one worker runs all its substeps, in its own cache, with
+ * no barrier. Open tiles share large islands and keep step with each other. Both do the same
+ * arithmetic in the same order, so the tiling cannot change a bit. */
+#ifndef ZOE_TICK_SOLVER_H
+#define ZOE_TICK_SOLVER_H
+
+#include "base/octet.h"
+#include "tick/islands.h"
+
+/* The share of an overlap that one substep pushes out, and of its impulse that an overlapping
+ * point gives up. Tall piles ring unless the second is at least twice the first. */
+#define PUSH_RATE 0.03F
+#define SOFTNESS 0.06F
+/* The fastest that an overlap is pushed out, m/s. */
+#define PUSH_SPEED 3.0F
+/* A constraint sees a body's mass divided by 1 + SPLITTING * (its constraints - 1): mass splitting,
+ * after Tonge, Benevolenski and Voroshilov (SIGGRAPH 2012). */
+#define SPLITTING 0.6F
+
+enum {
+    SETTLE_PASSES = 6,
+    ROUTE_BODIES = 4
+};
+
+/* Contacts by their number of points. Full rows add moving surfaces and rolling resistance. */
+typedef enum row_kind {
+    ROWS_1,
+    ROWS_2,
+    ROWS_3,
+    ROWS_4,
+    ROWS_FULL_1,
+    ROWS_FULL_2,
+    ROWS_FULL_3,
+    ROWS_FULL_4,
+    ROWS_TOUCH,
+    ROW_KINDS
+} row_kind;
+
+/* In the solver, spins and angular impulses are scaled by the square root of inertia (see
+ * zoe__body_spin_root), and inertia is held for the tick. */
+
+/* What collide reads of a body: one cache line. */
+typedef struct solver_body {
+    octet predicted; /* Velocity. While impacts settle, linear[3] counts the contacts that push. */
+    octet moved;     /* Since the tick began. */
+} solver_body;
+
+/* What only the per-body passes read. */
+typedef struct body_drive {
+    octet velocity;
+    octet gravity; /* With forces and torques: the change in one substep. */
+    octet gain;    /* From a summed delta to a change of velocity. */
+} body_drive;
+
+/* The medium's effect in one substep. */
+typedef struct body_medium {
+    octet kept; /* Of a change that is made steadily over the substep. */
+    octet lost; /* Of the velocity relative to the wind; negative. */
+    octet wind;
+    vec3 fall; /* The extra gravity while moving along `down`. */
+    vec3 down;
+    float quadratic;
+    bool falls;
+} body_medium;
+
+/* What setting up rows reads of a body, four floats at a time. */
+typedef struct body_frame {
+    struct {
+        vec3 spin_root;     /* A row of it. */
+        float inverse_mass; /* Along one axis. */
+    } axes[3];
+    float inverse_mass;
+    float degree; /* The constraints on it. */
+    float pull;   /* The size of its acceleration. */
+    float lively; /* 1 if its island settles impacts in this tick. */
+} body_frame;
+
+/* One constraint. The bodies are ranks + 1, and 0 stands for all that is not pushed. */
+typedef struct lane {
+    uint32_t item; /* A contact or a touch; NO_INDEX for padding. */
+    uint32_t a, b;
+} lane;
+
+/* The two slots that a lane writes. */
+typedef struct delta_pair {
+    octet a, b;
+} delta_pair;
+
+typedef struct tile {
+    uint32_t first, end;        /* Ranks. */
+    uint32_t counts[ROW_KINDS]; /* Constraints. */
+    uint32_t first_edge, first_lane;
+    size_t first_row; /* Bytes. */
+    bool lively, in_medium;
+} tile;
+
+typedef struct solver {
+    tick *tick;
+    tiling tiling;
+    tile *tiles; /* And one more, which marks the end. */
+    lane *lanes;
+    /* An edge is a constraint, numbered by its owner's rank. */
+    uint32_t *own_edges;     /* By rank: the first. */
+    uint32_t *edge_lanes;    /* By edge. */
+    uint32_t *edge_partners; /* By edge: a rank, or NO_INDEX. */
+    groups incoming;         /* By rank: edges that other bodies own. */
+} solver;
+
+/* The memory that a closed tile, or all the open tiles, are solved in. Its indices count from
+ * `origin`; entry 0 of the bodies and of the deltas stays zero. */
+typedef struct stage {
+    const solver *plan;
+    const tile *origin;
+    solver_body *bodies;
+    body_drive *drives;
+    body_medium *media;
+    body_frame *frames;
+    delta_pair *deltas;
+    uint32_t *routes;
+    char *rows;
+} stage;
+
+/* The index of a body on a stage, from a lane's `a` or `b`. */
+static inline uint32_t stage_index(const stage *s, uint32_t ranked) {
+    return ranked > 0 ? ranked - s->origin->first : 0;
+}
+
+static inline uint32_t awake_index(const solver *plan, uint32_t rank) {
+    return plan->tiling.members.order[rank];
+}
+
+static inline uint32_t rank_degree(const solver *plan, uint32_t rank) {
+    return plan->incoming.start[rank + 1] - plan->incoming.start[rank] + plan->own_edges[rank + 1] -
+           plan->own_edges[rank];
+}
+
+/* Where a tile's routes may start. Padding can multiply a block's slots by ROUTE_BODIES. */
+static inline size_t route_offset(const solver *plan, const tile *of) {
+    return ROUTE_BODIES * ((size_t)of->first_edge + plan->incoming.start[of->first]) + of->first;
+}
+
+/* For each ROUTE_BODIES bodies: a depth, and then that many slots for each, interleaved. */
+static inline uint32_t *tile_routes(const stage *s, const tile *of) {
+    return s->routes + (route_offset(s->plan, of) - route_offset(s->plan, s->origin));
+}
+
+zoe_status zoe__route_deltas(tick *t, solver *plan);
+void zoe__write_routes(const stage *s, const tile *of);
+
+/* Also moves the constrained bodies, and stores their contacts' impulses. */
+zoe_status zoe__run_substeps(const solver *plan);
+
+#endif

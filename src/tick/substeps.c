@@ -1,0 +1,156 @@
+/* The substeps, as a list of passes over tiles. */
+#include "base/error.h"
+#include "tick/kernels.h"
+#include "tick/move_bodies.h"
+
+typedef struct runner {
+    const stage *stage;
+    tile_pass pass;
+    uint32_t number;
+} runner;
+
+static void run_open_tiles(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const runner *r = job;
+    for (uint32_t k = first; k < end; k++)
+        r->pass(r->stage, &r->stage->plan->tiles[k], r->number);
+}
+
+/* Runs one pass over a closed tile; or, if `alone` is NULL, over all the open ones. */
+static void run(const stage *s, const tile *alone, tile_pass pass, uint32_t number) {
+    if (alone)
+        pass(s, alone, number);
+    else
+        zoe__pmap(&s->plan->tick->engine->team, s->plan->tiling.open_count, 1, run_open_tiles,
+                  &(runner){s, pass, number});
+}
+
+static void load_bodies(const stage *s, const tile *of, uint32_t number) {
+    (void)number;
+    const tick *t = s->plan->tick;
+    for (uint32_t rank = of->first; rank < of->end; rank++) {
+        uint32_t index = awake_index(s->plan, rank);
+        uint32_t at = stage_index(s, rank + 1);
+        zoe__load_body(t, &t->bodies[index], &s->drives[at], &s->frames[at]);
+        s->frames[at].degree = (float)rank_degree(s->plan, rank);
+        s->frames[at].lively = has_note(t, island_of(t, index), NOTE_LIVELY);
+        s->bodies[at] = (solver_body){s->drives[at].velocity, octet_zero()};
+        if (of->in_medium)
+            s->media[at] = zoe__medium_of(t, &t->bodies[index]);
+    }
+    zoe__write_routes(s, of);
+}
+
+static void finish_tile(const stage *s, const tile *of, uint32_t settle_passes) {
+    const tick *t = s->plan->tick;
+    t->kernels->store(s, of, settle_passes);
+    for (uint32_t rank = of->first; rank < of->end; rank++) {
+        uint32_t at = stage_index(s, rank + 1);
+        zoe__move_solved_body(t, awake_index(s->plan, rank), &s->frames[at], &s->bodies[at]);
+    }
+}
+
+static void solve(const stage *s, const tile *alone, bool lively) {
+    const tick *t = s->plan->tick;
+    const kernels *k = t->kernels;
+    run(s, alone, load_bodies, 0);
+    run(s, alone, k->prepare, 0);
+    run(s, alone, k->predict, 0);
+    for (uint32_t substep = 0; substep < t->settings->substeps; substep++) {
+        run(s, alone, k->collide, substep);
+        run(s, alone, k->advance, substep);
+    }
+    uint32_t settle_passes = lively ? SETTLE_PASSES : 0;
+    for (uint32_t pass = 0; pass < settle_passes; pass++) {
+        run(s, alone, k->settle, pass);
+        run(s, alone, k->merge_settled, pass);
+    }
+    run(s, alone, finish_tile, settle_passes);
+}
+
+/* ---- Stages */
+
+typedef struct stage_size {
+    size_t bodies, media, lanes, routes, rows;
+} stage_size;
+
+static size_t larger(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+/* Makes `size` enough for the tiles from `first` up to `end` together. */
+static void fit(const solver *plan, const tile *first, const tile *end, bool in_medium,
+                stage_size *size) {
+    size->bodies = larger(size->bodies, end->first - first->first + 1);
+    size->media = larger(size->media, in_medium ? end->first - first->first + 1 : 0);
+    size->lanes = larger(size->lanes, end->first_lane - first->first_lane + 1);
+    size->routes = larger(size->routes, route_offset(plan, end) - route_offset(plan, first));
+    size->rows = larger(size->rows, end->first_row - first->first_row);
+}
+
+static bool take_stage(const solver *plan, stage_size size, stage *s) {
+    arena *scratch = &plan->tick->engine->scratch;
+    *s = (stage){.plan = plan, .origin = plan->tiles};
+    s->bodies = ARENA_TAKE(scratch, solver_body, size.bodies);
+    s->drives = ARENA_TAKE(scratch, body_drive, size.bodies);
+    s->media = ARENA_TAKE(scratch, body_medium, size.media);
+    s->frames = ARENA_TAKE(scratch, body_frame, size.bodies);
+    s->deltas = ARENA_TAKE(scratch, delta_pair, size.lanes);
+    s->routes = ARENA_TAKE(scratch, uint32_t, size.routes);
+    s->rows = ARENA_TAKE(scratch, char, size.rows);
+    if (scratch->failed)
+        return false;
+    memset(s->bodies, 0, sizeof *s->bodies);
+    memset(s->frames, 0, sizeof *s->frames);
+    memset(s->deltas, 0, sizeof *s->deltas);
+    return true;
+}
+
+static void solve_closed_tiles(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    stage s = ((const stage *)job)[worker];
+    for (uint32_t k = first; k < end; k++) {
+        s.origin = &s.plan->tiles[s.plan->tiling.open_count + k];
+        if (s.origin->first < s.origin->end)
+            solve(&s, s.origin, s.origin->lively);
+    }
+}
+
+static bool solve_closed(const solver *plan) {
+    zoe_engine *engine = plan->tick->engine;
+    uint32_t count = plan->tiling.count - plan->tiling.open_count;
+    stage_size size = {0};
+    for (const tile *of = plan->tiles + plan->tiling.open_count;
+         of < plan->tiles + plan->tiling.count; of++)
+        fit(plan, of, of + 1, of->in_medium, &size);
+    uint32_t workers = count > 1 ? engine->team.count : count;
+    stage *stages = ARENA_TAKE(&engine->scratch, stage, workers);
+    for (uint32_t worker = 0; stages && worker < workers; worker++)
+        take_stage(plan, size, &stages[worker]);
+    if (engine->scratch.failed)
+        return false;
+    zoe__pmap(&engine->team, count, 1, solve_closed_tiles, stages);
+    return true;
+}
+
+static bool solve_open(const solver *plan) {
+    const tile *end = plan->tiles + plan->tiling.open_count;
+    bool lively = false;
+    bool in_medium = false;
+    for (const tile *of = plan->tiles; of < end; of++) {
+        lively |= of->lively;
+        in_medium |= of->in_medium;
+    }
+    stage_size size = {0};
+    fit(plan, plan->tiles, end, in_medium, &size);
+    stage shared;
+    if (!take_stage(plan, size, &shared))
+        return false;
+    solve(&shared, NULL, lively);
+    return true;
+}
+
+zoe_status zoe__run_substeps(const solver *plan) {
+    bool done = zoe__draft_own(plan->tick->draft, false) && solve_closed(plan) &&
+                (plan->tiling.open_count == 0 || solve_open(plan));
+    return done ? ZOE_OK : FAIL_MEMORY();
+}

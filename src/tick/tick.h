@@ -1,0 +1,135 @@
+/* What the phases of one tick hand to each other. Every array is scratch, and is indexed by a
+ * body's place in the awake array unless it says otherwise. */
+#ifndef ZOE_TICK_TICK_H
+#define ZOE_TICK_TICK_H
+
+#include "base/sort.h"
+#include "world/draft.h"
+
+/* Bodies in one item of a parallel pass. */
+enum {
+    BODY_GRAIN = 256
+};
+
+/* Where a body may get to in this tick. */
+typedef struct reach {
+    aabb extent;    /* Relative to its origin. */
+    vec3 travel;    /* Of its centre of mass, at its present velocity. */
+    float swing;    /* What its spin may add to that. */
+    vec3 fall;      /* What its acceleration adds. */
+    float distance; /* The length of `travel`. */
+} reach;
+
+/* What a tick learns about a body. Several workers may set these, but none clears one. */
+enum body_note {
+    NOTE_LIVELY = 1,     /* One of its contacts is not at rest. On a root: one of the island's. */
+    NOTE_EMBEDDED = 2,   /* It is being pushed out of a deep overlap. */
+    NOTE_STRUCK = 4,     /* Something is running into it. */
+    NOTE_EVENTFUL = 8,   /* Its contacts may have raised events. */
+    NOTE_RESTLESS = 16,  /* It may not sleep. On a root: the island may not. */
+    NOTE_IN_MEDIUM = 32, /* As its traits say. */
+    NOTE_LOST = 64       /* It has left the supported range. */
+};
+
+/* The contacts and touches that a body owns, as ranges of the new world's arrays. */
+typedef struct holdings {
+    uint32_t first_contact, contact_count;
+    uint32_t first_touch, touch_count;
+} holdings;
+
+/* What only this tick needs to know about a contact. */
+typedef struct contact_link {
+    uint32_t partner; /* Its index, or NO_INDEX if contacts do not push it. */
+    uint32_t kind;    /* A row_kind. */
+    float approach;   /* After the substeps: the speed of a hit, or 0. */
+} contact_link;
+
+typedef struct tick {
+    zoe_engine *engine;
+    draft *draft;
+    const struct kernels *kernels;
+    const zoe_settings *settings;
+    float dt; /* The tick, in seconds. */
+    float h;  /* The substep. */
+    const body *bodies;
+    uint32_t count;
+
+    /* From find pairs. */
+    reach *reach;
+    atomic_bool awake_sensors;
+    groups pairs; /* Each body's group is its partners' indices, in order; one may repeat. */
+
+    /* From make contacts. */
+    holdings *holdings;
+    contact *contacts;
+    touch *touches;
+    contact_link *links; /* By contact. */
+    _Atomic uint8_t *notes;
+    atomic_uint *roots;   /* A forest of islands, in which each root is the lowest index. */
+    atomic_uint *weights; /* Zeroed, for weighing the islands. */
+
+    /* From route deltas: a body's place in the solver, or NO_INDEX if nothing constrains it. */
+    uint32_t *ranks;
+} tick;
+
+static inline bool has_note(const tick *t, uint32_t index, uint8_t notes) {
+    return (atomic_load_explicit(&t->notes[index], memory_order_relaxed) & notes) != 0;
+}
+
+static inline void add_note(const tick *t, uint32_t index, uint8_t notes) {
+    if (notes & ~atomic_load_explicit(&t->notes[index], memory_order_relaxed))
+        atomic_fetch_or_explicit(&t->notes[index], notes, memory_order_relaxed);
+}
+
+/* Valid once the deltas are routed. */
+static inline uint32_t island_of(const tick *t, uint32_t index) {
+    return atomic_load_explicit(&t->roots[index], memory_order_relaxed);
+}
+
+static inline void each_body(const tick *t, zoe_job_fn run, void *job) {
+    zoe__pmap(&t->engine->team, t->count, BODY_GRAIN, run, job);
+}
+
+/* The body, awake or resting, as the tick began; NULL for the limit. */
+static inline const body *tick_body(const tick *t, zoe_body_id id) {
+    uint32_t at = zoe__lower_bound(t->bodies, t->count, id, 0);
+    if (at < t->count && t->bodies[at].id == id)
+        return &t->bodies[at];
+    const resting_body *record = world_resting(t->draft->world, id);
+    return record ? &record->body : NULL;
+}
+
+/* A body's velocity and spin as the tick starts. */
+static inline vec3 starting_velocity(const tick *t, const body *b) {
+    return b->marks & MARK_ARRIVED ? v3_all(0)
+                                   : without_locked(b->velocity, body_locks(b, t->settings));
+}
+
+static inline vec3 starting_spin(const tick *t, const body *b) {
+    return b->marks & MARK_ARRIVED ? v3_all(0)
+                                   : without_locked(b->spin, body_locks(b, t->settings) >> 3);
+}
+
+/* From gravity and forces. */
+static inline vec3 acceleration_of(const tick *t, const body *b) {
+    if (!b->traits->pushed)
+        return v3_all(0);
+    vec3 weight = v3_scale(t->settings->gravity, b->traits->props.gravity_scale);
+    vec3 sum = v3_step(weight, v3_add(b->force, b->next_force), b->traits->inverse_mass);
+    return without_locked(sum, body_locks(b, t->settings));
+}
+
+/* The phases, in order. */
+void zoe__tick_start(tick *t, draft *d);
+zoe_status zoe__find_reach(tick *t);
+zoe_status zoe__wake_touched(tick *t);
+zoe_status zoe__find_pairs(tick *t);
+zoe_status zoe__make_contacts(tick *t);
+/* Leaves in `pairs` only those that a sensor may sense, once each; the rest become NO_INDEX. */
+void zoe__sift_sensor_pairs(tick *t);
+/* Route deltas and the substeps are in solver.h, and moving the bodies in move_bodies.h. */
+zoe_status zoe__publish(tick *t);
+
+reach zoe__reach_of(const tick *t, const body *b);
+
+#endif

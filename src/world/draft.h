@@ -1,0 +1,85 @@
+/* A world that is being made from another.
+ *
+ * Its awake bodies are the old world's own array until something writes to one. Bodies that are
+ * spawned or woken wait in a side list, and removed ones are only marked, until a merge makes the
+ * array dense and sorted again. Running out of memory marks the engine's scratch as failed. */
+#ifndef ZOE_WORLD_DRAFT_H
+#define ZOE_WORLD_DRAFT_H
+
+#include "base/engine.h"
+#include "base/list.h"
+#include "world/world.h"
+
+enum {
+    RECENT_TRAITS = 128
+};
+
+typedef struct draft {
+    zoe_engine *engine;
+    const zoe_world *before;
+    zoe_world *world;
+    const body *bodies; /* By id. Their contacts are still in `before`. */
+    uint32_t count;
+    body *own; /* The new world's array, once it has one. */
+    uint32_t guess;
+    list added;            /* Of body. */
+    uint32_t *added_slots; /* A hash table from id to 1 + an index into `added`. */
+    uint32_t slot_count;
+    list dead;   /* Of indices into `bodies`. */
+    list events; /* Of zoe_event, in any order. */
+    list made_traits;
+    const traits **recent_traits; /* A cache, by hash, through which like bodies share. */
+    bool needs_census;
+    bool any_fresh; /* Some body has lost its contacts to an edit. */
+} draft;
+
+zoe_status zoe__draft_start(draft *d, zoe_engine *engine, const zoe_world *before);
+
+/* Publishes the world if `status` is ZOE_OK, and otherwise discards it. */
+zoe_status zoe__draft_finish(draft *d, zoe_status status, zoe_world **after);
+
+static inline bool draft_failed(const draft *d) {
+    return d->engine->scratch.failed;
+}
+static inline void draft_require(const draft *d, bool succeeded) {
+    d->engine->scratch.failed |= !succeeded;
+}
+
+/* A pointer from these lasts until the next call that wakes or adds a body. */
+
+/* The body, awake or resting, or NULL. */
+const body *zoe__draft_peek(draft *d, zoe_body_id id);
+/* The body, woken and writable; NULL if it is absent or memory ran out. */
+body *zoe__draft_touch(draft *d, zoe_body_id id);
+
+void zoe__draft_add(draft *d, const body *b);
+/* `b` is from zoe__draft_touch, or is in `own`. */
+void zoe__draft_remove(draft *d, body *b);
+/* Wakes the island of a resting body; does nothing for any other id. */
+void zoe__draft_wake(draft *d, zoe_body_id id);
+/* Makes `bodies` whole, and a tick's indices into it valid. */
+zoe_status zoe__draft_merge(draft *d);
+
+/* Gives the new world an array. Its contents are unset unless `copy` is true. */
+bool zoe__draft_own(draft *d, bool copy);
+
+/* Traits that last as long as the draft, or NULL. */
+const traits *zoe__draft_traits(draft *d, const body_props *props, const zoe_shape *shape);
+
+static inline zoe_event event_of(zoe_event_kind kind, uint64_t a, uint64_t b) {
+    return (zoe_event){.kind = kind, .a = a, .b = b};
+}
+
+/* The same with the lower id first. */
+static inline zoe_event pair_event(zoe_event_kind kind, uint64_t a, uint64_t b) {
+    return a < b ? event_of(kind, a, b) : event_of(kind, b, a);
+}
+
+static inline void draft_report(draft *d, zoe_event event) {
+    list_add(&d->engine->scratch, &d->events, &event, sizeof event);
+}
+
+/* Gives the new world the reported events, sorted, merged with `sorted`. */
+void zoe__draft_publish_events(draft *d, const zoe_event *sorted, uint32_t count);
+
+#endif
