@@ -20,6 +20,7 @@ subdir('base')
 subdir('geometry')
 subdir('world')
 subdir('tick')
+subdir('store')
 
 # Each kernel has one source, compiled once for each width.
 widths = {'1': [], '4': []}

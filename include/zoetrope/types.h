@@ -75,7 +75,9 @@ typedef enum zoe_status {
     ZOE_ERROR_BUSY = 7,        /**< The engine is running another tick. */
     ZOE_ERROR_IO = 8,          /**< A file could not be read or written. */
     ZOE_ERROR_FORMAT = 9,      /**< Stored data is damaged or of another kind. */
-    ZOE_ERROR_VERSION = 10     /**< Stored data comes from a newer release. */
+    ZOE_ERROR_VERSION = 10,    /**< Stored data comes from a newer release. */
+    ZOE_ERROR_DIVERGED = 11,   /**< A replay did not give its recorded hashes. */
+    ZOE_ERROR_REVISION = 12    /**< A replay's hashes come from another physics revision. */
 } zoe_status;
 
 /** Why the latest failing call on this thread failed. Valid until the next one fails. */

@@ -7,8 +7,11 @@
 #include <zoetrope/engine.h>
 #include <zoetrope/events.h>
 #include <zoetrope/exact_math.h>
+#include <zoetrope/history.h>
 #include <zoetrope/motion.h>
+#include <zoetrope/replay.h>
 #include <zoetrope/shape.h>
+#include <zoetrope/snapshot.h>
 #include <zoetrope/types.h>
 #include <zoetrope/world.h>
 

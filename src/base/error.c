@@ -31,10 +31,19 @@ const char *zoe_version(void) {
 }
 
 const char *zoe_status_name(zoe_status status) {
-    static const char *const names[] = {"ok",           "bad argument",   "out of memory",
-                                        "not found",    "already exists", "past a limit",
-                                        "unsupported",  "busy",           "file error",
-                                        "damaged data", "newer format"};
+    static const char *const names[] = {"ok",
+                                        "bad argument",
+                                        "out of memory",
+                                        "not found",
+                                        "already exists",
+                                        "past a limit",
+                                        "unsupported",
+                                        "busy",
+                                        "file error",
+                                        "damaged data",
+                                        "newer format",
+                                        "diverged",
+                                        "other physics revision"};
     return (size_t)status < COUNT_OF(names) ? names[status] : "unknown status";
 }
 

@@ -28,7 +28,7 @@
 
 /* Sets the calling thread's message, as printf would, and has the value of `status`. The old
  * message may be one of the arguments. */
-#define FAIL(status, ...) (zoe__set_error(__VA_ARGS__), (status))
+#define FAIL(status, ...) (zoe__set_error(__VA_ARGS__), (zoe_status)(status))
 #define FAIL_MEMORY() FAIL(ZOE_ERROR_MEMORY, "out of memory, or past the engine's memory_limit")
 
 __attribute__((format(printf, 1, 2), cold)) void zoe__set_error(const char *format, ...);

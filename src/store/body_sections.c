@@ -1,0 +1,139 @@
+/* The sections that hold bodies: their shared traits, their state, and their contacts. All go in id
+ * order, awake or not, so equal worlds give equal bytes whatever their history. */
+#include "base/error.h"
+#include "store/sections.h"
+
+#include <inttypes.h>
+
+static zoe_status blame(const body *b, zoe_status status) {
+    if (status != ZOE_ERROR_ARGUMENT)
+        return status;
+    return FAIL(status, "body %" PRIu64 ": %s", b->id, zoe_last_error());
+}
+
+void zoe__put_traits(saver *save) {
+    body_walk walk;
+    zoe__body_walk_start(&walk, save->world);
+    for (const body *b; !save->out->failed && (b = zoe__body_walk_next(&walk, NULL));) {
+        if (catalog_find(&save->traits, b->traits->hash))
+            continue;
+        put_u64(save->out, b->traits->shape->hash);
+        zoe__put_fields(save->out, &zoe__props_layout, &b->traits->props);
+        save->out->failed |= !zoe__catalog_add(&save->traits, b->traits->hash, NULL);
+    }
+}
+
+zoe_status zoe__get_traits(reader *in, loader *load) {
+    size_t count = in->left / (sizeof(uint64_t) + zoe__layout_size(&zoe__props_layout));
+    TRY(zoe__check_range("the number of traits", (double)count, 0, UINT32_MAX));
+    load->traits = ARENA_TAKE(&load->scratch, const traits *, count);
+    if (!load->traits)
+        return FAIL_MEMORY();
+    while (load->trait_count < count) {
+        const zoe_shape *shape = NULL;
+        body_props props;
+        TRY(zoe__catalog_need(load->shapes, get_u64(in), &shape));
+        TRY(zoe__get_fields(in, &zoe__props_layout, &props));
+        TRY(zoe__check_props(&props, shape));
+        const traits *made = zoe__traits_create(load->scratch.pool, &props, shape);
+        if (!made)
+            return FAIL_MEMORY();
+        load->traits[load->trait_count++] = made;
+    }
+    return ZOE_OK;
+}
+
+void zoe__put_bodies(saver *save) {
+    put_u32(save->out, (uint32_t)zoe_world_body_count(save->world));
+    body_walk walk;
+    zoe__body_walk_start(&walk, save->world);
+    const resting_body *resting = NULL;
+    for (const body *b; (b = zoe__body_walk_next(&walk, &resting));) {
+        zoe__put_fields(save->out, &zoe__body_layout, b);
+        put_u32(save->out, catalog_find(&save->traits, b->traits->hash)->index);
+        put_u64(save->out, resting ? resting->next : ZOE_NO_ID);
+    }
+}
+
+static zoe_status get_body(reader *in, loader *load, uint32_t index) {
+    body *b = &load->bodies[index];
+    *b = (body){0};
+    TRY(zoe__get_fields(in, &zoe__body_layout, b));
+    if (b->id >= ZOE_LIMIT_ID || (index > 0 && b->id <= b[-1].id))
+        return FAIL(ZOE_ERROR_ARGUMENT, "its id is reserved or out of order");
+    uint32_t number = get_u32(in);
+    if (number >= load->trait_count)
+        return FAIL(ZOE_ERROR_ARGUMENT, "there are no traits number %u", number);
+    b->traits = load->traits[number];
+    load->next[index] = get_u64(in);
+    bool fixed = body_is_static(b) || load->next[index] != ZOE_NO_ID;
+    if ((fixed && !body_is_still(b)) || (body_is_particle(b) && !v3_is_zero(b->spin)))
+        return FAIL(ZOE_ERROR_ARGUMENT, "it moves in a way that such a body cannot");
+    return ZOE_OK;
+}
+
+zoe_status zoe__get_bodies(reader *in, loader *load) {
+    uint32_t count = get_count(in, zoe__layout_size(&zoe__body_layout));
+    load->bodies = ARENA_TAKE(&load->scratch, body, count);
+    load->next = ARENA_TAKE(&load->scratch, zoe_body_id, count);
+    if (load->scratch.failed)
+        return FAIL_MEMORY();
+    for (uint32_t i = 0; i < count; i++)
+        TRY(blame(&load->bodies[i], get_body(in, load, i)));
+    load->body_count = count;
+    return zoe__check_islands(load);
+}
+
+static void put_contact(writer *out, const contact *c) {
+    zoe__put_fields(out, &zoe__contact_layout, c);
+    for (uint32_t i = 0; i < c->count; i++)
+        zoe__put_fields(out, &zoe__point_layout, &c->points[i]);
+    if (c->flags & CONTACT_KEPT)
+        zoe__put_fields(out, &zoe__memo_layout, &c->memo);
+}
+
+static zoe_status get_contact(reader *in, contact *c) {
+    *c = (contact){0};
+    TRY(zoe__get_fields(in, &zoe__contact_layout, c));
+    for (uint32_t i = 0; i < c->count; i++)
+        TRY(zoe__get_fields(in, &zoe__point_layout, &c->points[i]));
+    return c->flags & CONTACT_KEPT ? zoe__get_fields(in, &zoe__memo_layout, &c->memo) : ZOE_OK;
+}
+
+void zoe__put_caches(saver *save) {
+    body_walk walk;
+    zoe__body_walk_start(&walk, save->world);
+    for (const body *b; (b = zoe__body_walk_next(&walk, NULL));) {
+        put_u32(save->out, b->contact_count);
+        put_u32(save->out, b->touch_count);
+        for (uint32_t i = 0; i < b->contact_count; i++)
+            put_contact(save->out, &b->contacts[i]);
+        for (uint32_t i = 0; i < b->touch_count; i++)
+            zoe__put_fields(save->out, &zoe__touch_layout, &b->touches[i]);
+    }
+}
+
+static zoe_status get_cache(reader *in, loader *load, uint32_t index) {
+    body *b = &load->bodies[index];
+    b->contact_count = get_count(in, zoe__layout_size(&zoe__contact_layout));
+    b->touch_count = get_count(in, zoe__layout_size(&zoe__touch_layout));
+    contact *contacts = ARENA_TAKE(&load->scratch, contact, b->contact_count);
+    touch *touches = ARENA_TAKE(&load->scratch, touch, b->touch_count);
+    if (load->scratch.failed)
+        return FAIL_MEMORY();
+    b->contacts = contacts;
+    b->touches = touches;
+    for (uint32_t i = 0; i < b->contact_count; i++)
+        TRY(get_contact(in, &contacts[i]));
+    for (uint32_t i = 0; i < b->touch_count; i++) {
+        touches[i].index = NO_INDEX;
+        TRY(zoe__get_fields(in, &zoe__touch_layout, &touches[i]));
+    }
+    return zoe__check_partners(load, index);
+}
+
+zoe_status zoe__get_caches(reader *in, loader *load) {
+    for (uint32_t i = 0; i < load->body_count; i++)
+        TRY(blame(&load->bodies[i], get_cache(in, load, i)));
+    return ZOE_OK;
+}

@@ -1,0 +1,120 @@
+#include "store/catalog.h"
+
+#include "base/engine.h"
+#include "base/error.h"
+#include "store/fields.h"
+
+#include <inttypes.h>
+
+static void release_entry(const tree_leaf *leaf) {
+    zoe_shape_release(((const catalog_entry *)leaf)->shape);
+}
+
+bool zoe__catalog_add(catalog *known, uint64_t hash, const zoe_shape *shape) {
+    if (catalog_find(known, hash))
+        return true;
+    catalog_entry *entry = zoe__block_take(known->pool, sizeof *entry);
+    if (!entry)
+        return false;
+    *entry = (catalog_entry){{.node.bit = LEAF_BIT, .minor = hash, .release_parts = release_entry},
+                             zoe_shape_retain(shape),
+                             known->count};
+    bool added = zoe__tree_insert(known->pool, &known->root, KEY_MINOR, &entry->leaf);
+    zoe__tree_release(&entry->leaf.node);
+    known->count += added;
+    return added;
+}
+
+zoe_status zoe__catalog_need(const catalog *known, uint64_t hash, const zoe_shape **shape) {
+    const catalog_entry *entry = catalog_find(known, hash);
+    if (!entry)
+        return FAIL(ZOE_ERROR_NOT_FOUND,
+                    "shape %016" PRIx64 " was left out and has not been supplied", hash);
+    *shape = entry->shape;
+    return ZOE_OK;
+}
+
+void zoe__put_shape(shape_writer *shapes, const zoe_shape *shape) {
+    writer *out = shapes->out;
+    const catalog_entry *entry = catalog_find(&shapes->known, shape->hash);
+    if (shapes->omit_all || (entry && entry->index < shapes->omit_count))
+        out->failed |= !zoe__catalog_add(&shapes->omitted, shape->hash, NULL);
+    if (shapes->omit_all || entry)
+        return;
+    const zoe_shape_desc *desc = &shape->desc;
+    for (uint32_t i = 0; i < desc->part_count; i++)
+        zoe__put_shape(shapes, desc->parts[i].shape);
+    size_t start = zoe__begin_chunk(out, "SHAP");
+    put_u64(out, shape->hash);
+    zoe__put_fields(out, &zoe__shape_layout, desc);
+    put_bytes(out, desc->points, desc->point_count * sizeof(vec3));
+    put_bytes(out, desc->triangles, 3 * sizeof(uint32_t) * desc->triangle_count);
+    put_bytes(out, desc->heights, sizeof(float) * desc->columns * desc->rows);
+    for (uint32_t i = 0; i < desc->part_count; i++) {
+        put_u64(out, desc->parts[i].shape->hash);
+        zoe__put_fields(out, &zoe__part_layout, &desc->parts[i]);
+    }
+    zoe__end_chunk(out, start);
+    out->failed |= !zoe__catalog_add(&shapes->known, shape->hash, NULL);
+}
+
+void zoe__put_world_shapes(shape_writer *shapes, const zoe_world *world) {
+    body_walk walk;
+    zoe__body_walk_start(&walk, world);
+    for (const body *b; !shapes->out->failed && (b = zoe__body_walk_next(&walk, NULL));)
+        zoe__put_shape(shapes, b->traits->shape);
+}
+
+/* A copy, since the file's bytes are not aligned. NULL if there are none, or on a failure. */
+static const void *get_array(reader *in, arena *scratch, uint64_t count, size_t size) {
+    if (count == 0 || !can_hold(in, count, size))
+        return NULL;
+    void *copy = zoe__arena_take(scratch, (size_t)count, size);
+    if (copy)
+        get_bytes(in, copy, (size_t)count * size);
+    return copy;
+}
+
+static zoe_status get_desc(reader *in, const catalog *known, arena *scratch, zoe_shape_desc *desc) {
+    TRY(zoe__get_fields(in, &zoe__shape_layout, desc));
+    desc->points = get_array(in, scratch, desc->point_count, sizeof(vec3));
+    desc->triangles = get_array(in, scratch, desc->triangle_count, 3 * sizeof(uint32_t));
+    desc->heights = get_array(in, scratch, (uint64_t)desc->columns * desc->rows, sizeof(float));
+    if (scratch->failed)
+        return FAIL_MEMORY();
+    if (!can_hold(in, desc->part_count, zoe__layout_size(&zoe__part_layout)))
+        return ZOE_ERROR_FORMAT;
+    if (desc->part_count == 0)
+        return ZOE_OK;
+    zoe_shape_part *parts = ARENA_TAKE(scratch, zoe_shape_part, desc->part_count);
+    if (!parts)
+        return FAIL_MEMORY();
+    desc->parts = parts;
+    for (uint32_t i = 0; i < desc->part_count; i++) {
+        TRY(zoe__catalog_need(known, get_u64(in), &parts[i].shape));
+        /* Nesting would let a short file unfold into any amount of memory. */
+        if (parts[i].shape->type == ZOE_SHAPE_COMPOUND)
+            return FAIL(ZOE_ERROR_ARGUMENT, "part %u is a compound itself", i);
+        TRY(zoe__get_fields(in, &zoe__part_layout, &parts[i]));
+    }
+    return ZOE_OK;
+}
+
+zoe_status zoe__get_shape(zoe_engine *engine, chunk *stored, bool exact, catalog *known) {
+    uint64_t hash = get_u64(&stored->body);
+    if (catalog_find(known, hash))
+        return ZOE_OK;
+    arena scratch = {.pool = engine->pool};
+    zoe_shape_desc desc = ZOE_SHAPE_DESC_INIT;
+    zoe_shape *shape = NULL;
+    zoe_status status = get_desc(&stored->body, known, &scratch, &desc);
+    if (status == ZOE_OK)
+        status = zoe_shape_create(engine, &desc, &shape);
+    if (status == ZOE_OK && exact && !sums_agree(hash, shape->hash))
+        status = FAIL(ZOE_ERROR_ARGUMENT, "shape %016" PRIx64 " does not have that hash", hash);
+    if (status == ZOE_OK && !zoe__catalog_add(known, hash, shape))
+        status = FAIL_MEMORY();
+    zoe_shape_release(shape);
+    zoe__arena_free(&scratch);
+    return zoe__judge_chunk(stored, status);
+}

@@ -1,0 +1,17 @@
+core_sources += files(
+  'body_sections.c',
+  'catalog.c',
+  'chunks.c',
+  'diff.c',
+  'fields.c',
+  'files.c',
+  'history.c',
+  'layouts.c',
+  'loaded_bodies.c',
+  'recorder.c',
+  'replay_open.c',
+  'replay_play.c',
+  'sections.c',
+  'snapshot.c',
+  'steps.c',
+)

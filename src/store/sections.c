@@ -1,0 +1,151 @@
+/* The order of a world's sections, and those that are not about bodies. */
+#include "store/sections.h"
+
+#include "base/error.h"
+
+#include <inttypes.h>
+
+/* Far from where the count would wrap round, and from what any run can reach. */
+#define LAST_TICK 0x1p62
+
+static void put_head(saver *save) {
+    put_u64(save->out, save->world->tick);
+    put_u64(save->out, zoe_world_hash(save->world));
+    zoe__put_fields(save->out, &zoe__settings_layout, &save->world->settings);
+}
+
+static zoe_status get_head(reader *in, loader *load) {
+    load->world->tick = get_u64(in);
+    load->hash = get_u64(in);
+    TRY(zoe__check_range("tick", (double)load->world->tick, 0, LAST_TICK));
+    TRY(zoe__get_fields(in, &zoe__settings_layout, &load->world->settings));
+    return zoe__check_settings(&load->world->settings);
+}
+
+static void put_marks(saver *save) {
+    put_u32(save->out, save->world->mark_count);
+    for (uint32_t i = 0; i < save->world->mark_count; i++)
+        zoe__put_fields(save->out, &zoe__mark_layout, &save->world->marks[i]);
+}
+
+static zoe_status get_marks(reader *in, loader *load) {
+    uint32_t count = get_count(in, zoe__layout_size(&zoe__mark_layout));
+    if (count == 0)
+        return ZOE_OK;
+    stream_mark *marks = zoe__block_take(load->scratch.pool, count * sizeof *marks);
+    if (!marks)
+        return FAIL_MEMORY();
+    load->world->marks = marks;
+    load->world->mark_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        TRY(zoe__get_fields(in, &zoe__mark_layout, &marks[i]));
+        if (i > 0 && marks[i].stream <= marks[i - 1].stream)
+            return FAIL(ZOE_ERROR_ARGUMENT, "stream %" PRIu64 " is out of order", marks[i].stream);
+    }
+    return ZOE_OK;
+}
+
+static void put_overlaps(saver *save) {
+    tree_walk walk;
+    walk_start(&walk, save->world->overlaps);
+    for (const tree_leaf *leaf; (leaf = next_overlap(&walk));) {
+        put_u64(save->out, leaf->major);
+        put_u64(save->out, leaf->minor);
+    }
+}
+
+static zoe_status get_overlaps(reader *in, loader *load) {
+    while (in->left > 0 && !in->overrun) {
+        zoe_body_id sensor = get_u64(in);
+        zoe_body_id other = get_u64(in);
+        if (sensor == other || sensor >= ZOE_LIMIT_ID || other >= ZOE_LIMIT_ID ||
+            zoe__tree_find(load->world->overlaps, KEY_BOTH, sensor, other))
+            return FAIL(ZOE_ERROR_ARGUMENT, "sensor %" PRIu64 " cannot overlap body %" PRIu64,
+                        sensor, other);
+        if (!zoe__world_set_overlap(load->world, sensor, other, true))
+            return FAIL_MEMORY();
+    }
+    return ZOE_OK;
+}
+
+static void put_events(saver *save) {
+    put_u32(save->out, save->world->event_count);
+    for (uint32_t i = 0; i < save->world->event_count; i++)
+        zoe__put_fields(save->out, &zoe__event_layout, &save->world->events[i]);
+}
+
+static zoe_status get_events(reader *in, loader *load) {
+    uint32_t count = get_count(in, zoe__layout_size(&zoe__event_layout));
+    if (count == 0)
+        return ZOE_OK;
+    zoe_event *events = zoe__buffer_take(load->scratch.pool, BUFFER_EVENTS, count * sizeof *events);
+    if (!events)
+        return FAIL_MEMORY();
+    load->world->events = memset(events, 0, count * sizeof *events);
+    load->world->event_count = count;
+    for (uint32_t i = 0; i < count; i++)
+        TRY(zoe__get_fields(in, &zoe__event_layout, &events[i]));
+    return ZOE_OK;
+}
+
+static const struct section {
+    const char *tag;
+    void (*put)(saver *save);
+    zoe_status (*get)(reader *in, loader *load);
+    bool cache; /* Only the revision that wrote it reads it. */
+} sections[] = {
+    {"WRLD", put_head, get_head, false},
+    {"STRM", put_marks, get_marks, false},
+    {"TRAI", zoe__put_traits, zoe__get_traits, false},
+    {"BODY", zoe__put_bodies, zoe__get_bodies, false},
+    {"SENS", put_overlaps, get_overlaps, false},
+    {"CACH", zoe__put_caches, zoe__get_caches, true},
+    {"EVNT", put_events, get_events, false},
+};
+
+void zoe__put_world(writer *out, const zoe_world *world) {
+    saver save = {out, world, {.pool = out->pool}};
+    for (size_t i = 0; i < COUNT_OF(sections) && !out->failed; i++) {
+        size_t start = zoe__begin_chunk(out, sections[i].tag);
+        sections[i].put(&save);
+        zoe__end_chunk(out, start);
+    }
+    zoe__put_end(out);
+    zoe__tree_release(save.traits.root);
+}
+
+static zoe_status get_sections(reader *in, chunk next, loader *load) {
+    if (!chunk_is(&next, sections[0].tag))
+        return FAIL(ZOE_ERROR_FORMAT, "damaged: a world cannot start with chunk %s", next.tag);
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        if (!chunk_is(&next, sections[i].tag))
+            continue;
+        if (load->exact || !sections[i].cache)
+            TRY(zoe__judge_chunk(&next, sections[i].get(&next.body, load)));
+        TRY(zoe__get_chunk(in, &next));
+    }
+    TRY(zoe__check_end(&next, in));
+    if (!zoe__place_bodies(load))
+        return FAIL_MEMORY();
+    if (load->exact && !sums_agree(load->hash, zoe_world_hash(load->world)))
+        return FAIL(ZOE_ERROR_FORMAT,
+                    "damaged: the world does not have the hash that it was saved with");
+    return ZOE_OK;
+}
+
+zoe_status zoe__get_world(reader *in, chunk next, const catalog *shapes, bool exact,
+                          zoe_world **world) {
+    loader load = {.world = zoe__world_start(shapes->pool, NULL),
+                   .shapes = shapes,
+                   .exact = exact,
+                   .scratch = {.pool = shapes->pool}};
+    zoe_status status = load.world ? get_sections(in, next, &load) : FAIL_MEMORY();
+    for (uint32_t i = 0; i < load.trait_count; i++)
+        zoe__traits_release(load.traits[i]);
+    zoe__arena_free(&load.scratch);
+    if (status == ZOE_OK)
+        *world = load.world;
+    else
+        zoe_world_release(load.world);
+    return status;
+}

@@ -1,0 +1,29 @@
+/* One step of a replay. An edit's value holds no pointer and no padding, so it is stored as it is,
+ * and a new kind of edit needs nothing here. It is read back through the same checks as a caller's.
+ */
+#ifndef ZOE_STORE_STEPS_H
+#define ZOE_STORE_STEPS_H
+
+#include "store/catalog.h"
+
+/* What a step led to. It starts the step's chunk, as it does a world's first. */
+typedef struct outcome {
+    uint64_t tick, hash;
+} outcome;
+
+static inline outcome outcome_of(const zoe_world *world) {
+    return (outcome){world->tick, zoe_world_hash(world)};
+}
+
+static inline outcome get_outcome(reader *in) {
+    uint64_t tick = get_u64(in);
+    return (outcome){tick, get_u64(in)};
+}
+
+/* Writes the new shapes of `edits`, which may be NULL, and then the step. */
+void zoe__put_step(shape_writer *shapes, outcome after, const zoe_edits *edits);
+
+/* Fills `edits` from the rest of a step's chunk. */
+zoe_status zoe__get_edits(reader *in, const catalog *shapes, zoe_edits *edits);
+
+#endif
