@@ -1,2 +1,3 @@
 cmocka = dependency('cmocka')
 subdir('motion')
+subdir('store')

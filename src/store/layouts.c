@@ -1,7 +1,14 @@
 /* What is stored of each struct, in the order of the file. A range is all that a tick can leave
  * there, and ANY stands where the struct has a check of its own, which the reader then calls. */
 #include "store/fields.h"
+#include "world/edits.h"
 #include "world/world.h"
+
+/* Edits are stored as they lie in memory, and the rest by the tables. A struct that changes needs
+ * its table changed, a new FORMAT_VERSION, and a reader that still takes the old bytes. */
+_Static_assert(BODY_STATE_BYTES == 124 && sizeof(body_props) == 84 && sizeof(contact) == 208 &&
+                   sizeof(touch) == 16 && sizeof(zoe_settings) == 88 && sizeof(spawn_value) == 160,
+               "a stored struct has changed");
 
 static const field settings_fields[] = {
 
@@ -49,8 +56,8 @@ static const field body_fields[] = {
     FIELD(body, spin, VEC3, WITHIN(ZOE_MAX_SPEED)),
     FIELD(body, marks, U32, 0, STORED_MARKS),
     FIELD(body, force, VEC3, WITHIN(MAX_FORCE)),
-    FIELD(body, next_force, VEC3, ANY),
-    FIELD(body, next_torque, VEC3, ANY),
+    FIELD(body, next_force, VEC3, WITHIN(MAX_FORCE)),
+    FIELD(body, next_torque, VEC3, WITHIN(MAX_FORCE)),
     FIELD(body, rest_time, FLOAT, ANY),
     FIELD(body, trend, FLOAT, ANY),
     FIELD(body, trend_time, FLOAT, ANY),

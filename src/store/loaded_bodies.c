@@ -38,6 +38,9 @@ zoe_status zoe__check_islands(loader *load) {
 
 zoe_status zoe__check_partners(const loader *load, uint32_t owner) {
     const body *b = &load->bodies[owner];
+    if ((b->contact_count > 0 && !b->traits->pushed) ||
+        (b->touch_count > 0 && !body_is_particle(b)))
+        return FAIL(ZOE_ERROR_ARGUMENT, "it owns contacts that such a body cannot");
     for (uint32_t i = 0; i < b->contact_count; i++) {
         zoe_body_id partner = b->contacts[i].partner;
         if (partner == b->id || partner == ZOE_NO_ID ||

@@ -58,7 +58,8 @@ static zoe_status get_overlaps(reader *in, loader *load) {
     while (in->left > 0 && !in->overrun) {
         zoe_body_id sensor = get_u64(in);
         zoe_body_id other = get_u64(in);
-        if (sensor == other || sensor >= ZOE_LIMIT_ID || other >= ZOE_LIMIT_ID ||
+        if (sensor == other || loaded_index(load, sensor) == NO_INDEX ||
+            loaded_index(load, other) == NO_INDEX ||
             zoe__tree_find(load->world->overlaps, KEY_BOTH, sensor, other))
             return FAIL(ZOE_ERROR_ARGUMENT, "sensor %" PRIu64 " cannot overlap body %" PRIu64,
                         sensor, other);

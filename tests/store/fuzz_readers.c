@@ -1,0 +1,76 @@
+/* A libFuzzer target for both readers. Its build of the library takes checksums and stored hashes
+ * on trust, so mutations reach the checks of values. Whatever loads must then tick, and each world
+ * that comes of it must survive being saved and loaded. */
+#include "playground.h"
+
+#include <stdlib.h>
+
+enum {
+    MEMORY_LIMIT = 64 << 20,
+    MOST_STEPS = 8
+};
+
+/* A file may fairly describe a world too crowded for the limit. */
+static bool fits(zoe_status status) {
+    if (status != ZOE_ERROR_MEMORY)
+        MUST(status);
+    return status == ZOE_OK;
+}
+
+static void save_and_load(zoe_engine *engine, const zoe_world *world) {
+    zoe_bytes *bytes = NULL;
+    zoe_world *loaded = NULL;
+    if (fits(zoe_world_save(engine, world, NULL, &bytes)) &&
+        fits(zoe_world_load(engine, zoe_bytes_data(bytes), zoe_bytes_size(bytes), NULL, &loaded,
+                            NULL)))
+        must_match(world, loaded);
+    zoe_world_release(loaded);
+    zoe_bytes_destroy(bytes);
+}
+
+/* Ticks with the sleepers as they are, then with some bodies woken and some removed. */
+static void exercise(zoe_engine *engine, const zoe_world *loaded, size_t choice) {
+    zoe_world *world = zoe_world_retain(loaded);
+    zoe_edits *edits = NULL;
+    zoe_body_id ids[32];
+    size_t count = 0;
+    bool going =
+        fits(zoe_edits_create(engine, world, 0, &edits)) && fits(zoe_advance(engine, &world, NULL));
+    MUST(zoe_world_bodies(world, ids, 32, &count));
+    for (size_t i = 0; going && i < count && i < 32; i++) {
+        zoe_contact contacts[4];
+        size_t found = 0;
+        going = fits(zoe_world_contacts(world, ids[i], contacts, 4, &found)) &&
+                fits((i + choice) % 5 ? zoe_wake(edits, ids[i]) : zoe_despawn(edits, ids[i]));
+    }
+    if (going && fits((choice % 2 ? zoe_commit : zoe_advance)(engine, &world, edits)) &&
+        fits(zoe_advance(engine, &world, NULL)))
+        save_and_load(engine, world);
+    zoe_edits_destroy(edits);
+    zoe_world_release(world);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    zoe_engine_desc desc = ZOE_ENGINE_DESC_INIT;
+    desc.threads = 1;
+    desc.memory_limit = MEMORY_LIMIT;
+    zoe_engine *engine = NULL;
+    MUST(zoe_engine_create(&desc, &engine));
+    size_t omitted = 0;
+    (void)zoe_snapshot_omitted_shapes(data, size, NULL, 0, &omitted);
+    zoe_world *world = NULL;
+    if (zoe_world_load(engine, data, size, NULL, &world, NULL) == ZOE_OK)
+        exercise(engine, world, (size_t)(zoe_world_hash(world) % 10));
+    zoe_world_release(world);
+    zoe_replay *replay = NULL;
+    if (zoe_replay_open(engine, data, size, &replay) == ZOE_OK) {
+        for (int i = 0; i < MOST_STEPS && zoe_replay_step(replay, engine) == ZOE_OK; i++)
+            continue;
+        save_and_load(engine, zoe_replay_world(replay));
+        (void)zoe_replay_seek(replay, engine, 4);
+    }
+    zoe_replay_destroy(replay);
+    zoe_engine_destroy(engine);
+    return 0;
+}

@@ -1,0 +1,19 @@
+data = meson.current_source_dir() / '../data'
+store_args = ['-D_POSIX_C_SOURCE=200809L', '-DDATA="@0@"'.format(data)]
+store_deps = [
+  zoetrope_dep,
+  cmocka,
+  cc.find_library('m', required: false),
+  dependency('threads'),
+  dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
+]
+store_support = static_library('store_support', 'playground.c', 'stored.c', c_args: store_args, dependencies: store_deps)
+store_settings = {'c_args': store_args, 'dependencies': store_deps, 'link_with': store_support}
+
+foreach name : ['broken_runs', 'diff', 'history', 'no_memory', 'replay', 'snapshot']
+  test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: 'store', timeout: 120)
+endforeach
+
+make_replays = executable('make_replays', 'make_replays.c', kwargs: store_settings)
+run_target('pin-replays', command: [make_replays, data / 'replays'])
+executable('verify_replays', 'verify_replays.c', kwargs: store_settings)

@@ -1,0 +1,154 @@
+/* One story that uses every part of the library is told again and again, each time with another
+ * allocation refused. The call that fails is simply made again, so if it changed anything or left
+ * anything behind, the story ends differently or leaks. */
+#include "stored.h"
+
+typedef struct story {
+    ledger book;
+    playground p;
+    uint64_t seed; /* The playground's, before the call in hand. */
+    uint64_t hash; /* Its world's, likewise. */
+    int failures;
+    uint64_t ending; /* A digest of all that came out. */
+} story;
+
+static void begin_call(story *s) {
+    s->seed = s->p.seed;
+    s->hash = zoe_world_hash(s->p.world);
+}
+
+static bool failed(story *s, zoe_status status) {
+    if (status == ZOE_OK)
+        return false;
+    assert_refused(status, ZOE_ERROR_MEMORY, "memory");
+    assert_int_equal(zoe_world_hash(s->p.world), s->hash);
+    assert_int_equal(++s->failures, 1);
+    s->p.seed = s->seed;
+    return true;
+}
+
+#define PERSIST(call)  \
+    do                 \
+        begin_call(s); \
+    while (failed(s, (call)))
+
+static void note(story *s, uint64_t value) {
+    s->ending = s->ending * 1000003 + value;
+}
+
+static void build(story *s) {
+    playground *p = &s->p;
+    PERSIST(open_engine(&s->book, 1, &p->engine));
+    zoe_settings settings = ZOE_SETTINGS_INIT;
+    settings.tick_rate = 20;
+    PERSIST(zoe_world_create(p->engine, &settings, &p->world));
+    PERSIST(zoe_edits_create(p->engine, p->world, 0, &p->edits));
+    for (toy which = 0; which < TOYS; which++)
+        PERSIST(make_toy(p->engine, which, p->toys));
+    for (uint32_t number = 0; number < FURNITURE; number++)
+        PERSIST(furnish(p, number));
+    PERSIST(zoe_commit(p->engine, &p->world, p->edits));
+    zoe_body_info stack = ZOE_BODY_INFO_INIT;
+    do {
+        assert_true(zoe_world_tick_count(p->world) < 100);
+        PERSIST(zoe_advance(p->engine, &p->world, p->edits));
+        MUST(zoe_world_body_info(p->world, 1, &stack));
+    } while (stack.awake);
+}
+
+/* Spare blocks would hide most requests from the allocator, so they are trimmed between calls. */
+static void save_and_load(story *s) {
+    playground *p = &s->p;
+    zoe_bytes *bytes = NULL;
+    zoe_world *loaded = NULL;
+    size_t count = 0;
+    MUST(zoe_engine_trim(p->engine));
+    PERSIST(zoe_world_shapes(p->world, NULL, 0, &count));
+    PERSIST(zoe_world_save(p->engine, p->world, NULL, &bytes));
+    MUST(zoe_engine_trim(p->engine));
+    PERSIST(zoe_world_load(p->engine, zoe_bytes_data(bytes), zoe_bytes_size(bytes), NULL, &loaded,
+                           NULL));
+    must_match(loaded, p->world);
+    zoe_world_release(loaded);
+    zoe_bytes_destroy(bytes);
+}
+
+static void record_and_replay(story *s) {
+    playground *p = &s->p;
+    zoe_recorder *recorder = NULL;
+    zoe_world *empty = NULL;
+    PERSIST(zoe_world_create(p->engine, NULL, &empty));
+    PERSIST(zoe_recorder_create(
+        p->engine, empty, &(zoe_recorder_desc){sizeof(zoe_recorder_desc), 2, NULL}, &recorder));
+    for (uint32_t number = FURNITURE - 3; number < FURNITURE; number++) {
+        PERSIST(furnish(p, number));
+        PERSIST(zoe_recorder_advance(recorder, p->engine, &empty, p->edits));
+    }
+    PERSIST(zoe_recorder_finish(recorder));
+    size_t size = 0;
+    const void *data = zoe_recorder_data(recorder, &size);
+    note(s, size);
+    zoe_replay *replay = NULL;
+    MUST(zoe_engine_trim(p->engine));
+    PERSIST(zoe_replay_open(p->engine, data, size, &replay));
+    PERSIST(zoe_replay_step(replay, p->engine));
+    PERSIST(zoe_replay_seek(replay, p->engine, 3));
+    must_match(zoe_replay_world(replay), empty);
+    PERSIST(zoe_replay_verify(p->engine, data, size, NULL));
+    zoe_replay_destroy(replay);
+    zoe_recorder_destroy(recorder);
+    zoe_world_release(empty);
+}
+
+static void edit_and_roll_back(story *s) {
+    playground *p = &s->p;
+    zoe_history *history = NULL;
+    PERSIST(zoe_history_create(p->engine, p->world, 2, &history));
+    zoe_body_desc dropped = toy_at(p, BALL, 0, 2.8, 0);
+    PERSIST(zoe_spawn(p->edits, &dropped, NULL));
+    PERSIST(zoe_despawn(p->edits, 11));
+    for (uint32_t kind = ANY_EDITS + 1; kind-- > 2;) {
+        if (kind % 13 == 0) {
+            MUST(zoe_engine_trim(p->engine));
+            PERSIST(zoe_history_advance(history, p->engine, p->edits));
+        }
+        PERSIST(write_edit(p, kind == 2 ? 0 : kind - 1));
+    }
+    MUST(zoe_engine_trim(p->engine));
+    PERSIST(zoe_history_correct(history, p->engine, zoe_history_oldest_tick(history), p->edits));
+    size_t events = 0;
+    zoe_world_events(zoe_history_newest(history), &events);
+    note(s, zoe_world_hash(zoe_history_newest(history)) + events);
+    zoe_history_destroy(history);
+}
+
+static void tell(story *s) {
+    build(s);
+    save_and_load(s);
+    record_and_replay(s);
+    edit_and_roll_back(s);
+    close_playground(&s->p);
+    assert_int_equal(s->book.held, 0);
+}
+
+static void each_refused_allocation_is_an_error_that_changes_and_leaks_nothing(void **state) {
+    (void)state;
+    story plain = {0};
+    tell(&plain);
+    size_t errors = 0;
+    for (size_t call = 1; call <= plain.book.calls; call++) {
+        story s = {.book.refused_call = call};
+        tell(&s);
+        assert_int_equal(s.ending, plain.ending);
+        errors += (size_t)s.failures;
+    }
+    /* The few others are the engine's attempts to merge its scratch, which it can do without. */
+    assert_in_range(errors, plain.book.calls * 9 / 10, plain.book.calls);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_refused_allocation_is_an_error_that_changes_and_leaks_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

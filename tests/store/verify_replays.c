@@ -1,0 +1,80 @@
+/* Usage: verify_replays REPLAY...
+ * Checks pinned replays at every SIMD width that this processor has, on 1 and 3 threads, and under
+ * a caller's changed floating-point modes. It needs only the library, so it runs wherever that
+ * does. */
+#include "../motion/hostile_mode.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <zoetrope/zoetrope.h>
+
+/* Of the results of the exact functions, which no change to the solver moves. */
+#define PINNED_FUNCTIONS UINT64_C(0x11CE6890536DDE79)
+
+static uint64_t hash_of_functions(void) {
+    uint64_t hash = 0;
+    for (int i = -2000; i < 2000; i++) {
+        /* These products are exact, so the caller's mode cannot change the arguments. */
+        double x = i * (i % 7 ? 0x1p-7 : 0x1p70);
+        float f = (float)i * 0.125F;
+        zoe_vec3 v = {f, 1, 2};
+        zoe_projectile shot = zoe_projectile_step((zoe_projectile){.velocity = v}, v, 0.5F, f);
+        const double results[] = {zoe_sin(x),
+                                  zoe_cos(x),
+                                  zoe_atan2(x, 3),
+                                  zoe_exp(x),
+                                  shot.position.x,
+                                  zoe_jump_height_with_fall(7, f, 3, 2),
+                                  zoe_jump_speed_for_height(f, 3),
+                                  zoe_decay_factor(f, 0.0625F)};
+        for (size_t k = 0; k < sizeof results / sizeof *results; k++) {
+            uint64_t bits = 0;
+            memcpy(&bits, &results[k], sizeof bits);
+            hash = (hash ^ bits ^ hash >> 29) * UINT64_C(0x9E3779B97F4A7C15);
+        }
+    }
+    return hash;
+}
+
+static bool check(const char *path, zoe_simd simd, uint32_t threads, bool hostile) {
+    zoe_engine_desc desc = ZOE_ENGINE_DESC_INIT;
+    desc.simd = simd;
+    desc.threads = threads;
+    zoe_engine *engine = NULL;
+    zoe_replay_report report = ZOE_REPLAY_REPORT_INIT;
+    set_hostile_mode(hostile);
+    bool mode = in_hostile_mode();
+    bool sound = zoe_engine_create(&desc, &engine) == ZOE_OK &&
+                 zoe_replay_verify_file(engine, path, &report) == ZOE_OK;
+    bool mode_kept = mode == in_hostile_mode();
+    set_hostile_mode(false);
+    zoe_engine_destroy(engine);
+    if (sound && mode_kept && !report.cut_off)
+        return true;
+    printf("%s, %u threads, %s modes: %s\n", zoe_simd_name(simd), threads,
+           hostile ? "changed" : "default",
+           !sound      ? zoe_last_error()
+           : mode_kept ? "a replay is cut off"
+                       : "the mode was not put back");
+    return false;
+}
+
+int main(int argc, char **argv) {
+    int failures = argc < 2;
+    for (int hostile = 0; hostile < 2; hostile++) {
+        set_hostile_mode(hostile);
+        uint64_t hash = hash_of_functions();
+        set_hostile_mode(false);
+        if (hash != PINNED_FUNCTIONS)
+            failures += printf("the exact functions hash to %016" PRIX64 "\n", hash) > 0;
+    }
+    char widths[64] = "";
+    for (zoe_simd simd = ZOE_SIMD_SCALAR; zoe_simd_name(simd) && zoe_simd_supported(simd); simd++) {
+        (void)snprintf(widths + strlen(widths), 10, " %s", zoe_simd_name(simd));
+        for (int i = 1; i < argc; i++)
+            failures += !check(argv[i], simd, 1, false) + !check(argv[i], simd, 3, true);
+    }
+    printf("%d replays at%s: %d failures\n", argc - 1, widths, failures);
+    return failures > 0;
+}
