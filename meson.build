@@ -10,7 +10,15 @@ project(
 cc = meson.get_compiler('c')
 public_include = include_directories('include')
 
+# A project that includes this one gets the library alone, unless it asks for scenes.
+standalone = not meson.is_subproject()
+jansson = dependency('jansson', required: get_option('scenes').disable_auto_if(not standalone))
+
 subdir('src')
-if get_option('tests')
+if standalone and get_option('tests')
   subdir('tests')
+endif
+if standalone and get_option('benchmarks')
+  assert(jansson.found(), 'The benchmarks need the scene library')
+  subdir('bench')
 endif

@@ -1,18 +1,16 @@
 private_include = include_directories('.')
 openmp = dependency('openmp', required: get_option('openmp'))
+libm = cc.find_library('m', required: false)
 core_deps = [
-  cc.find_library('m', required: false),
+  libm,
   dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
   openmp,
 ]
 
 # Fusing a multiply with an add would change the bits from one machine to the next.
 exact_args = ['-ffp-contract=off', '-fno-math-errno']
-core_args = exact_args + [
-  '-Wconversion',
-  '-D_POSIX_C_SOURCE=200809L',
-  '-DZOE_VERSION="@0@"'.format(meson.project_version()),
-]
+source_args = exact_args + ['-Wconversion', '-D_POSIX_C_SOURCE=200809L']
+core_args = source_args + ['-DZOE_VERSION="@0@"'.format(meson.project_version())]
 
 core_sources = []
 kernel_sources = []
@@ -53,6 +51,10 @@ libzoetrope = both_libraries(
 )
 
 zoetrope_dep = declare_dependency(include_directories: public_include, link_with: libzoetrope)
+zoetrope_static_dep = declare_dependency(
+  include_directories: public_include,
+  link_with: libzoetrope.get_static_lib(),
+)
 
 # For tests of single phases, which need the private headers and symbols.
 zoetrope_private_dep = declare_dependency(
@@ -61,3 +63,10 @@ zoetrope_private_dep = declare_dependency(
   link_with: libzoetrope.get_static_lib(),
   dependencies: core_deps,
 )
+
+if jansson.found()
+  subdir('scene')
+  if standalone
+    subdir('cli')
+  endif
+endif

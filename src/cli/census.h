@@ -1,0 +1,17 @@
+/* The ids and states of all of a world's bodies, in arrays that are reused from tick to tick. */
+#ifndef ZOE_CLI_CENSUS_H
+#define ZOE_CLI_CENSUS_H
+
+#include <zoetrope/world.h>
+
+typedef struct census {
+    zoe_body_id *ids; /* Rising. */
+    zoe_body_state *states;
+    size_t count;
+    size_t capacity;
+} census;
+
+bool take_census(const zoe_world *world, census *bodies);
+void free_census(census *bodies);
+
+#endif

@@ -1,0 +1,27 @@
+# The benchmarks count ticks and write CSV as the command does.
+cli_parts_dep = declare_dependency(
+  include_directories: private_include,
+  dependencies: [zoetrope_scene_static_dep, libm],
+  link_with: static_library(
+    'cli_parts',
+    'census.c',
+    'complain.c',
+    'csv.c',
+    'output.c',
+    'progress.c',
+    'tally.c',
+    c_args: source_args,
+    include_directories: [public_include, private_include],
+  ),
+)
+
+# Linked statically, so that it runs from any prefix without a search path.
+zoetrope_command = executable(
+  'zoetrope',
+  'main.c',
+  'options.c',
+  'run.c',
+  c_args: source_args,
+  dependencies: cli_parts_dep,
+  install: true,
+)

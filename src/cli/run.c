@@ -1,0 +1,122 @@
+/* zoetrope run: load a world, tick it, and hand each world to the outputs that were asked for. */
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zoetrope/scene.h>
+
+#include "cli/commands.h"
+#include "cli/csv.h"
+#include "cli/progress.h"
+#include "cli/tally.h"
+
+typedef struct run {
+    const options *given;
+    zoe_engine *engine;
+    zoe_world *world;
+    zoe_scene *scene;
+    census bodies;
+    output csv;
+    tally sum;
+} run;
+
+static bool is_stdout(const char *path) {
+    return path && strcmp(path, "-") == 0;
+}
+
+static bool same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    if (!a || !b)
+        return false;
+    if (stat(a, &first) != 0 || stat(b, &second) != 0)
+        return strcmp(a, b) == 0;
+    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bool check_options(const options *given) {
+    if (given->ticks == NOT_GIVEN)
+        return COMPLAIN("say how long to run: --ticks N");
+    if (given->every && !given->csv)
+        return COMPLAIN("--every goes with --csv");
+    if (given->json && is_stdout(given->csv))
+        return COMPLAIN("--json and --csv cannot share standard output");
+    if (same_file(given->files[0], given->csv))
+        return COMPLAIN("%s would be overwritten", given->csv);
+    return true;
+}
+
+static bool load(run *job) {
+    if (zoe_scene_load_file(job->engine, job->given->files[0], &job->world, &job->scene) != ZOE_OK)
+        return COMPLAIN("%s", zoe_scene_last_error());
+    /* No tick needs the buffers that held the edits of a whole world. */
+    return succeeded(zoe_engine_trim(job->engine), NULL);
+}
+
+static bool write_world(run *job) {
+    const options *given = job->given;
+    uint64_t tick = zoe_world_tick_count(job->world);
+    bool due = job->sum.ticks == given->ticks ||
+               (given->every && (job->sum.ticks == 0 || tick % given->every == 0));
+    if (!given->csv || !due)
+        return true;
+    return take_census(job->world, &job->bodies) && write_csv_rows(&job->csv, tick, &job->bodies);
+}
+
+/* What the world did not do as the scene asked must not pass unseen. */
+static void warn_of_events(const run *job, uint64_t tick) {
+    size_t count = 0;
+    const zoe_event *events = zoe_world_events(job->world, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (events[i].kind == ZOE_EVENT_EDIT_SKIPPED)
+            notify("tick %" PRIu64 ": an edit of body %" PRIu64 " was skipped: %s", tick,
+                   events[i].a, zoe_status_name((zoe_status)events[i].status));
+        if (events[i].kind == ZOE_EVENT_OUT_OF_RANGE)
+            notify("tick %" PRIu64 ": body %" PRIu64
+                   " left the range of positions and was despawned",
+                   tick, events[i].a);
+    }
+}
+
+static bool advance(run *job) {
+    uint64_t tick = zoe_world_tick_count(job->world);
+    zoe_world *next = NULL;
+    if (zoe_tick(job->engine, job->world, zoe_scene_edits(job->scene, tick), &next) != ZOE_OK)
+        return COMPLAIN("%s: tick %" PRIu64 ": %s", job->given->files[0], tick, zoe_last_error());
+    count_tick(job->engine, &job->sum);
+    zoe_world_release(job->world);
+    job->world = next;
+    warn_of_events(job, tick);
+    return true;
+}
+
+static bool simulate(run *job) {
+    const options *given = job->given;
+    bool going = (!given->csv || open_csv(&job->csv, given->csv)) && write_world(job);
+    while (going && job->sum.ticks < given->ticks) {
+        show_progress(job->sum.ticks, given->ticks);
+        going = advance(job) && write_world(job);
+    }
+    erase_progress();
+    return close_output(&job->csv, going);
+}
+
+static void report(const run *job) {
+    if (job->given->json) {
+        printf("{");
+        print_tally_json(&job->sum, job->engine, job->world);
+        printf("}\n");
+    } else if (!is_stdout(job->given->csv)) {
+        print_tally_text(&job->sum, job->engine, job->world);
+    }
+}
+
+exit_status run_command(const options *given, zoe_engine *engine) {
+    run job = {.given = given, .engine = engine};
+    bool done = check_options(given) && load(&job) && simulate(&job);
+    if (done)
+        report(&job);
+    free_census(&job.bodies);
+    zoe_scene_destroy(job.scene);
+    zoe_world_release(job.world);
+    return done ? EXIT_DONE : EXIT_BAD_INPUT;
+}

@@ -1,0 +1,147 @@
+#include "scene/loader.h"
+
+#include <fenv.h>
+#include <stdlib.h>
+
+#include "scene/text.h"
+
+enum {
+    SCENE_VERSION = 1
+};
+
+void *zoe__scene_borrow(loader *load, size_t count, size_t item_size) {
+    void **slot = zoe__scene_push(&load->arrays, sizeof *slot);
+    if (!slot)
+        return NULL;
+    *slot = calloc(count ? count : 1, item_size);
+    return *slot;
+}
+
+static void end_loader(loader *load) {
+    for (size_t i = 0; i < load->shapes.count; i++)
+        zoe_shape_release(((zoe_shape **)load->shapes.items)[i]);
+    for (size_t i = 0; i < load->arrays.count; i++)
+        free(((void **)load->arrays.items)[i]);
+    free(load->shapes.items);
+    free(load->arrays.items);
+    free(load->bodies.items);
+    zoe__scene_forget_names(&load->body_names);
+    zoe__scene_forget_names(&load->shape_names);
+    zoe_world_release(load->world);
+    zoe_scene_destroy(load->scene);
+}
+
+/* Comes first, because a newer file's unknown keys are not its fault. */
+static zoe_status check_version(const node *root) {
+    node tag;
+    uint32_t version = 0;
+    TRY(zoe__json_tag(root, "zoetrope_scene", &tag));
+    TRY(zoe__json_uint32(NULL, &tag, &version));
+    if (version != SCENE_VERSION)
+        return REFUSE_AS(version ? ZOE_ERROR_VERSION : ZOE_ERROR_FORMAT, &tag,
+                         "this release reads version %d, not %u", SCENE_VERSION, version);
+    return ZOE_OK;
+}
+
+typedef struct sections {
+    node world, shapes, bodies, script;
+} sections;
+
+static const field section_fields[] = {
+    TAG("zoetrope_scene"),
+    OPTIONAL(sections, world, zoe__json_later),
+    OPTIONAL(sections, shapes, zoe__json_later),
+    OPTIONAL(sections, bodies, zoe__json_later),
+    OPTIONAL(sections, script, zoe__json_later),
+    {0},
+};
+
+static zoe_status check_nothing_skipped(const zoe_world *world) {
+    size_t count = 0;
+    const zoe_event *events = zoe_world_events(world, &count);
+    for (size_t i = 0; i < count; i++)
+        if (events[i].kind == ZOE_EVENT_EDIT_SKIPPED)
+            return REFUSE(NULL, "the entry with id %llu cannot be made: %s",
+                          (unsigned long long)events[i].a,
+                          zoe_status_name((zoe_status)events[i].status));
+    return ZOE_OK;
+}
+
+static zoe_status fill_world(loader *load, const sections *file) {
+    if (file->shapes.json)
+        TRY(zoe__scene_read_shapes(load, &file->shapes, NULL));
+    if (file->bodies.json)
+        TRY(zoe__json_each(load, &file->bodies, zoe__scene_read_body, NULL, 0));
+    TRY(relay(NULL, zoe_commit(load->engine, &load->world, load->edits)));
+    return check_nothing_skipped(load->world);
+}
+
+static zoe_status read_scene(loader *load, const node *root) {
+    sections file = {0};
+    zoe_settings settings = ZOE_SETTINGS_INIT;
+    TRY(check_version(root));
+    TRY(zoe__json_object(load, root, section_fields, &file));
+    if (file.world.json)
+        TRY(zoe__scene_read_settings(load, &file.world, &settings));
+    TRY(relay(&file.world, zoe_world_create(load->engine, &settings, &load->world)));
+
+    TRY(relay(NULL, zoe_edits_create(load->engine, NULL, 0, &load->edits)));
+    zoe_status status = fill_world(load, &file);
+    zoe_edits_destroy(load->edits);
+    load->edits = NULL;
+    TRY(status);
+    return file.script.json ? zoe__scene_read_script(load, &file.script, NULL) : ZOE_OK;
+}
+
+static zoe_status load_tree(zoe_engine *engine, json_t *tree, zoe_world **world,
+                            zoe_scene **scene) {
+    loader load = {.engine = engine, .scene = calloc(1, sizeof(zoe_scene))};
+    zoe_status status = load.scene ? read_scene(&load, &(node){.json = tree}) : REFUSE_MEMORY();
+    if (status == ZOE_OK) {
+        *world = zoe_world_retain(load.world);
+        if (scene) {
+            *scene = load.scene;
+            load.scene = NULL;
+        }
+    }
+    end_loader(&load);
+    return status;
+}
+
+zoe_status zoe_scene_load(zoe_engine *engine, const void *bytes, size_t size, zoe_world **world,
+                          zoe_scene **scene) {
+    if (!engine || !world || (!bytes && size))
+        return REFUSE_AS(ZOE_ERROR_ARGUMENT, NULL, "engine, bytes and world must not be NULL");
+    /* Reading a decimal number rounds it, and the caller's rounding mode must not show. */
+    fenv_t callers_mode;
+    fegetenv(&callers_mode);
+    fesetenv(FE_DFL_ENV);
+
+    char *text = NULL;
+    json_t *tree = NULL;
+    zoe_status status = zoe__scene_decode(bytes, size, &text);
+    if (status == ZOE_OK)
+        status = zoe__scene_parse(text, &tree);
+    free(text);
+    if (status == ZOE_OK)
+        status = load_tree(engine, tree, world, scene);
+    json_decref(tree);
+
+    fesetenv(&callers_mode);
+    return status;
+}
+
+zoe_status zoe_scene_load_file(zoe_engine *engine, const char *path, zoe_world **world,
+                               zoe_scene **scene) {
+    if (!path)
+        return REFUSE_AS(ZOE_ERROR_ARGUMENT, NULL, "path must not be NULL");
+    unsigned char *bytes = NULL;
+    size_t size = 0;
+    zoe_status status = zoe__scene_read_file(path, &bytes, &size);
+    if (status == ZOE_OK)
+        status = zoe_scene_load(engine, bytes, size, world, scene);
+    free(bytes);
+    if (status != ZOE_OK)
+        zoe__scene_explain(NULL, "%.300s: %s", path, zoe_scene_last_error());
+    return status;
+}

@@ -1,0 +1,199 @@
+/* Shapes. A type of shape is one row of `shape_types`, whose keys fill a zoe_shape_desc. Named
+ * shapes are made on first use, so that they may refer to each other in any order. */
+#include "scene/loader.h"
+
+/* Reads a list into an array that lasts until the load ends. */
+static zoe_status read_array(loader *load, const node *at, reader *read, size_t item_size,
+                             uint32_t *count, const void **array) {
+    size_t length = 0;
+    TRY(zoe__json_length(at, &length));
+    void *items = zoe__scene_borrow(load, length, item_size);
+    if (!items)
+        return REFUSE_MEMORY();
+    *count = (uint32_t)length;
+    *array = items;
+    return zoe__json_each(load, at, read, items, item_size);
+}
+
+static zoe_status read_points(loader *load, const node *at, void *out) {
+    zoe_shape_desc *desc = out;
+    const void *points = NULL;
+    TRY(read_array(load, at, zoe__json_vec3, sizeof(zoe_vec3), &desc->point_count, &points));
+    desc->points = points;
+    return ZOE_OK;
+}
+
+static zoe_status read_triangle(UNUSED loader *load, const node *at, void *out) {
+    return zoe__json_tuple(at, 3, zoe__json_uint32, out, sizeof(uint32_t));
+}
+
+static zoe_status read_triangles(loader *load, const node *at, void *out) {
+    zoe_shape_desc *desc = out;
+    const void *indices = NULL;
+    TRY(read_array(load, at, read_triangle, 3 * sizeof(uint32_t), &desc->triangle_count, &indices));
+    desc->triangles = indices;
+    return ZOE_OK;
+}
+
+/* Every row is measured before any memory is taken, so that it follows the size of the file. */
+static zoe_status read_heights(loader *load, const node *at, void *out) {
+    size_t rows = 0;
+    size_t columns = 0;
+    TRY(zoe__json_length(at, &rows));
+    for (size_t i = 0; i < rows; i++) {
+        node row = item_of(at, i);
+        size_t length = 0;
+        TRY(zoe__json_length(&row, &length));
+        if (i > 0 && length != columns)
+            return REFUSE(&row, "expected %zu heights, as in the first row, got %zu", columns,
+                          length);
+        columns = length;
+    }
+    float *heights = zoe__scene_borrow(load, rows * columns, sizeof *heights);
+    if (!heights)
+        return REFUSE_MEMORY();
+    for (size_t i = 0; i < rows; i++) {
+        node row = item_of(at, i);
+        TRY(zoe__json_each(load, &row, zoe__json_float, heights + i * columns, sizeof *heights));
+    }
+    zoe_shape_desc *desc = out;
+    desc->rows = (uint32_t)rows;
+    desc->columns = (uint32_t)columns;
+    desc->heights = heights;
+    return ZOE_OK;
+}
+
+/* To the core, a part's negative value would mean the body's. */
+static zoe_status read_material(loader *load, const node *at, void *out) {
+    TRY(zoe__json_float(load, at, out));
+    return *(float *)out < 0 ? REFUSE(at, "must not be negative") : ZOE_OK;
+}
+
+static zoe_status read_part(loader *load, const node *at, void *out) {
+    static const field fields[] = {
+        REQUIRED(zoe_shape_part, shape, zoe__scene_read_shape),
+        OPTIONAL(zoe_shape_part, position, zoe__json_vec3),
+        OPTIONAL(zoe_shape_part, rotation, zoe__json_quat),
+        OPTIONAL(zoe_shape_part, relative_density, zoe__json_float),
+        OPTIONAL(zoe_shape_part, friction, read_material),
+        OPTIONAL(zoe_shape_part, restitution, read_material),
+        {0},
+    };
+    zoe_shape_part *part = out;
+    *part = (zoe_shape_part)ZOE_SHAPE_PART_INIT;
+    TRY(zoe__json_object(load, at, fields, part));
+
+    /* The core limits one compound, but a few lines can name a large one many times. */
+    zoe_shape_desc inner = ZOE_SHAPE_DESC_INIT;
+    TRY(relay(at, zoe_shape_describe(part->shape, &inner)));
+    load->nested_parts += inner.part_count;
+    if (load->nested_parts > ZOE_MAX_SCENE_NESTED_PARTS)
+        return REFUSE_AS(ZOE_ERROR_LIMIT, at,
+                         "compounds inside compounds may add at most %d parts to a scene",
+                         ZOE_MAX_SCENE_NESTED_PARTS);
+    return ZOE_OK;
+}
+
+static zoe_status read_parts(loader *load, const node *at, void *out) {
+    zoe_shape_desc *desc = out;
+    const void *parts = NULL;
+    TRY(read_array(load, at, read_part, sizeof(zoe_shape_part), &desc->part_count, &parts));
+    desc->parts = parts;
+    return ZOE_OK;
+}
+
+#define SIZE(member) REQUIRED(zoe_shape_desc, member, zoe__json_float)
+#define ARRAY(key, read) \
+    { key, read, 0, true }
+#define KEYS(...) ((const field[]){TAG("type"), __VA_ARGS__, {0}})
+
+static const struct {
+    const char *name;
+    const field *fields;
+} shape_types[] = {
+    [ZOE_SHAPE_SPHERE] = {"sphere", KEYS(SIZE(radius))},
+    [ZOE_SHAPE_CAPSULE] = {"capsule", KEYS(SIZE(radius), SIZE(half_height))},
+    [ZOE_SHAPE_BOX] = {"box", KEYS(REQUIRED(zoe_shape_desc, half_extents, zoe__json_vec3))},
+    [ZOE_SHAPE_PLANE] = {"plane", KEYS({0})},
+    [ZOE_SHAPE_CYLINDER] = {"cylinder", KEYS(SIZE(radius), SIZE(half_height))},
+    [ZOE_SHAPE_HULL] = {"hull", KEYS(ARRAY("points", read_points))},
+    [ZOE_SHAPE_COMPOUND] = {"compound", KEYS(ARRAY("parts", read_parts))},
+    [ZOE_SHAPE_MESH] = {"mesh",
+                        KEYS(ARRAY("vertices", read_points), ARRAY("triangles", read_triangles))},
+    [ZOE_SHAPE_HEIGHTFIELD] = {"heightfield", KEYS(ARRAY("heights", read_heights),
+                                                   {"spacing", zoe__json_pair,
+                                                    offsetof(zoe_shape_desc, spacing_x), true})},
+};
+
+static zoe_status make_shape(loader *load, const node *at, const zoe_shape **shape) {
+    node tag;
+    size_t type = 0;
+    zoe_shape_desc desc = ZOE_SHAPE_DESC_INIT;
+    TRY(zoe__json_tag(at, "type", &tag));
+    TRY(READ_CHOICE(&tag, "shape type", shape_types, &type));
+    TRY(zoe__json_object(load, at, shape_types[type].fields, &desc));
+    desc.type = (uint32_t)type;
+
+    zoe_shape **made = zoe__scene_push(&load->shapes, sizeof(zoe_shape *));
+    if (!made)
+        return REFUSE_MEMORY();
+    TRY(relay(at, zoe_shape_create(load->engine, &desc, made)));
+    *shape = *made;
+    return ZOE_OK;
+}
+
+struct named_shape {
+    node definition;
+    const zoe_shape *shape;
+    bool started;
+};
+
+static zoe_status make_named(loader *load, const node *user, named_shape *named) {
+    if (named->shape)
+        return ZOE_OK;
+    if (named->started)
+        return REFUSE(user, "the shape \"%.60s\" contains itself", named->definition.key);
+    named->started = true;
+    return zoe__scene_read_shape(load, &named->definition, &named->shape);
+}
+
+static zoe_status find_named(loader *load, const node *at, const zoe_shape **shape) {
+    size_t index = 0;
+    TRY(zoe__scene_look_up(&load->shape_names, at, "shape", &index));
+    TRY(make_named(load, at, &load->named_shapes[index]));
+    *shape = load->named_shapes[index].shape;
+    return ZOE_OK;
+}
+
+zoe_status zoe__scene_read_shape(loader *load, const node *at, void *out) {
+    if (!json_is_string(at->json) && !json_is_object(at->json))
+        return REFUSE_KIND(at, "a shape or the name of one");
+    if (load->shape_depth == ZOE_MAX_SCENE_DEPTH)
+        return REFUSE_AS(ZOE_ERROR_LIMIT, at, "shapes may nest at most %d deep",
+                         ZOE_MAX_SCENE_DEPTH);
+    load->shape_depth++;
+    zoe_status status = (json_is_string(at->json) ? find_named : make_shape)(load, at, out);
+    load->shape_depth--;
+    return status;
+}
+
+zoe_status zoe__scene_read_shapes(loader *load, const node *at, UNUSED void *out) {
+    if (!json_is_object(at->json))
+        return REFUSE_KIND(at, "an object of named shapes");
+    named_shape *all = zoe__scene_borrow(load, json_object_size(at->json), sizeof *all);
+    if (!all)
+        return REFUSE_MEMORY();
+    load->named_shapes = all;
+
+    size_t count = 0;
+    const char *name = NULL;
+    json_t *definition = NULL;
+    json_object_foreach(at->json, name, definition) {
+        all[count].definition = (node){.json = definition, .parent = at, .key = name};
+        TRY(zoe__scene_add_name(&load->shape_names, name, count++));
+    }
+    /* Also those that no body uses: a fault in one is still a fault. */
+    for (size_t i = 0; i < count; i++)
+        TRY(make_named(load, &all[i].definition, &all[i]));
+    return ZOE_OK;
+}

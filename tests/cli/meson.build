@@ -1,0 +1,12 @@
+python = find_program('python3')
+foreach name : ['run']
+  test(
+    'command_' + name,
+    python,
+    args: ['-B', files('test_' + name + '.py')],
+    env: {'ZOETROPE': zoetrope_command.full_path()},
+    depends: zoetrope_command,
+    suite: 'command',
+    timeout: 120,
+  )
+endforeach
