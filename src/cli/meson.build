@@ -18,10 +18,13 @@ cli_parts_dep = declare_dependency(
 # Linked statically, so that it runs from any prefix without a search path.
 zoetrope_command = executable(
   'zoetrope',
+  'film.c',
+  'glb.c',
+  'gltf.c',
   'main.c',
   'options.c',
   'run.c',
   c_args: source_args,
-  dependencies: cli_parts_dep,
+  dependencies: [cli_parts_dep, jansson],
   install: true,
 )

@@ -20,6 +20,7 @@ typedef struct options {
     uint64_t ticks; /* Or NOT_GIVEN. */
     uint64_t every; /* Or 0. */
     const char *csv;
+    const char *gltf;
     bool json;
     zoe_engine_desc engine;
 } options;

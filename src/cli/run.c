@@ -6,6 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/csv.h"
+#include "cli/gltf.h"
 #include "cli/progress.h"
 #include "cli/tally.h"
 
@@ -16,6 +17,8 @@ typedef struct run {
     zoe_scene *scene;
     census bodies;
     output csv;
+    output gltf;
+    film reel;
     tally sum;
 } run;
 
@@ -33,15 +36,22 @@ static bool same_file(const char *a, const char *b) {
     return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+static bool uses_stdout(const options *given) {
+    return is_stdout(given->csv) || is_stdout(given->gltf);
+}
+
 static bool check_options(const options *given) {
     if (given->ticks == NOT_GIVEN)
         return COMPLAIN("say how long to run: --ticks N");
-    if (given->every && !given->csv)
-        return COMPLAIN("--every goes with --csv");
-    if (given->json && is_stdout(given->csv))
-        return COMPLAIN("--json and --csv cannot share standard output");
-    if (same_file(given->files[0], given->csv))
-        return COMPLAIN("%s would be overwritten", given->csv);
+    if (given->every && !given->csv && !given->gltf)
+        return COMPLAIN("--every goes with --csv or --gltf");
+    if (given->json + is_stdout(given->csv) + is_stdout(given->gltf) > 1)
+        return COMPLAIN("only one of --json, --csv and --gltf can have standard output");
+    const char *paths[] = {given->files[0], given->csv, given->gltf};
+    for (size_t i = 1; i < sizeof paths / sizeof *paths; i++)
+        for (size_t j = 0; j < i; j++)
+            if (same_file(paths[i], paths[j]))
+                return COMPLAIN("%s is named twice, and would be overwritten", paths[i]);
     return true;
 }
 
@@ -57,9 +67,12 @@ static bool write_world(run *job) {
     uint64_t tick = zoe_world_tick_count(job->world);
     bool due = job->sum.ticks == given->ticks ||
                (given->every && (job->sum.ticks == 0 || tick % given->every == 0));
-    if (!given->csv || !due)
-        return true;
-    return take_census(job->world, &job->bodies) && write_csv_rows(&job->csv, tick, &job->bodies);
+    bool rows = given->csv && due;
+    bool frame = given->gltf && (due || !given->every);
+    if ((rows || frame) && !take_census(job->world, &job->bodies))
+        return false;
+    return (!rows || write_csv_rows(&job->csv, tick, &job->bodies)) &&
+           (!frame || add_frame(&job->reel, job->world, &job->bodies));
 }
 
 /* What the world did not do as the scene asked must not pass unseen. */
@@ -89,15 +102,29 @@ static bool advance(run *job) {
     return true;
 }
 
+/* Before the first tick, so that a bad path costs no waiting. */
+static bool open_outputs(run *job) {
+    const options *given = job->given;
+    return (!given->csv || open_csv(&job->csv, given->csv)) &&
+           (!given->gltf || open_output(&job->gltf, given->gltf));
+}
+
+static bool close_outputs(run *job, bool whole) {
+    whole = close_output(&job->csv, whole);
+    if (whole && job->given->gltf)
+        whole = write_gltf(&job->gltf, &job->reel, job->scene);
+    return close_output(&job->gltf, whole);
+}
+
 static bool simulate(run *job) {
     const options *given = job->given;
-    bool going = (!given->csv || open_csv(&job->csv, given->csv)) && write_world(job);
+    bool going = open_outputs(job) && write_world(job);
     while (going && job->sum.ticks < given->ticks) {
         show_progress(job->sum.ticks, given->ticks);
         going = advance(job) && write_world(job);
     }
     erase_progress();
-    return close_output(&job->csv, going);
+    return close_outputs(job, going);
 }
 
 static void report(const run *job) {
@@ -105,7 +132,7 @@ static void report(const run *job) {
         printf("{");
         print_tally_json(&job->sum, job->engine, job->world);
         printf("}\n");
-    } else if (!is_stdout(job->given->csv)) {
+    } else if (!uses_stdout(job->given)) {
         print_tally_text(&job->sum, job->engine, job->world);
     }
 }
@@ -116,6 +143,7 @@ exit_status run_command(const options *given, zoe_engine *engine) {
     if (done)
         report(&job);
     free_census(&job.bodies);
+    free_film(&job.reel);
     zoe_scene_destroy(job.scene);
     zoe_world_release(job.world);
     return done ? EXIT_DONE : EXIT_BAD_INPUT;

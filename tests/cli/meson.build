@@ -1,5 +1,5 @@
 python = find_program('python3')
-foreach name : ['run']
+foreach name : ['gltf', 'run']
   test(
     'command_' + name,
     python,

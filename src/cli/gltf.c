@@ -1,0 +1,194 @@
+#include "cli/gltf.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <zoetrope/shape.h>
+
+#include "cli/glb.h"
+
+/* Metres of a plane that are drawn beyond the farthest body. */
+#define PLANE_BORDER 3
+
+enum {
+    STATIC_PAINT,
+    KINEMATIC_PAINT,
+    SENSOR_PAINT,
+    FIRST_MOVING_PAINT
+};
+
+static const struct paint {
+    const char *name;
+    double red, green, blue, alpha;
+} paints[] = {
+    {"static", 0.35, 0.37, 0.4, 1},  {"kinematic", 0.1, 0.45, 0.25, 1},
+    {"sensor", 0.9, 0.8, 0.2, 0.25}, {"red", 0.75, 0.16, 0.1, 1},
+    {"amber", 0.9, 0.5, 0.1, 1},     {"blue", 0.1, 0.3, 0.7, 1},
+};
+#define PAINT_COUNT (sizeof paints / sizeof *paints)
+
+typedef struct exporter {
+    glb file;
+    json_t *stage;
+    json_t *animation;
+    json_t *made; /* The indices of the vertices, meshes and materials so far, by a name. */
+    float reach;
+} exporter;
+
+static int recall(const exporter *job, const char *name) {
+    const json_t *index = json_object_get(job->made, name);
+    return index ? (int)json_integer_value(index) : -1;
+}
+
+static int remember(exporter *job, const char *name, int index) {
+    job->file.failed |= json_object_set_new(job->made, name, json_integer(index)) != 0;
+    return index;
+}
+
+static const struct paint *paint_of(const track *path) {
+    if (path->sensor)
+        return &paints[SENSOR_PAINT];
+    if (path->motion == ZOE_MOTION_STATIC)
+        return &paints[STATIC_PAINT];
+    if (path->motion == ZOE_MOTION_KINEMATIC)
+        return &paints[KINEMATIC_PAINT];
+    return &paints[FIRST_MOVING_PAINT + path->body % (PAINT_COUNT - FIRST_MOVING_PAINT)];
+}
+
+static int material_of(exporter *job, const struct paint *paint) {
+    int known = recall(job, paint->name);
+    if (known >= 0)
+        return known;
+    json_t *material = json_pack("{ss ss s{s[ffff] sf sf}}", "name", paint->name, "alphaMode",
+                                 paint->alpha < 1 ? "BLEND" : "OPAQUE", "pbrMetallicRoughness",
+                                 "baseColorFactor", paint->red, paint->green, paint->blue,
+                                 paint->alpha, "metallicFactor", 0.0, "roughnessFactor", 0.7);
+    return remember(job, paint->name,
+                    append_item(&job->file, job->file.root, "materials", material));
+}
+
+/* Viewers frame all that there is, so a plane is cut down to where things happen. */
+static void trim_plane(const exporter *job, const zoe_shape *shape, zoe_vec3 *corners,
+                       size_t count) {
+    zoe_shape_desc desc = ZOE_SHAPE_DESC_INIT;
+    zoe_shape_describe(shape, &desc);
+    for (size_t i = 0; desc.type == ZOE_SHAPE_PLANE && i < count; i++) {
+        corners[i].x = copysignf(job->reach, corners[i].x);
+        corners[i].z = copysignf(job->reach, corners[i].z);
+    }
+}
+
+/* There are no normals, so viewers shade each face flat, which also shows a ball's spin. */
+static int add_vertices(exporter *job, const zoe_shape *shape) {
+    uint32_t triangles = 0;
+    zoe_shape_triangulate(shape, NULL, 0, &triangles);
+    size_t count = 3 * (size_t)triangles;
+    zoe_vec3 *corners = count ? calloc(count, sizeof *corners) : NULL;
+    int accessor = -1;
+    if (corners && zoe_shape_triangulate(shape, corners, triangles, &triangles) == ZOE_OK) {
+        trim_plane(job, shape, corners, count);
+        accessor =
+            add_accessor(&job->file, (float_column){corners, count, 3, sizeof *corners}, true);
+    }
+    job->file.failed |= accessor < 0;
+    free(corners);
+    return accessor;
+}
+
+static int mesh_of(exporter *job, const track *path) {
+    const struct paint *paint = paint_of(path);
+    char shape_name[24];
+    char name[48];
+    snprintf(shape_name, sizeof shape_name, "%016" PRIx64, zoe_shape_hash(path->shape));
+    snprintf(name, sizeof name, "%s %s", shape_name, paint->name);
+    int known = recall(job, name);
+    if (known >= 0)
+        return known;
+    int vertices = recall(job, shape_name);
+    if (vertices < 0)
+        vertices = remember(job, shape_name, add_vertices(job, path->shape));
+    json_t *mesh = json_pack("{s[{s{si} si}]}", "primitives", "attributes", "POSITION", vertices,
+                             "material", material_of(job, paint));
+    return remember(job, name, append_item(&job->file, job->file.root, "meshes", mesh));
+}
+
+static void add_channel(exporter *job, int node, const char *property, int times,
+                        float_column values, const char *interpolation) {
+    json_t *sampler =
+        json_pack("{si si ss}", "input", times, "output", add_accessor(&job->file, values, false),
+                  "interpolation", interpolation);
+    json_t *channel = json_pack("{si s{si ss}}", "sampler",
+                                append_item(&job->file, job->animation, "samplers", sampler),
+                                "target", "node", node, "path", property);
+    append_item(&job->file, job->animation, "channels", channel);
+}
+
+static void animate_pose(exporter *job, int node, const track *path) {
+    const keyframe *keys = path->keys;
+    size_t count = path->count;
+    int times =
+        add_accessor(&job->file, (float_column){&keys->seconds, count, 1, sizeof *keys}, false);
+    add_channel(job, node, "translation", times,
+                (float_column){&keys->position, count, 3, sizeof *keys}, "LINEAR");
+    add_channel(job, node, "rotation", times,
+                (float_column){&keys->rotation, count, 4, sizeof *keys}, "LINEAR");
+}
+
+/* glTF cannot hide a node, so a body has a scale of 0 before its spawn and after its despawn. */
+static void animate_presence(exporter *job, int node, const track *path) {
+    const float seconds[] = {0, path->keys->seconds, path->vanished};
+    const zoe_vec3 scales[] = {{0, 0, 0}, {1, 1, 1}, {0, 0, 0}};
+    size_t first = path->keys->seconds == 0;
+    size_t count = (path->vanished > 0 ? 3 : 2) - first;
+    if (count < 2)
+        return;
+    int times =
+        add_accessor(&job->file, (float_column){seconds + first, count, 1, sizeof *seconds}, false);
+    add_channel(job, node, "scale", times, (float_column){scales + first, count, 3, sizeof *scales},
+                "STEP");
+}
+
+static void add_body(exporter *job, const track *path, const char *name) {
+    char number[32];
+    snprintf(number, sizeof number, "body %" PRIu64, path->body);
+    zoe_vec3 at = path->keys->position;
+    zoe_quat turn = path->keys->rotation;
+    json_t *body = json_pack("{ss si s[fff] s[ffff]}", "name", name ? name : number, "mesh",
+                             mesh_of(job, path), "translation", at.x, at.y, at.z, "rotation",
+                             turn.x, turn.y, turn.z, turn.w);
+    int node = append_item(&job->file, job->file.root, "nodes", body);
+    append_item(&job->file, job->stage, "nodes", json_integer(node));
+    if (path->count > 1)
+        animate_pose(job, node, path);
+    animate_presence(job, node, path);
+}
+
+static float reach_of(const film *reel) {
+    float reach = 0;
+    for (const track *path = reel->tracks; path < reel->tracks + reel->count; path++) {
+        for (size_t i = 0; i < path->count; i++) {
+            zoe_vec3 at = path->keys[i].position;
+            reach = fmaxf(fmaxf(reach, fabsf(at.x)), fmaxf(fabsf(at.y), fabsf(at.z)));
+        }
+    }
+    return reach + PLANE_BORDER;
+}
+
+bool write_gltf(const output *out, const film *reel, const zoe_scene *scene) {
+    exporter job = {.reach = reel->count ? reach_of(reel) : 0};
+    if (!start_glb(&job.file))
+        return false;
+    job.stage = json_object();
+    job.animation = json_pack("{ss}", "name", "run");
+    job.made = json_object();
+    for (size_t i = 0; i < reel->count; i++)
+        add_body(&job, &reel->tracks[i], zoe_scene_body_name(scene, reel->tracks[i].body));
+
+    int stage = append_item(&job.file, job.file.root, "scenes", job.stage);
+    job.file.failed |= json_object_set_new(job.file.root, "scene", json_integer(stage)) != 0;
+    if (json_object_get(job.animation, "channels"))
+        append_item(&job.file, job.file.root, "animations", json_incref(job.animation));
+    json_decref(job.animation);
+    json_decref(job.made);
+    return write_glb(&job.file, out);
+}
