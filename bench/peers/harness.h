@@ -1,0 +1,49 @@
+// What every peer's driver shares. A driver takes the command line of `zoetrope run` and writes the
+// same CSV, so one judge and one benchmark serve them all.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "scene.h"
+
+namespace peer {
+
+struct Options {
+    std::string scene_path;
+    std::string csv_path;
+    int ticks = -1;
+    int threads = 1;
+    int every = 0;
+    bool json = false;
+    bool rollback = false; // also time saving and restoring the whole world
+    bool opt_ins = false;  // turn on the quality features that the engine ships turned off
+};
+
+using Figures = std::map<std::string, double>;
+
+class Engine {
+  public:
+    virtual ~Engine() = default;
+    virtual void tick() = 0;
+    virtual State state(size_t body) const = 0;
+    virtual size_t awake() const = 0;
+    virtual Figures measure_rollback() {
+        return {};
+    }
+};
+
+// Each driver defines these two. The scene outlives the engine.
+extern const char *const engine_name;
+std::unique_ptr<Engine> make_engine(const Scene &scene, const Options &options);
+
+// Prints the reason and exits with status 2 (bad or unsupported input) or 1 (the engine gave up).
+[[noreturn]] void refuse(const std::string &reason);
+[[noreturn]] void fail(const std::string &reason);
+
+double now_seconds();
+
+// Prints one JSON object, or else a line for each figure.
+void print_figures(const Figures &figures, bool json);
+
+} // namespace peer

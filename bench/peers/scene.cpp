@@ -1,0 +1,347 @@
+#include "scene.h"
+
+#include <jansson.h>
+#include <malloc.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+
+#include "harness.h"
+
+namespace peer {
+
+namespace {
+
+// ---- Geometry
+
+template <size_t N> std::array<float, N> normalized(std::array<float, N> v) {
+    double square = 0;
+    for (double x : v)
+        square += x * x;
+    if (square == 0)
+        refuse("an axis or a rotation has no length");
+    for (float &x : v)
+        x = float(x / std::sqrt(square));
+    return v;
+}
+
+Quat multiply(const Quat &a, const Quat &b) {
+    return {a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
+            a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],
+            a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3],
+            a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2]};
+}
+
+Quat turn_z_onto(const Vec3 &axis) {
+    if (axis[2] >= 0)
+        return normalized(Quat{-axis[1], axis[0], 0, 1 + axis[2]});
+    // Go by way of -z, since the shortest arc is ill-conditioned near a half turn.
+    return multiply(normalized(Quat{axis[1], -axis[0], 0, 1 - axis[2]}), Quat{1, 0, 0, 0});
+}
+
+Pose seen_from(const Pose &body, const Pose &world) {
+    const Quat &q = body.rotation;
+    const Quat inverse{-q[0], -q[1], -q[2], q[3]};
+    Quat offset{};
+    for (size_t i = 0; i < 3; ++i)
+        offset[i] = world.position[i] - body.position[i];
+    const Quat local = multiply(multiply(inverse, offset), q);
+    return {{local[0], local[1], local[2]}, normalized(multiply(inverse, world.rotation))};
+}
+
+// ---- JSON values
+
+void read(json_t *value, const char *key, float &out) {
+    if (!json_is_number(value))
+        refuse(std::string(key) + ": expected a number");
+    out = float(json_number_value(value));
+}
+
+void read(json_t *value, const char *key, int &out) {
+    const json_int_t number = json_integer_value(value);
+    if (!json_is_integer(value) || number < 0 || number > INT32_MAX)
+        refuse(std::string(key) + ": expected a whole number");
+    out = int(number);
+}
+
+void read(json_t *value, const char *key, uint32_t &out) {
+    const json_int_t number = json_integer_value(value);
+    if (!json_is_integer(value) || number < 0 || number > UINT32_MAX)
+        refuse(std::string(key) + ": expected 32 bits");
+    out = uint32_t(number);
+}
+
+void read(json_t *value, const char *key, bool &out) {
+    if (!json_is_boolean(value))
+        refuse(std::string(key) + ": expected true or false");
+    out = json_is_true(value);
+}
+
+void read(json_t *value, const char *key, std::string &out) {
+    if (!json_is_string(value))
+        refuse(std::string(key) + ": expected a string");
+    out = json_string_value(value);
+}
+
+void read(json_t *value, const char *, json_t *&out) {
+    out = value;
+}
+
+template <class T, size_t N> void read(json_t *value, const char *key, std::array<T, N> &out) {
+    if (json_array_size(value) != N)
+        refuse(std::string(key) + ": expected " + std::to_string(N) + " numbers");
+    for (size_t i = 0; i < N; ++i)
+        read(json_array_get(value, i), key, out[i]);
+}
+
+template <class T> void read(json_t *value, const char *key, std::vector<T> &out) {
+    if (!json_is_array(value))
+        refuse(std::string(key) + ": expected a list");
+    out.resize(json_array_size(value));
+    for (size_t i = 0; i < out.size(); ++i)
+        read(json_array_get(value, i), key, out[i]);
+}
+
+template <class T> void read(json_t *value, const char *key, std::optional<T> &out) {
+    read(value, key, out.emplace());
+}
+
+// Reads one object and, on leaving scope, refuses any key that nobody asked for,
+// so that a feature the drivers lack is never silently dropped.
+class Fields {
+  public:
+    Fields(json_t *object, const char *what) : object_(object), what_(what) {
+        if (!json_is_object(object))
+            refuse(std::string(what) + ": expected an object");
+    }
+
+    ~Fields() {
+        const char *key;
+        json_t *value;
+        json_object_foreach(object_, key, value) {
+            if (std::find(asked_.begin(), asked_.end(), key) == asked_.end())
+                refuse(std::string(what_) + ": unsupported key \"" + key + "\"");
+        }
+    }
+
+    template <class T> bool maybe(const char *key, T &out) {
+        json_t *value = json_object_get(object_, key);
+        if (!value)
+            return false;
+        asked_.push_back(key);
+        read(value, key, out);
+        return true;
+    }
+
+    template <class T> T need(const char *key) {
+        T out{};
+        if (!maybe(key, out))
+            refuse(std::string(what_) + ": missing key \"" + key + "\"");
+        return out;
+    }
+
+  private:
+    json_t *object_;
+    const char *what_;
+    std::vector<std::string_view> asked_;
+};
+
+float positive(float value, const char *what) {
+    if (!(value > 0))
+        refuse(std::string(what) + " must be positive");
+    return value;
+}
+
+// ---- The scene
+
+class SceneReader {
+  public:
+    explicit SceneReader(json_t *root) {
+        Fields fields(root, "scene");
+        if (fields.need<int>("zoetrope_scene") != 1)
+            refuse("unsupported scene version");
+        json_t *part;
+        if (fields.maybe("world", part))
+            read_world(part);
+        if (fields.maybe("shapes", part)) {
+            const char *name;
+            json_t *shape;
+            json_object_foreach(part, name, shape) shape_names_[name] = add_shape(shape);
+        }
+        for (json_t *body : fields.need<std::vector<json_t *>>("bodies"))
+            add_body(body);
+        std::vector<json_t *> joints;
+        fields.maybe("joints", joints);
+        for (json_t *joint : joints)
+            add_joint(joint);
+    }
+
+    Scene scene;
+
+  private:
+    void read_world(json_t *object) {
+        Fields fields(object, "world");
+        float tick_rate = 60;
+        fields.maybe("gravity", scene.gravity);
+        fields.maybe("tick_rate", tick_rate);
+        fields.maybe("substeps", scene.substeps);
+        fields.maybe("sleep", scene.sleep);
+        fields.maybe("planar", scene.planar);
+        scene.tick_seconds = 1 / positive(tick_rate, "tick_rate");
+        if (scene.substeps == 0)
+            refuse("substeps must be positive");
+    }
+
+    size_t add_shape(json_t *object) {
+        Fields fields(object, "shape");
+        Shape &shape = scene.shapes.emplace_back();
+        const auto type = fields.need<std::string>("type");
+        if (type == "sphere") {
+            shape.type = Shape::Type::sphere;
+            shape.radius = positive(fields.need<float>("radius"), "radius");
+        } else if (type == "box") {
+            shape.type = Shape::Type::box;
+            shape.half_extents = fields.need<Vec3>("half_extents");
+            for (float half : shape.half_extents)
+                positive(half, "half_extents");
+        } else if (type == "capsule") {
+            shape.type = Shape::Type::capsule;
+            shape.radius = positive(fields.need<float>("radius"), "radius");
+            shape.half_height = positive(fields.need<float>("half_height"), "half_height");
+        } else if (type == "hull") {
+            shape.type = Shape::Type::hull;
+            shape.points = fields.need<std::vector<Vec3>>("points");
+            if (shape.points.size() < 4)
+                refuse("a hull needs four points");
+        } else if (type == "mesh") {
+            shape.type = Shape::Type::mesh;
+            shape.points = fields.need<std::vector<Vec3>>("vertices");
+            for (const auto &triangle : fields.need<std::vector<std::array<int, 3>>>("triangles")) {
+                for (int index : triangle) {
+                    if (size_t(index) >= shape.points.size())
+                        refuse("a triangle names a missing vertex");
+                    shape.indices.push_back(index);
+                }
+            }
+            if (shape.indices.empty())
+                refuse("a mesh needs a triangle");
+        } else {
+            refuse("unsupported shape type \"" + type + "\"");
+        }
+        return scene.shapes.size() - 1;
+    }
+
+    void add_body(json_t *object) {
+        Fields fields(object, "body");
+        Body body;
+        std::string name;
+        if (fields.maybe("name", name))
+            body_names_.emplace(name, scene.bodies.size());
+
+        json_t *shape = fields.need<json_t *>("shape");
+        body.shape =
+            json_is_string(shape) ? look_up(shape_names_, shape, "shape") : add_shape(shape);
+
+        std::string motion = "dynamic";
+        fields.maybe("motion", motion);
+        if (motion != "dynamic" && motion != "static")
+            refuse("unsupported motion \"" + motion + "\"");
+        body.dynamic = motion == "dynamic";
+        if (body.dynamic && scene.shapes[body.shape].type == Shape::Type::mesh)
+            refuse("a mesh must be static");
+
+        Pose &pose = body.start.pose;
+        fields.maybe("position", pose.position);
+        if (fields.maybe("rotation", pose.rotation))
+            pose.rotation = normalized(pose.rotation);
+        if (body.dynamic) {
+            fields.maybe("velocity", body.start.velocity);
+            fields.maybe("spin", body.start.spin);
+        }
+        if (fields.maybe("density", body.density))
+            positive(body.density, "density");
+        if (fields.maybe("mass", body.mass))
+            positive(*body.mass, "mass");
+        fields.maybe("friction", body.friction);
+        fields.maybe("restitution", body.restitution);
+        fields.maybe("drag", body.drag);
+        fields.maybe("spin_drag", body.spin_drag);
+        fields.maybe("gravity_scale", body.gravity_scale);
+        fields.maybe("category", body.category);
+        fields.maybe("mask", body.mask);
+        scene.bodies.push_back(body);
+    }
+
+    void add_joint(json_t *object) {
+        Fields fields(object, "joint");
+        Joint joint;
+        Vec3 axis{0, 0, 1};
+        const auto type = fields.need<std::string>("type");
+        if (type == "ball") {
+            joint.type = Joint::Type::ball;
+            if (fields.maybe("axis", axis)) {
+                fields.maybe("swing_limit", joint.swing_limit);
+                fields.maybe("twist_limits", joint.axial_limits);
+            }
+        } else if (type == "hinge") {
+            joint.type = Joint::Type::hinge;
+            axis = fields.need<Vec3>("axis");
+            fields.maybe("limits", joint.axial_limits);
+        } else {
+            refuse("unsupported joint type \"" + type + "\"");
+        }
+        if (const auto &limits = joint.axial_limits) {
+            const auto [low, high] = *limits;
+            if (low < -3.1f || low > 0 || high < 0 || high > 3.1f)
+                refuse("joint limits must contain 0 and lie within 3.1 rad of it");
+        }
+        joint.a = body_id(fields.need<json_t *>("a"));
+        joint.b = body_id(fields.need<json_t *>("b"));
+        if (joint.a == joint.b)
+            refuse("a joint needs two different bodies");
+        fields.maybe("collide", joint.collide);
+
+        const Pose frame{fields.need<Vec3>("anchor"), turn_z_onto(normalized(axis))};
+        joint.frame_a = seen_from(scene.bodies[joint.a].start.pose, frame);
+        joint.frame_b = seen_from(scene.bodies[joint.b].start.pose, frame);
+        scene.joints.push_back(joint);
+    }
+
+    size_t body_id(json_t *value) const {
+        if (json_is_string(value))
+            return look_up(body_names_, value, "body");
+        int id;
+        read(value, "joint body", id);
+        if (size_t(id) >= scene.bodies.size())
+            refuse("no body " + std::to_string(id));
+        return size_t(id);
+    }
+
+    static size_t look_up(const std::map<std::string, size_t> &names, json_t *name,
+                          const char *what) {
+        const auto found = names.find(json_string_value(name));
+        if (found == names.end())
+            refuse(std::string("no ") + what + " named \"" + json_string_value(name) + "\"");
+        return found->second;
+    }
+
+    std::map<std::string, size_t> shape_names_;
+    std::map<std::string, size_t> body_names_;
+};
+
+} // namespace
+
+Scene load_scene(const std::string &path) {
+    json_error_t error;
+    json_t *root = json_load_file(path.c_str(), JSON_REJECT_DUPLICATES, &error);
+    if (!root)
+        refuse(path + ": " + error.text);
+    Scene scene = std::move(SceneReader(root).scene);
+    json_decref(root);
+    malloc_trim(
+        0); // so that the parse tree neither fragments the engine's heap nor adds to its peak
+    return scene;
+}
+
+} // namespace peer

@@ -1,0 +1,89 @@
+// A scene file as plain data, for engines other than ours. It has the part of the format that the
+// reference scenes use, and refuses the rest. The scene library cannot serve: it makes worlds.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace peer {
+
+using Vec3 = std::array<float, 3>;
+using Quat = std::array<float, 4>; // x, y, z, w
+using Range = std::array<float, 2>;
+
+struct Pose {
+    Vec3 position{};
+    Quat rotation{0, 0, 0, 1};
+};
+
+// The pose is the shape origin's; the velocity is the centre of mass's.
+struct State {
+    Pose pose;
+    Vec3 velocity{};
+    Vec3 spin{};
+};
+
+struct Shape {
+    enum class Type {
+        sphere,
+        box,
+        capsule,
+        hull,
+        mesh
+    };
+    Type type = Type::sphere;
+    float radius = 0;
+    float half_height = 0;
+    Vec3 half_extents{};
+    std::vector<Vec3> points;     // of a hull or a mesh
+    std::vector<int32_t> indices; // three for each triangle of a mesh
+};
+
+struct Body {
+    size_t shape = 0; // index in Scene::shapes
+    bool dynamic = true;
+    State start;
+    float density = 1000;
+    std::optional<float> mass;
+    float friction = 0.6f;
+    float restitution = 0;
+    float drag = 0;
+    float spin_drag = 0;
+    float gravity_scale = 1;
+    uint32_t category = 1;
+    uint32_t mask = UINT32_MAX;
+};
+
+// Angles are those of b relative to a, right-handed about the axis, zero at the start.
+struct Joint {
+    enum class Type {
+        ball,
+        hinge
+    };
+    Type type = Type::ball;
+    size_t a = 0;
+    size_t b = 0;
+    Pose frame_a; // in a's own frame; its z is the joint's axis
+    Pose frame_b; // the same world frame at the start, in b's own frame
+    bool collide = false;
+    std::optional<float> swing_limit;
+    std::optional<Range> axial_limits; // a hinge's limits, or a ball's twist limits
+};
+
+struct Scene {
+    Vec3 gravity{0, -9.81f, 0};
+    float tick_seconds = 1.0f / 60;
+    std::optional<int> substeps;
+    bool sleep = true;
+    bool planar = false;
+    std::vector<Shape> shapes;
+    std::vector<Body> bodies;
+    std::vector<Joint> joints;
+};
+
+Scene load_scene(const std::string &path);
+
+} // namespace peer
