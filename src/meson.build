@@ -48,6 +48,7 @@ libzoetrope = both_libraries(
   link_whole: kernels,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
+  install: true,
 )
 
 zoetrope_dep = declare_dependency(include_directories: public_include, link_with: libzoetrope)
@@ -70,3 +71,4 @@ if jansson.found()
     subdir('cli')
   endif
 endif
+subdir('package')

@@ -28,3 +28,4 @@ zoetrope_command = executable(
   dependencies: [cli_parts_dep, jansson],
   install: true,
 )
+install_man('zoetrope.1')

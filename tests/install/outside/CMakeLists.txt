@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.13)
+project(outside C)
+find_package(zoetrope 0.1 REQUIRED)
+add_executable(fall fall.c)
+target_link_libraries(fall PRIVATE zoetrope::zoetrope)
+add_executable(play play.c)
+target_link_libraries(play PRIVATE zoetrope::scene)

@@ -1,0 +1,2 @@
+project('outside', 'c')
+executable('fall', 'fall.c', dependencies: dependency('zoetrope'))
