@@ -46,6 +46,9 @@ ZOE_API void zoe_scene_destroy(zoe_scene *scene);
  * `scene` is NULL. They live as long as the scene. */
 ZOE_API const zoe_edits *zoe_scene_edits(const zoe_scene *scene, uint64_t tick);
 
+/** How many ticks it takes to play the whole script: 0 if there is none, or if `scene` is NULL. */
+ZOE_API uint64_t zoe_scene_script_length(const zoe_scene *scene);
+
 /** A body's name in UTF-8, which lives as long as the scene. NULL if it has none, or if `scene` is
  * NULL. */
 ZOE_API const char *zoe_scene_body_name(const zoe_scene *scene, zoe_body_id body);

@@ -5,5 +5,7 @@
 #include "cli/options.h"
 
 exit_status run_command(const options *given, zoe_engine *engine);
+exit_status replay_command(const options *given, zoe_engine *engine);
+exit_status diff_command(const options *given, zoe_engine *engine);
 
 #endif

@@ -6,8 +6,12 @@
 #include "cli/output.h"
 
 static const command commands[] = {
-    {"run", "SCENE --ticks N [OPTION...]", "Simulate a scene file.", 1,
+    {"run", "SCENE --ticks N [OPTION...]", "Simulate a scene file, or go on from a snapshot.", 1,
      RUN_OPTIONS | ENGINE_OPTIONS | REPORT_OPTIONS, run_command},
+    {"replay", "REPLAY [OPTION...]", "Run a recording again and check the hash of every tick.", 1,
+     ENGINE_OPTIONS | REPORT_OPTIONS, replay_command},
+    {"diff", "SNAPSHOT SNAPSHOT [--json]", "Name the bodies and fields that differ.", 2,
+     REPORT_OPTIONS, diff_command},
     {0},
 };
 
@@ -17,7 +21,7 @@ static void print_help(void) {
         printf("  zoetrope %s %s\n      %s\n", row->name, row->operands, row->summary);
     puts("  zoetrope --help | --version\n\nOptions of run:");
     print_options(RUN_OPTIONS);
-    puts("\nOptions of the engine, which never change a result:");
+    puts("\nOptions of run and replay, which never change a result:");
     print_options(ENGINE_OPTIONS);
     puts("\nOptions of every command:");
     print_options(REPORT_OPTIONS);

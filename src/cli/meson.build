@@ -18,12 +18,15 @@ cli_parts_dep = declare_dependency(
 # Linked statically, so that it runs from any prefix without a search path.
 zoetrope_command = executable(
   'zoetrope',
+  'diff.c',
   'film.c',
   'glb.c',
   'gltf.c',
   'main.c',
   'options.c',
+  'replay.c',
   'run.c',
+  'snapshot.c',
   c_args: source_args,
   dependencies: [cli_parts_dep, jansson],
   install: true,

@@ -21,6 +21,8 @@ typedef struct options {
     uint64_t every; /* Or 0. */
     const char *csv;
     const char *gltf;
+    const char *save;
+    const char *record;
     bool json;
     zoe_engine_desc engine;
 } options;

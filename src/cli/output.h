@@ -20,4 +20,10 @@ bool output_is_sound(const output *out);
 /* Closes it, if open. Returns whether it is whole: the caller says so and every write worked. */
 bool close_output(output *out, bool whole);
 
+/* Whether writing one would destroy the other. Either may be NULL. */
+bool same_file(const char *a, const char *b);
+
+/* An early look at a path that will be written later, without touching it. */
+bool check_writable(const char *path);
+
 #endif

@@ -1,13 +1,13 @@
 /* zoetrope run: load a world, tick it, and hand each world to the outputs that were asked for. */
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <zoetrope/scene.h>
 
 #include "cli/commands.h"
 #include "cli/csv.h"
 #include "cli/gltf.h"
 #include "cli/progress.h"
+#include "cli/snapshot.h"
 #include "cli/tally.h"
 
 typedef struct run {
@@ -19,21 +19,12 @@ typedef struct run {
     output csv;
     output gltf;
     film reel;
+    zoe_recorder *recorder;
     tally sum;
 } run;
 
 static bool is_stdout(const char *path) {
     return path && strcmp(path, "-") == 0;
-}
-
-static bool same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    if (!a || !b)
-        return false;
-    if (stat(a, &first) != 0 || stat(b, &second) != 0)
-        return strcmp(a, b) == 0;
-    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 static bool uses_stdout(const options *given) {
@@ -47,7 +38,13 @@ static bool check_options(const options *given) {
         return COMPLAIN("--every goes with --csv or --gltf");
     if (given->json + is_stdout(given->csv) + is_stdout(given->gltf) > 1)
         return COMPLAIN("only one of --json, --csv and --gltf can have standard output");
-    const char *paths[] = {given->files[0], given->csv, given->gltf};
+    if (is_stdout(given->save) || is_stdout(given->record))
+        return COMPLAIN("--save and --record cannot go to standard output");
+    /* A snapshot may be brought up to date in place: it is replaced only by a whole one. */
+    const char *input = given->files[0];
+    bool in_place = same_file(input, given->save) && kind_of_file(input) == ZOE_DATA_SNAPSHOT;
+    const char *paths[] = {input, given->csv, given->gltf, given->record,
+                           in_place ? NULL : given->save};
     for (size_t i = 1; i < sizeof paths / sizeof *paths; i++)
         for (size_t j = 0; j < i; j++)
             if (same_file(paths[i], paths[j]))
@@ -56,7 +53,13 @@ static bool check_options(const options *given) {
 }
 
 static bool load(run *job) {
-    if (zoe_scene_load_file(job->engine, job->given->files[0], &job->world, &job->scene) != ZOE_OK)
+    const char *path = job->given->files[0];
+    zoe_data_kind kind = kind_of_file(path);
+    if (kind == ZOE_DATA_REPLAY)
+        return COMPLAIN("%s is a replay; play it with zoetrope replay", path);
+    if (kind == ZOE_DATA_SNAPSHOT)
+        return load_snapshot(job->engine, path, &job->world);
+    if (zoe_scene_load_file(job->engine, path, &job->world, &job->scene) != ZOE_OK)
         return COMPLAIN("%s", zoe_scene_last_error());
     /* No tick needs the buffers that held the edits of a whole world. */
     return succeeded(zoe_engine_trim(job->engine), NULL);
@@ -93,26 +96,40 @@ static void warn_of_events(const run *job, uint64_t tick) {
 static bool advance(run *job) {
     uint64_t tick = zoe_world_tick_count(job->world);
     zoe_world *next = NULL;
-    if (zoe_tick(job->engine, job->world, zoe_scene_edits(job->scene, tick), &next) != ZOE_OK)
+    const zoe_edits *edits = zoe_scene_edits(job->scene, tick);
+    if (zoe_tick(job->engine, job->world, edits, &next) != ZOE_OK)
         return COMPLAIN("%s: tick %" PRIu64 ": %s", job->given->files[0], tick, zoe_last_error());
     count_tick(job->engine, &job->sum);
     zoe_world_release(job->world);
     job->world = next;
     warn_of_events(job, tick);
-    return true;
+    return !job->recorder || succeeded(zoe_recorder_add(job->recorder, edits, next), NULL);
 }
 
 /* Before the first tick, so that a bad path costs no waiting. */
 static bool open_outputs(run *job) {
     const options *given = job->given;
-    return (!given->csv || open_csv(&job->csv, given->csv)) &&
-           (!given->gltf || open_output(&job->gltf, given->gltf));
+    zoe_recorder_desc desc = ZOE_RECORDER_DESC_INIT;
+    desc.path = given->record;
+    return (!given->save || check_writable(given->save)) &&
+           (!given->csv || open_csv(&job->csv, given->csv)) &&
+           (!given->gltf || open_output(&job->gltf, given->gltf)) &&
+           (!given->record ||
+            succeeded(zoe_recorder_create(job->engine, job->world, &desc, &job->recorder), NULL));
+}
+
+static bool save(const run *job) {
+    if (zoe_scene_script_length(job->scene) > job->sum.ticks)
+        notify("the script goes on past tick %" PRIu64 ", and a snapshot does not hold it",
+               job->sum.ticks);
+    return succeeded(zoe_world_save_file(job->engine, job->world, NULL, job->given->save), NULL);
 }
 
 static bool close_outputs(run *job, bool whole) {
-    whole = close_output(&job->csv, whole);
-    if (whole && job->given->gltf)
-        whole = write_gltf(&job->gltf, &job->reel, job->scene);
+    whole = close_output(&job->csv, whole) &&
+            (!job->recorder || succeeded(zoe_recorder_finish(job->recorder), NULL)) &&
+            (!job->given->save || save(job)) &&
+            (!job->given->gltf || write_gltf(&job->gltf, &job->reel, job->scene));
     return close_output(&job->gltf, whole);
 }
 
@@ -143,6 +160,7 @@ exit_status run_command(const options *given, zoe_engine *engine) {
     if (done)
         report(&job);
     free_census(&job.bodies);
+    zoe_recorder_destroy(job.recorder);
     free_film(&job.reel);
     zoe_scene_destroy(job.scene);
     zoe_world_release(job.world);

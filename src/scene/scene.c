@@ -45,6 +45,12 @@ const zoe_edits *zoe_scene_edits(const zoe_scene *scene, uint64_t tick) {
     return found ? found->edits : NULL;
 }
 
+uint64_t zoe_scene_script_length(const zoe_scene *scene) {
+    if (!scene || scene->cues.count == 0)
+        return 0;
+    return ((const cue *)scene->cues.items)[scene->cues.count - 1].tick + 1;
+}
+
 const char *zoe_scene_body_name(const zoe_scene *scene, zoe_body_id body) {
     const body_name *found = scene ? find(&scene->names, sizeof *found, body) : NULL;
     return found ? found->text : NULL;

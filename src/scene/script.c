@@ -5,14 +5,13 @@
 static zoe_status start_tick(loader *load, const node *at, UNUSED void *out) {
     uint64_t tick = 0;
     TRY(zoe__json_uint64(load, at, &tick));
-    list *cues = &load->scene->cues;
-    const cue *latest = cues->count ? (const cue *)cues->items + cues->count - 1 : NULL;
-    if (latest && latest->tick > tick)
+    uint64_t length = zoe_scene_script_length(load->scene);
+    if (tick + 1 < length)
         return REFUSE(at, "the script must be in tick order, but %llu follows %llu",
-                      (unsigned long long)tick, (unsigned long long)latest->tick);
-    if (latest && latest->tick == tick)
+                      (unsigned long long)tick, (unsigned long long)length - 1);
+    if (tick + 1 == length)
         return ZOE_OK;
-    cue *next = zoe__scene_push(cues, sizeof *next);
+    cue *next = zoe__scene_push(&load->scene->cues, sizeof *next);
     if (!next)
         return REFUSE_MEMORY();
     next->tick = tick;
