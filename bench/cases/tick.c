@@ -52,7 +52,7 @@ static void report_counters(bench_state *state, const tally *sum, const zoe_worl
     bench_counter(state, "peak_rss_mb", peak_resident_mebibytes());
     for (int phase = 0; phase < PHASE_COUNT; phase++) {
         char name[64];
-        snprintf(name, sizeof name, "phase_%s", zoe_phase_name((zoe_phase)phase));
+        snprintf(name, sizeof name, "phase%d_%s", phase, zoe_phase_name((zoe_phase)phase));
         bench_counter(state, name, sum->phase_seconds[phase] / ticks);
     }
 }

@@ -130,15 +130,16 @@ def waiting(runner: Runner) -> Iterator[str]:
 def phases(runner: Runner) -> Iterator[str]:
     """Where a tick goes, and what the machine could do"""
     runs = {s: runner.play(Ticks(s, runner.cores, runner.scale)) for s in runner.scenes}
-    keys = [key for key in runs[runner.scenes[0]] if key.startswith("phase_")]
+    keys = [key for key in runs[runner.scenes[0]] if key.startswith("phase")]
     yield f"Milliseconds a tick on {runner.cores} threads."
     yield table(
-        ["scene", *(key.removeprefix("phase_") for key in keys), "million body-ticks a second"],
+        ["scene", *(key.partition("_")[2] for key in keys), "million body-ticks a second"],
         (
             [s, *(1e3 * r[k] for k in keys), r["body_ticks_per_second"] / 1e6]
             for s, r in runs.items()
         ),
     )
+    (substeps,) = (key for key in keys if key.endswith("_substeps"))
     bandwidth = machine_figure(runner, "bandwidth", "bytes_per_second", runner.cores)
     flops = machine_figure(runner, "arithmetic", "flops", runner.cores)
     yield (
@@ -149,6 +150,6 @@ def phases(runner: Runner) -> Iterator[str]:
     rows = []
     for scene, run in runs.items():
         if run["contacts"] >= run["bodies"] / 2:
-            each = run["phase_substeps"] / (run["contacts"] * run["substeps"])
+            each = run[substeps] / (run["contacts"] * run["substeps"])
             rows.append([scene, run["contacts"], 1e9 * each, each * bandwidth, each * flops])
     yield table(["scene", "contacts", "ns", "bytes", "operations"], rows)

@@ -106,14 +106,17 @@ static zoe_status clean(char *text) {
 }
 
 static const char *advice_for(const json_error_t *error) {
-    switch (json_error_code(error)) {
-    case json_error_invalid_utf8:
+    if (strstr(error->text, "near 'NaN'") || strstr(error->text, "near 'Infinity'"))
+        return "; every number must be finite";
+    if (strstr(error->text, "near '`'"))
+        return "; take away the Markdown fence";
+    if (strstr(error->text, "near '''") || strstr(error->text, "near '\u201C'"))
+        return "; keys and strings go in straight double quotes";
+    if (json_error_code(error) == json_error_invalid_utf8)
         return "; save the file as UTF-8";
-    case json_error_premature_end_of_input:
+    if (json_error_code(error) == json_error_premature_end_of_input)
         return "; the file may have been cut short";
-    default:
-        return "";
-    }
+    return "";
 }
 
 zoe_status zoe__scene_parse(char *text, json_t **root) {
@@ -126,6 +129,7 @@ zoe_status zoe__scene_parse(char *text, json_t **root) {
     /* jansson leaves the text empty when most of its allocations fail. */
     if (!error.text[0] || json_error_code(&error) == json_error_out_of_memory)
         return REFUSE_MEMORY();
-    return REFUSE(NULL, "line %d, column %d: %s%s", error.line, error.column, error.text,
-                  advice_for(&error));
+    bool has_nul = json_error_code(&error) == json_error_null_character;
+    return REFUSE(NULL, "line %d, column %d: %s%s", error.line, error.column,
+                  has_nul ? "a string may not hold \\u0000" : error.text, advice_for(&error));
 }

@@ -20,7 +20,10 @@ static void bad_text_is_placed_by_line_and_column(void **state) {
     static refusal cases[] = {
         {"", "empty"},
         {"{\n/* \xC3\xA9\xC3\xA9 */ 'a' 1}", "line 2, column 14"},
-        {"{\r\n\r\n'a': NaN}", "line 3"},
+        {"{\r\n\r\n'a': NaN}", "line 3, column 8: invalid token near 'NaN'; every number must"},
+        {"```json\n{}\n```", "Markdown"},
+        {"{\u201Ca\u201D: 1}", "straight double quotes"},
+        {"{'a': '\\u0000'}", "may not hold"},
         {"{\n /* never", "line 2, column 2: this comment is never closed"},
         {"{'bodies': [,]}", "line 1, column 13"},
         {"{'bodies': [1,,]}", "line 1, column 15"},
