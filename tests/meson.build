@@ -10,3 +10,4 @@ if jansson.found()
   subdir('cli')
   subdir('reference')
 endif
+subdir('geometry')

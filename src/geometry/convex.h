@@ -60,6 +60,10 @@ static inline void cloud_add(cloud *all, vec3 point, float gap) {
     all->gaps[all->count++] = gap;
 }
 
+static inline bool is_round(core_kind kind) {
+    return kind <= CORE_SEGMENT || kind == CORE_CYLINDER;
+}
+
 static inline float signed_like(float size, float sign) {
     return sign < 0 ? -size : size;
 }
@@ -163,6 +167,10 @@ bool zoe__follow_path(const convex *a, convex *b, vec3 travel, float tolerance, 
                       float *time);
 /* The manifold of two shapes that are convex or planes. Sets neither parts nor surfaces. */
 bool zoe__convex_manifold(const shape_pair *pair, manifold *found);
+
+/* seam.c: for a pair with one fixed shape, and b placed at the manifold's time. Returns false if
+ * the manifold is a ghost, and may correct it if not. */
+bool zoe__mend_seam(const shape_pair *pair, const convex *a, const convex *b, manifold *found);
 
 /* Whether a pair moves far enough in a tick for its normal to change on the way. */
 static inline bool is_fast(float distance, float thickness) {

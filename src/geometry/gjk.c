@@ -154,6 +154,7 @@ bool zoe__separate_by_support(const convex *a, const convex *b, float limit, uin
             zoe__find_depth(a, b, &s, v3_is_zero(direction) ? zoe__tie_direction(tie) : direction);
     else
         *found = separation_of(&s, &nearest);
+
     found->gap -= a->radius + b->radius;
     found->point = v3_step(found->point, found->normal, a->radius + found->gap / 2);
     return found->gap <= limit;

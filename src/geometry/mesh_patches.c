@@ -10,16 +10,20 @@ static const float SAME_PLANE = 0.999999F;
 /* A polytope's points are where they are whatever the normal, so it can share one widely. A round
  * shape's would give it a false torque. */
 static float sharing_cosine(const patch_set *set) {
-    return set->kind <= CORE_SEGMENT || set->kind == CORE_CYLINDER ? 0.99995F : 0.998F;
+    return is_round(set->kind) ? 0.99995F : 0.998F;
 }
 
-static void pour(const patch *from, cloud *into) {
+/* Gaps are carried back to the start of the tick along the normal that they will have. */
+static void pour(const patch *from, vec3 normal, cloud *into) {
+    float change = v3_dot(from->plane.moved, v3_sub(from->plane.normal, normal));
     for (uint32_t i = 0; i < from->count; i++)
-        cloud_add(into, from->points[i], from->gaps[i]);
+        cloud_add(into, from->points[i], from->gaps[i] + change);
 }
 
 /* Whether `a` has the better claim to give its normal to a patch that the two share. */
 static bool leads(const patch_plane *a, const patch_plane *b, float tolerance) {
+    if (a->time != b->time && min_f(a->time, b->time) > 0 && a->on_face == b->on_face)
+        return a->time < b->time;
     float lead = a->on_face == b->on_face ? 0 : a->on_face ? tolerance : -tolerance;
     return a->gap < b->gap + lead;
 }
@@ -54,13 +58,13 @@ void zoe__add_patch(patch_set *set, patch_plane plane, const cloud *points) {
     patch *into = points->count > 0 ? find_room(set, &plane) : NULL;
     if (!into)
         return;
-    bool holds = plane.holds || into->plane.holds;
-    if (leads(&plane, &into->plane, 0.2F * set->tolerance))
-        into->plane = plane;
-    into->plane.holds = holds;
+    patch_plane shared = leads(&plane, &into->plane, 0.2F * set->tolerance) ? plane : into->plane;
+    shared.holds = plane.holds || into->plane.holds;
     cloud all;
     all.count = 0;
-    pour(into, &all);
+    pour(into, shared.normal, &all);
+    into->plane = shared;
+    closed = -v3_dot(plane.moved, shared.normal);
     for (uint32_t i = 0; i < points->count && all.count < CLOUD_POINTS; i++)
         cloud_add(&all, v3_sub(points->points[i], plane.moved), points->gaps[i] + closed);
     if (all.count > PATCH_POINTS)
@@ -123,7 +127,7 @@ bool zoe__take_patches(patch_set *set, patch_plane *plane, cloud *points) {
         if (points->count + p->count > CLOUD_POINTS)
             zoe__reduce_cloud(points, plane->normal, set->tolerance);
         if (set->kind != CORE_POINT)
-            pour(p, points);
+            pour(p, plane->normal, points);
 
         set->all[i] = set->all[--set->count];
     }

@@ -20,6 +20,7 @@ core_sources += files(
   'primitive.c',
   'quickhull.c',
   'ray.c',
+  'seam.c',
   'separation.c',
   'shape.c',
   'triangulate.c',

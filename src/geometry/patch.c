@@ -73,6 +73,31 @@ static void touch_segments(const convex *a, const convex *b, const vec3 *ends_a,
     }
 }
 
+/* Leaves of a face only its edge that is furthest along `direction`. */
+static void keep_leading_edge(feature *face, vec3 direction) {
+    uint32_t best = 0;
+    float most = -FLT_MAX;
+    for (uint32_t i = 0; i < face->count; i++) {
+        float along =
+            v3_dot(v3_add(face->points[i], face->points[(i + 1) % face->count]), direction);
+        best = along > most ? i : best;
+        most = max_f(along, most);
+    }
+    vec3 end = face->points[(best + 1) % face->count];
+    face->points[0] = face->points[best];
+    face->points[1] = end;
+    face->count = 2;
+}
+
+/* Whether a feature is a segment that stands on its end, so that no more of it is near. */
+static bool is_steep_segment(const feature *f, vec3 normal) {
+    if (f->count != 2)
+        return false;
+    vec3 run = v3_sub(f->points[1], f->points[0]);
+    float rise = v3_dot(run, normal);
+    return rise * rise > 0.04F * v3_dot(run, run);
+}
+
 static void touch_features(const convex *a, const convex *b, vec3 normal, float limit,
                            cloud *found) {
     feature on_a;
@@ -82,6 +107,13 @@ static void touch_features(const convex *a, const convex *b, vec3 normal, float 
     float facing_a = v3_dot(on_a.normal, normal);
     float facing_b = -v3_dot(on_b.normal, normal);
     float tolerance = 0.1F * pair_tolerance(a, b);
+    if (is_steep_segment(&on_a, normal) || is_steep_segment(&on_b, normal))
+        return;
+    /* A round side meets a steep face only at its edge. */
+    if (on_b.count == 2 && on_a.count > 2 && facing_a < 0.99F)
+        keep_leading_edge(&on_a, normal);
+    else if (on_a.count == 2 && on_b.count > 2 && facing_b < 0.99F)
+        keep_leading_edge(&on_b, v3_neg(normal));
     if (on_a.count == 2 && on_b.count == 2)
         touch_segments(a, b, on_a.points, on_b.points, normal, limit, found);
     else if (max_f(facing_a, facing_b) < 0.5F)
@@ -102,7 +134,7 @@ void zoe__touch_convex(const convex *a, const convex *b, const separation *apart
         found->gaps[i] = max_f(found->gaps[i], apart->gap);
         least = min_f(least, found->gaps[i]);
     }
-    if (least > apart->gap + 0.5F * pair_tolerance(a, b))
+    if (least > apart->gap + 0.2F * pair_tolerance(a, b))
         cloud_add(found, apart->point, apart->gap);
 }
 
@@ -174,7 +206,7 @@ void zoe__reduce_cloud(cloud *all, vec3 normal, float tolerance) {
         float rise = all->gaps[i] - least;
         float along = v3_dot(all->points[i], v3(0.83F, 0.47F, 0.29F));
         weights[i] = 1 / (1 + max_f(rise - tolerance, 0) / (10 * tolerance));
-        if (rise <= tolerance && along > furthest) {
+        if (rise <= 0.1F * tolerance && along > furthest) {
             furthest = along;
             chosen[0] = i;
         }

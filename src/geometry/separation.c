@@ -61,6 +61,32 @@ static separation separate_round(const convex *a, const convex *b, uint64_t tie)
     return (separation){normal, gap, v3_step(on_a, normal, a->radius + gap / 2), 0};
 }
 
+static convex as_capsule(convex shape) {
+    shape.radius = shape.kind == CORE_CYLINDER ? shape.half.x : shape.radius;
+    return shape;
+}
+
+/* Whether `shape` is no cylinder, or one that is met on its side, well away from its caps. */
+static bool is_met_on_side(const convex *shape, const convex *other, const separation *apart) {
+    if (shape->kind != CORE_CYLINDER)
+        return true;
+    vec3 axis = shape->axes.y;
+    axis = v3_scale(axis, signed_like(1, v3_dot(axis, v3_sub(other->origin, shape->origin))));
+    vec3 lowest = v3_sub(core_support(other, v3_neg(axis)), shape->origin);
+    float over_cap = v3_dot(lowest, axis) - other->radius - shape->half.y;
+    return fabsf(v3_dot(apart->normal, axis)) < 1e-5F &&
+           apart->gap > -0.1F * min_f(shape->thickness, other->thickness) &&
+           over_cap < 16 * min_f(apart->gap, 0);
+}
+
+/* The side of a cylinder is that of a capsule. */
+static bool separate_sides(const convex *a, const convex *b, uint64_t tie, separation *found) {
+    convex round_a = as_capsule(*a);
+    convex round_b = as_capsule(*b);
+    *found = separate_round(&round_a, &round_b, tie);
+    return is_met_on_side(a, b, found) && is_met_on_side(b, a, found);
+}
+
 /* The outward normal, in the box's frame, of the face that `local` is furthest out from. */
 static vec3 outermost_face(const convex *box, vec3 local, uint64_t tie) {
     vec3 out = v3_sub(v3_abs(local), box->half);
@@ -134,6 +160,9 @@ static inline bool try_shortcut(const convex *a, const convex *b, float limit, u
 bool zoe__separate(const convex *a, const convex *b, float limit, uint64_t tie, separation *found) {
     if (a->kind <= CORE_SEGMENT && b->kind <= CORE_SEGMENT) {
         *found = separate_round(a, b, tie);
+    } else if (is_round(a->kind) && is_round(b->kind)) {
+        if (!separate_sides(a, b, tie, found))
+            return zoe__separate_by_support(a, b, limit, tie, found);
     } else if (!try_shortcut(a, b, limit, tie, found)) {
         if (!try_shortcut(b, a, limit, tie, found))
             return zoe__separate_by_support(a, b, limit, tie, found);

@@ -1,0 +1,77 @@
+/* Seams between fixed bodies that lie flush. A pair knows nothing of its neighbours, so it asks
+ * only whether the mover stays on or above the plane of one of the fixed shape's faces for the
+ * whole tick. If so, it needs no stopping by an edge or a side of that face, whatever lies beside
+ * it. */
+#include "geometry/convex.h"
+
+typedef struct skim {
+    const convex *mover;
+    vec3 travel; /* Of the mover. */
+    vec3 normal; /* Of the manifold, towards the mover. */
+    float gap;   /* At the start of the tick. */
+    float time;
+    float slop;
+    bool broad; /* The manifold is a face, not a point or a line. */
+    /* The face that is skimmed, and the mover's height over it at the start. */
+    vec3 face;
+    float height;
+} skim;
+
+/* Within this of a face, a normal is bent to it rather than dropped: it may be bearing weight. */
+static const float NEARLY_LEVEL = 0.999F;
+
+/* Whether the mover stays over the face's plane, while the manifold would stop or lift it. */
+static bool skims_face(skim *s, vec3 face, float offset) {
+    float facing = v3_dot(face, s->normal);
+    if (facing < -0.1F || (s->broad && facing > NEARLY_LEVEL))
+        return false;
+    float rise = v3_dot(s->travel, face);
+    float approach = v3_dot(v3_step(s->travel, face, -rise), s->normal);
+    if (facing > 0.7F && (approach > -2e-5F || s->gap + approach > 0))
+        return false;
+    s->face = face;
+    s->height = v3_dot(core_support(s->mover, v3_neg(face)), face) - s->mover->radius - offset -
+                rise * s->time;
+    return min_f(s->height, s->height + rise) > -s->slop;
+}
+
+static bool skims(const convex *fixed, skim *s) {
+    if (fixed->kind == CORE_HULL) {
+        for (uint32_t i = 0; i < fixed->solid->face_count; i++) {
+            const hull_face *face = &fixed->solid->faces[i];
+            vec3 normal = mat3_apply(&fixed->axes, face->normal);
+            if (skims_face(s, normal, face->offset + v3_dot(normal, fixed->origin)))
+                return true;
+        }
+        return false;
+    }
+    vec3 apart = v3_sub(s->mover->origin, fixed->origin);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        if (fixed->kind != CORE_BOX && (fixed->kind != CORE_CYLINDER || axis != 1))
+            continue;
+        vec3 normal = mat3_column(&fixed->axes, axis);
+        normal = v3_scale(normal, signed_like(1, v3_dot(normal, apart)));
+        if (skims_face(s, normal, v3_at(fixed->half, axis) + v3_dot(normal, fixed->origin)))
+            return true;
+    }
+    return false;
+}
+
+bool zoe__mend_seam(const shape_pair *pair, const convex *a, const convex *b, manifold *found) {
+    float sign = pair->fixed_a ? 1 : -1;
+    skim s = {.mover = pair->fixed_a ? b : a,
+              .travel = v3_scale(pair->travel, sign),
+              .normal = v3_scale(found->normal, sign),
+              .gap = FLT_MAX,
+              .time = found->time,
+              .broad = found->count > 2};
+    s.slop = resting_slop(s.mover->thickness);
+    for (uint32_t i = 0; i < found->count; i++)
+        s.gap = min_f(s.gap, found->gaps[i]);
+    if (s.gap < -s.slop || !skims(pair->fixed_a ? a : b, &s))
+        return true;
+    found->normal = v3_scale(s.face, sign);
+    for (uint32_t i = 0; i < found->count; i++)
+        found->gaps[i] += s.height - s.gap;
+    return v3_dot(s.face, s.normal) > NEARLY_LEVEL;
+}

@@ -1,0 +1,77 @@
+/* Seeded shapes and poses for the geometry tests. Shapes live until the test ends. */
+#ifndef ZOE_TESTS_GEOMETRY_FIXTURE_H
+#define ZOE_TESTS_GEOMETRY_FIXTURE_H
+
+#include "geometry/manifold.h"
+#include "geometry/wide.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <zoetrope/zoetrope.h>
+
+#include <cmocka.h>
+
+typedef struct fixture {
+    zoe_engine *engine;
+    uint64_t dice;
+    uint32_t count;
+    zoe_shape *shapes[4096];
+} fixture;
+
+/* ZOE_TEST_SEED in the environment gives other cases. */
+int set_up(void **state);
+int tear_down(void **state);
+#define GEOMETRY_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+void check_between(double value, double low, double high, const char *text, const char *file,
+                   int line);
+#define assert_between(value, low, high) \
+    check_between((double)(value), (double)(low), (double)(high), #value, __FILE__, __LINE__)
+#define assert_close(value, expected, slack)                    \
+    assert_between(value, (double)(expected) - (double)(slack), \
+                   (double)(expected) + (double)(slack))
+#define assert_same_vector(a, b, slack) assert_between(v3_length(v3_sub(a, b)), 0, slack)
+#define assert_ok(call) assert_int_equal(call, ZOE_OK)
+
+float between(fixture *f, float low, float high);
+vec3 in_cube(fixture *f, float half);
+vec3 any_direction(fixture *f);
+quat any_rotation(fixture *f);
+quat turn_about(vec3 axis, float angle);
+
+const zoe_shape *make_shape(fixture *f, zoe_shape_desc desc);
+const zoe_shape *make_ball(fixture *f, float radius);
+const zoe_shape *make_box(fixture *f, float x, float y, float z);
+const zoe_shape *make_rod(fixture *f, zoe_shape_type type, float radius, float half_height);
+const zoe_shape *make_plane(fixture *f);
+const zoe_shape *make_compound(fixture *f, const zoe_shape_part *parts, uint32_t count);
+zoe_shape_part part_at(const zoe_shape *shape, vec3 position);
+
+/* A square of `cells` a side about x = z = 0, with hills of the given height, as a mesh or as a
+ * height field, which is placed so that the two coincide. */
+placed_shape make_ground(fixture *f, zoe_shape_type type, uint32_t cells, float cell, float hills);
+
+enum {
+    CONVEX_TYPES = 5,
+    SOLID_TYPES = 6
+};
+
+/* Kinds 0 to 5: a sphere, capsule, box, cylinder, hull or compound that reaches about `size`. */
+const zoe_shape *any_solid(fixture *f, uint32_t kind, float size);
+
+static inline placed_shape place(const zoe_shape *shape, double x, double y, double z) {
+    return (placed_shape){shape, {x, y, z}, quat_identity()};
+}
+
+typedef struct manifold_list {
+    uint32_t count;
+    manifold all[64];
+    float least_gap;
+} manifold_list;
+
+/* A manifold_fn that checks what must hold of any manifold. */
+void collect_manifold(void *list, const manifold *found);
+/* With a margin of 2 cm, and `a` fixed if asked. */
+manifold_list manifolds_of(placed_shape a, placed_shape b, vec3 travel, bool fixed);
+
+#endif
