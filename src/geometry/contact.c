@@ -70,13 +70,13 @@ static void snap_to_face(const convex *flat, const convex *other, float sign, se
 
 /* The further corners of a face cost the solver nothing and catch it as it tips, so `wanted` is
  * generous. */
-static inline void find_points(const convex *a, const convex *b, float wanted, separation *apart,
-                               cloud *all) {
+static inline void find_points(const convex *a, const convex *b, float wanted, bool may_turn,
+                               separation *apart, cloud *all) {
     if (are_boxes(a, b)) {
         zoe__touch_boxes(a, b, apart, wanted, all);
         return;
     }
-    if (a->kind == CORE_CYLINDER || b->kind == CORE_CYLINDER) {
+    if (may_turn && (a->kind == CORE_CYLINDER || b->kind == CORE_CYLINDER)) {
         snap_to_face(a, b, 1, apart);
         snap_to_face(b, a, -1, apart);
     }
@@ -99,12 +99,13 @@ bool zoe__convex_manifold(const shape_pair *pair, manifold *found) {
     bool fast = is_fast(distance, min_f(a.thickness, b.thickness));
     if (fast && !zoe__follow_path(&a, &b, pair->travel, tolerance, &apart, &time))
         return false;
+    /* Any other plane than the one found for a fast miss might cut its path. */
+    bool may_turn = !fast || apart.gap <= tolerance;
     cloud all;
     all.count = 0;
-    find_points(&a, &b, max_f(limit, apart.gap) + pair->margin + tolerance, &apart, &all);
+    find_points(&a, &b, max_f(limit, apart.gap) + pair->margin + tolerance, may_turn, &apart, &all);
     /* Boxes that are apart corner to corner have no overlap to clip. */
-    if (all.count == 0 && (!fast || apart.gap <= tolerance) &&
-        zoe__separate_by_support(&a, &b, limit, pair->tie, &apart))
+    if (all.count == 0 && may_turn && zoe__separate_by_support(&a, &b, limit, pair->tie, &apart))
         cloud_add(&all, apart.point, apart.gap);
     float closed = -time * v3_dot(pair->travel, apart.normal);
     if (all.count > MANIFOLD_POINTS)
