@@ -68,7 +68,7 @@ static void touch_segments(const convex *a, const convex *b, const vec3 *ends_a,
         float height = v3_dot(apart, normal);
         float gap = height - (a->radius + b->radius);
         float aside = v3_length(v3_step(apart, normal, -height));
-        if (gap < limit && aside < 0.1F * min_f(a->thickness, b->thickness))
+        if (gap < limit && aside < 0.05F * min_f(a->thickness, b->thickness))
             cloud_add(found, v3_step(on_a, normal, a->radius + gap / 2), gap);
     }
 }

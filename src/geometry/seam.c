@@ -71,7 +71,11 @@ bool zoe__mend_seam(const shape_pair *pair, const convex *a, const convex *b, ma
     if (s.gap < -s.slop || !skims(pair->fixed_a ? a : b, &s))
         return true;
     found->normal = v3_scale(s.face, sign);
-    for (uint32_t i = 0; i < found->count; i++)
+    /* The points slide round a curved surface with the normal, or its spin would lift it. */
+    float curve = s.mover->kind == CORE_CYLINDER ? s.mover->half.x : s.mover->radius;
+    for (uint32_t i = 0; i < found->count; i++) {
+        found->points[i] = v3_step(found->points[i], v3_sub(s.normal, s.face), curve);
         found->gaps[i] += s.height - s.gap;
+    }
     return v3_dot(s.face, s.normal) > NEARLY_LEVEL;
 }
