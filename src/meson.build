@@ -18,6 +18,7 @@ subdir('base')
 subdir('geometry')
 subdir('world')
 subdir('tick')
+subdir('query')
 subdir('store')
 
 # Each kernel has one source, compiled once for each width.

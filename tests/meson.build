@@ -11,3 +11,4 @@ if jansson.found()
   subdir('reference')
 endif
 subdir('geometry')
+subdir('query')

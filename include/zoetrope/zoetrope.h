@@ -10,6 +10,7 @@
 #include <zoetrope/history.h>
 #include <zoetrope/motion.h>
 #include <zoetrope/replay.h>
+#include <zoetrope/query.h>
 #include <zoetrope/shape.h>
 #include <zoetrope/snapshot.h>
 #include <zoetrope/types.h>

@@ -56,13 +56,16 @@ static inline float finite_inverse(float x) {
     return fabsf(x) > 1e-30F ? 1 / x : 1e30F;
 }
 
+static inline bvh_probe bvh_probe_along(aabb box, vec3 travel) {
+    vec3 inverse = v3(finite_inverse(travel.x), finite_inverse(travel.y), finite_inverse(travel.z));
+    return (bvh_probe){box.min, box.max, inverse, false, 1};
+}
+
 /* The box grows by more than any rounding, so a walk never misses what an exact test would find. */
 static inline bvh_probe bvh_probe_for(const bvh *tree, aabb box, vec3 travel) {
     float size = v3_largest(v3_max(v3_abs(box.min), v3_abs(box.max))) +
                  v3_largest(v3_max(v3_abs(tree->bounds.min), v3_abs(tree->bounds.max)));
-    box = aabb_grow(box, 1e-6F * size);
-    vec3 inverse = v3(finite_inverse(travel.x), finite_inverse(travel.y), finite_inverse(travel.z));
-    return (bvh_probe){box.min, box.max, inverse, false, 1};
+    return bvh_probe_along(aabb_grow(box, 1e-6F * size), travel);
 }
 
 static inline void bvh_start(bvh_walk *walk, const bvh *tree, bvh_probe probe) {
@@ -93,6 +96,7 @@ ALWAYS_INLINE uint32_t probe_boxes(const bvh_probe *probe, const quad_box *boxes
                      quad_max(quad_min(from.z, to.z), zero));
     quad leave = quad_min(quad_min(quad_max(from.x, to.x), quad_max(from.y, to.y)),
                           quad_min(quad_max(from.z, to.z), quad_all(probe->most)));
+    *keys *= 0.999999F; /* Covers the rounding of both ends, however far off the box is. */
     return quad_bits(*keys <= leave);
 }
 

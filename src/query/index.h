@@ -1,0 +1,22 @@
+/* A tree of boxes over a world's awake bodies.
+ *
+ * A tick does not make one, so a world that is never asked anything pays nothing. The first query
+ * builds it and publishes it by compare-and-swap: threads that race each build their own, and the
+ * losers let theirs go, so none waits for another. */
+#ifndef ZOE_QUERY_INDEX_H
+#define ZOE_QUERY_INDEX_H
+
+#include "geometry/bvh.h"
+#include "world/world.h"
+
+/* A box around every point at which a query could find an awake body. */
+static inline aabb awake_bounds(const body *b) {
+    /* A hull's faces may meet a little beyond its vertices. */
+    return body_bounds(b, is_solid(b->traits->shape) ? 1e-3F * b->traits->shape->reach : 0);
+}
+
+/* Its items are indices into `world->awake`, one to a leaf. NULL if the awake bodies are too few to
+ * be worth a tree, or if there is no memory for one. */
+const bvh *zoe__awake_index(const zoe_world *world);
+
+#endif

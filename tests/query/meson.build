@@ -1,0 +1,15 @@
+query_deps = [zoetrope_private_dep, cmocka, dependency('threads')]
+query_stage = static_library('query_stage', 'stage.c', dependencies: query_deps)
+foreach name : ['brute_force', 'queries', 'threads']
+  test(
+    'query_' + name,
+    executable(
+      'test_' + name,
+      'test_' + name + '.c',
+      link_with: [query_stage, geometry_fixture],
+      dependencies: query_deps,
+    ),
+    suite: 'query',
+    timeout: 120,
+  )
+endforeach
