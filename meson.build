@@ -15,6 +15,9 @@ standalone = not meson.is_subproject()
 jansson = dependency('jansson', required: get_option('scenes').disable_auto_if(not standalone))
 
 subdir('src')
+if standalone
+  subdir('examples')
+endif
 if standalone and get_option('tests')
   subdir('tests')
 endif

@@ -51,3 +51,6 @@ foreach name : jolt_programs
   executable(name, name + '.cpp', link_with: [jolt_engine, peer_harness], dependencies: jolt, kwargs: peer_settings)
 endforeach
 peer_programs += ['jolt'] + jolt_programs
+
+executable('jolt_horde', 'jolt_horde.cpp', link_with: [jolt_engine, peer_harness], dependencies: [jolt, horde_trial_dep], kwargs: peer_settings)
+peer_programs += 'jolt_horde'
