@@ -68,8 +68,6 @@ static void snap_to_face(const convex *flat, const convex *other, float sign, se
         found->normal = v3_scale(face.normal, sign);
 }
 
-/* The further corners of a face cost the solver nothing and catch it as it tips, so `wanted` is
- * generous. */
 static inline void find_points(const convex *a, const convex *b, float wanted, bool may_turn,
                                separation *apart, cloud *all) {
     if (are_boxes(a, b)) {
@@ -103,9 +101,10 @@ bool zoe__convex_manifold(const shape_pair *pair, manifold *found) {
     bool may_turn = !fast || apart.gap <= tolerance;
     cloud all;
     all.count = 0;
-    find_points(&a, &b, max_f(limit, apart.gap) + pair->margin + tolerance, may_turn, &apart, &all);
+    find_points(&a, &b, limit + tolerance, may_turn, &apart, &all);
     /* Boxes that are apart corner to corner have no overlap to clip. */
-    if (all.count == 0 && may_turn && zoe__separate_by_support(&a, &b, limit, pair->tie, &apart))
+    if (all.count == 0 && may_turn && apart.gap < pair->margin &&
+        zoe__separate_by_support(&a, &b, limit, pair->tie, &apart))
         cloud_add(&all, apart.point, apart.gap);
     float closed = -time * v3_dot(pair->travel, apart.normal);
     if (all.count > MANIFOLD_POINTS)

@@ -79,7 +79,7 @@ static inline patch_plane plane_at(const mesh_search *s, const near_triangle *t,
 /* Adds what of the shape is over the face. Returns whether that includes its lowest point. */
 static bool touch_face(mesh_search *s, const near_triangle *t, patch_plane plane, bool over) {
     float gap = t->gap + v3_dot(v3_sub(plane.moved, s->from), t->normal);
-    float wanted = over ? max_f(gap, 0) + s->margin + s->limit : s->limit;
+
     cloud points;
     points.count = 0;
     if (s->shape.kind != CORE_POINT) {
@@ -94,7 +94,7 @@ static bool touch_face(mesh_search *s, const near_triangle *t, patch_plane plane
         zoe__find_feature(&s->shape, v3_neg(t->normal), &incident);
         s->shape.origin = v3_all(0);
         zoe__clip_to_face(&face, &incident, t->normal, s->shape.radius, 0.1F * s->found.tolerance,
-                          wanted, &points);
+                          s->limit, &points);
     }
     for (uint32_t i = 0; i < points.count; i++)
         plane.holds |= points.gaps[i] <= gap + 0.2F * s->found.tolerance;
