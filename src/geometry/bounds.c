@@ -1,5 +1,5 @@
 /* Boxes around turned shapes. Tight ones are worth their cost: each false pair costs far more. */
-#include "geometry/hull.h"
+#include "geometry/convex.h"
 
 static vec3 turned_half(const mat3 *m, vec3 half) {
     mat3 sizes = {v3_abs(m->x), v3_abs(m->y), v3_abs(m->z)};
@@ -66,4 +66,26 @@ aabb zoe__shape_bounds(const zoe_shape *shape, quat rotation) {
     }
     half = v3_add(half, v3_all(5e-7F * shape->reach));
     return (aabb){v3_neg(half), half};
+}
+
+/* From the origin, and in the shape's own frame. */
+static float own_reach_along(const zoe_shape *shape, vec3 direction) {
+    if (shape->type != ZOE_SHAPE_COMPOUND) {
+        convex core;
+        zoe__make_convex(shape, v3_all(0), quat_identity(), &core);
+        return v3_dot(core_support(&core, direction), direction) + core.radius;
+    }
+    float most = -FLT_MAX;
+    for (uint32_t i = 0; i < shape->desc.part_count; i++) {
+        const zoe_shape_part *part = &shape->desc.parts[i];
+        most =
+            max_f(most, v3_dot(part->position, direction) +
+                            own_reach_along(part->shape, quat_unrotate(part->rotation, direction)));
+    }
+    return most;
+}
+
+float zoe__reach_along(const zoe_shape *shape, quat rotation, vec3 direction) {
+    vec3 local = quat_unrotate(rotation, direction);
+    return own_reach_along(shape, local) - v3_dot(shape->center, local);
 }

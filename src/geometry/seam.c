@@ -27,12 +27,17 @@ static bool skims_face(skim *s, vec3 face, float offset) {
         return false;
     float rise = v3_dot(s->travel, face);
     float approach = v3_dot(v3_step(s->travel, face, -rise), s->normal);
-    if (facing > 0.7F && (approach > -2e-5F || s->gap + approach > 0))
+    bool opposes = facing <= 0.7F || (approach < -2e-5F && s->gap + approach < 0);
+    /* Running along a seam, a ball sags enough to brush the edge beside it, and would be steered.
+     */
+    bool brushes = facing > NEARLY_LEVEL && !v3_is_zero(v3_sub(face, s->normal));
+    if (!opposes && !brushes)
         return false;
     s->face = face;
     s->height = v3_dot(core_support(s->mover, v3_neg(face)), face) - s->mover->radius - offset -
                 rise * s->time;
-    return min_f(s->height, s->height + rise) > -s->slop;
+    return opposes ? min_f(s->height, s->height + rise) > -s->slop
+                   : s->height > s->gap - 0.1F * s->slop;
 }
 
 static bool skims(const convex *fixed, skim *s) {

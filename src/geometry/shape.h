@@ -41,6 +41,9 @@ static inline bool is_solid(const zoe_shape *shape) {
 /* A box around the turned shape, relative to its origin. */
 aabb zoe__shape_bounds(const zoe_shape *shape, quat rotation);
 
+/* How far a turned solid reaches from its centre of mass along a unit direction. */
+float zoe__reach_along(const zoe_shape *shape, quat rotation, vec3 direction);
+
 /* A box around a turned box. */
 aabb zoe__turn_bounds(aabb box, quat rotation);
 

@@ -4,7 +4,7 @@ geometry_fixture = static_library(
   'oracle.c',
   dependencies: [zoetrope_private_dep, cmocka],
 )
-geometry_tests = {'shapes': [], 'manifolds': [], 'meshes': [], 'casts': []}
+geometry_tests = {'shapes': [], 'manifolds': [], 'meshes': [], 'casts': [], 'simulation': []}
 qhull = dependency('qhull_r', required: false)
 if qhull.found()
   geometry_tests += {'hulls': [qhull]}

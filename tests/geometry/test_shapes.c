@@ -89,8 +89,12 @@ static void bounds_hold_the_turned_shape(void **state) {
                                oracle_reach(&solid, d3_scale(along, -1)),
                            -1e-6, slack);
         }
-        assert_between(oracle_reach(&solid, d3(any_direction(f))), -1,
-                       solid.shape->extent * 1.00001F);
+        vec3 direction = any_direction(f);
+        double reach = oracle_reach(&solid, d3(direction));
+        assert_between(reach, -1, solid.shape->extent * 1.00001F);
+        assert_close(zoe__reach_along(solid.shape, solid.rotation, direction) +
+                         v3_dot(quat_rotate(solid.rotation, solid.shape->center), direction),
+                     reach, 2e-5);
     }
 }
 
