@@ -76,13 +76,13 @@ static void lay_floor(fixture *f, stage *s, uint32_t kind) {
 }
 
 /* Follows a body that should keep its height and its velocity. */
-static void assert_glides(stage *s, zoe_body_desc desc, uint32_t ticks) {
+static void assert_glides(stage *s, zoe_body_desc desc, uint32_t ticks, double drift) {
     zoe_body_id id = spawn(s, desc);
     for (uint32_t i = 0; i < ticks; i++) {
         zoe_body_state now = after(s, 1, id);
         assert_close(now.position.y, desc.position.y, 2e-3);
         assert_close(now.velocity.x, desc.velocity.x, 2e-3F + 2e-3F * desc.velocity.x);
-        assert_close(now.velocity.z, desc.velocity.z, 0.01);
+        assert_close(now.velocity.z, desc.velocity.z, drift);
     }
     assert_ok(zoe_despawn(s->edits, id));
 }
@@ -99,7 +99,7 @@ static void nothing_snags_or_hops_on_a_seam(void **state) {
             placed_shape start = place(sliders[i % 3], (double)between(f, -9, -8), 0.3,
                                        (double)between(f, -0.3F, 0.3F));
             start.rotation = turn_about(UP, i % 2 ? between(f, 0, 3) : 0);
-            assert_glides(&s, body_at(start, v3(speeds[i / 3], 0, 0), 0), i < 3 ? 200 : 70);
+            assert_glides(&s, body_at(start, v3(speeds[i / 3], 0, 0), 0), i < 3 ? 200 : 70, 0.01);
         }
         close_stage(&s);
     }
@@ -116,7 +116,11 @@ static void cylinders_and_capsules_roll_true_on_every_floor(void **state) {
             turn_about(v3(1, 0, 0), PI_F / 2)};
         zoe_body_desc desc = body_at(wheel, v3(4, 0, 0), 0.6F);
         desc.spin = v3(0, 0, -10);
-        assert_glides(&s, desc, 120);
+        /* Astride a lengthwise seam its two contacts sag unequally, so it leans and steers a
+         * little. */
+        assert_glides(&s, desc, 120, i / 2 < 3 ? 1e-3 : 0.02);
+        desc.position.z = 1;
+        assert_glides(&s, desc, 120, 1e-3);
         close_stage(&s);
     }
 }
