@@ -12,3 +12,7 @@ if jansson.found()
 endif
 subdir('geometry')
 subdir('query')
+subdir('support')
+subdir('base')
+subdir('world')
+subdir('tick')

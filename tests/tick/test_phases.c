@@ -1,0 +1,288 @@
+/* The phases of a tick, one at a time. */
+#include "../store/playground.h"
+#include "tick/apply_edits.h"
+#include "tick/body_passes.h"
+#include "tick/kernels.h"
+#include "tick/move_bodies.h"
+#include "tick/reach.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+/* A tick that has found its pairs. Its bodies are in the order of their spawns. */
+typedef struct halted {
+    playground p;
+    draft d;
+    tick t;
+} halted;
+
+static void find_pairs(halted *h) {
+    MUST(zoe__engine_claim(h->p.engine));
+    MUST(zoe__draft_start(&h->d, h->p.engine, h->p.world));
+    MUST(zoe__apply_edits(&h->d, h->p.edits));
+    zoe__tick_start(&h->t, &h->d);
+    MUST(zoe__find_reach(&h->t));
+    MUST(zoe__find_pairs(&h->t));
+}
+
+static void abandon(halted *h) {
+    (void)zoe__draft_finish(&h->d, ZOE_ERROR_LIMIT, NULL);
+    zoe__engine_yield(h->p.engine);
+    close_playground(&h->p);
+}
+
+/* Balls with radii from `least` up by `octaves`, most of them small. */
+static void scatter(playground *p, int count, float least, float octaves, float room, float speed) {
+    for (int i = 0; i < count; i++) {
+        zoe_shape *ball = NULL;
+        MUST(zoe_shape_create_sphere(p->engine, least * exp2f(octaves * powf(roll(p), 8)), &ball));
+        vec3 at = roll_vec3(p, i % 4 ? room : room / 8);
+        zoe_body_desc desc = toy_at(p, BALL, 5000 + at.x, at.y, at.z);
+        desc.shape = ball;
+        desc.velocity = roll_vec3(p, speed);
+        spawn(p, desc);
+        zoe_shape_release(ball);
+    }
+}
+
+static bool is_paired(const tick *t, uint32_t owner, uint32_t partner) {
+    for (uint32_t k = t->pairs.start[owner]; k < t->pairs.start[owner + 1]; k++)
+        if (t->pairs.order[k] == partner)
+            return true;
+    return false;
+}
+
+static float gap_between(const body *a, const body *b) {
+    return v3_length(dv3_sub(a->position, b->position)) - a->traits->shape->radius -
+           b->traits->shape->radius;
+}
+
+static void find_pairs_offers_every_pair_whose_bounds_meet_and_no_distant_one(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        halted h = {.p = open_playground(NULL, seed)};
+        scatter(&h.p, 1000, 0.005F, 13, seed % 2 ? 3 : 60, seed < 3 ? 0 : 20);
+        find_pairs(&h);
+        const tick *t = &h.t;
+        uint32_t meeting = 0;
+        for (uint32_t i = 0; i < t->count; i++) {
+            for (uint32_t j = i + 1; j < t->count; j++) {
+                reach wider = t->reach[j];
+                wider.extent = aabb_grow(wider.extent, 0.01F);
+                const reaching a = {&t->bodies[i], &t->reach[i]};
+                bool meets = extents_meet(a, (reaching){&t->bodies[j], &t->reach[j]});
+                meeting += meets;
+                assert_true(meets || gap_between(&t->bodies[i], &t->bodies[j]) > 0);
+                if (is_paired(t, i, j) != meets)
+                    assert_true(!meets && extents_meet(a, (reaching){&t->bodies[j], &wider}));
+            }
+        }
+        assert_true(meeting > 1000);
+        abandon(&h);
+    }
+}
+
+static void make_contacts_gives_near_pairs_a_normal_and_a_gap_in_partner_order(void **state) {
+    (void)state;
+    halted h = {.p = open_playground(NULL, 1)};
+    scatter(&h.p, 400, 0.3F, 1, 5, 0);
+    find_pairs(&h);
+    MUST(zoe__make_contacts(&h.t));
+    const tick *t = &h.t;
+    for (uint32_t i = 0; i < t->count; i++) {
+        const contact *c = t->contacts + t->holdings[i].first_contact;
+        const contact *end = c + t->holdings[i].contact_count;
+        for (uint32_t j = i + 1; j < t->count; j++) {
+            float gap = gap_between(&t->bodies[i], &t->bodies[j]);
+            if (c == end || c->partner != t->bodies[j].id) {
+                assert_true(gap > 0.01F);
+                continue;
+            }
+            vec3 offset = dv3_sub(t->bodies[j].position, t->bodies[i].position);
+            assert_true(gap < 0.03F && c->count == 1);
+            assert_float_equal(c->points[0].gap, gap, 1e-5);
+            assert_float_equal(v3_dot(c->normal, offset), v3_length(offset), 1e-5);
+            c++;
+        }
+        assert_ptr_equal(c, end);
+    }
+    abandon(&h);
+}
+
+/* A stage for every tile at once, with its bodies loaded and its routes written. */
+static stage set_stage(halted *h, solver *plan) {
+    find_pairs(h);
+    MUST(zoe__make_contacts(&h->t));
+    MUST(zoe__route_deltas(&h->t, plan));
+    arena *scratch = &h->p.engine->scratch;
+    const tile *end = plan->tiles + plan->tiling.count;
+    stage s = {
+        .plan = plan,
+        .origin = plan->tiles,
+    };
+    s.bodies = ARENA_TAKE(scratch, solver_body, end->first + 1);
+    s.drives = ARENA_TAKE(scratch, body_drive, end->first + 1);
+    s.frames = ARENA_TAKE(scratch, body_frame, end->first + 1);
+    s.deltas = ARENA_TAKE(scratch, delta_pair, end->first_lane + 1);
+    s.routes = ARENA_TAKE(scratch, uint32_t, route_offset(plan, end));
+    s.rows = ARENA_TAKE(scratch, char, end->first_row);
+    s.bodies[0] = (solver_body){0};
+    s.frames[0] = (body_frame){0};
+    for (uint32_t rank = 0; rank < end->first; rank++) {
+        zoe__load_body(&h->t, &h->t.bodies[awake_index(plan, rank)], &s.drives[rank + 1],
+                       &s.frames[rank + 1]);
+        s.frames[rank + 1].degree = (float)rank_degree(plan, rank);
+        s.bodies[rank + 1] = (solver_body){s.drives[rank + 1].velocity, octet_zero()};
+    }
+    for (const tile *of = plan->tiles; of < end; of++)
+        zoe__write_routes(&s, of);
+    return s;
+}
+
+/* Checks one body's slots, `ROUTE_BODIES` apart, and returns how many it has. */
+static uint32_t check_route(const solver *plan, uint32_t rank, const uint32_t *slots,
+                            uint32_t depth) {
+    uint32_t used = 0;
+    for (zoe_body_id previous = 0; used < depth && slots[used * ROUTE_BODIES] != 0; used++) {
+        uint32_t slot = slots[used * ROUTE_BODIES];
+        lane ends = plan->lanes[slot / 2 - 1];
+        assert_int_equal(slot % 2 ? ends.b : ends.a, rank + 1);
+        zoe_body_id partner =
+            plan->tick->bodies[awake_index(plan, (slot % 2 ? ends.a : ends.b) - 1)].id;
+        assert_true(partner > previous);
+        previous = partner;
+    }
+    return used;
+}
+
+static void route_deltas_gives_each_body_all_its_slots_in_partner_order(void **state) {
+    (void)state;
+    halted h = {.p = open_playground(NULL, 2)};
+    scatter(&h.p, 2000, 0.3F, 1, 10, 0);
+    solver plan;
+    stage s = set_stage(&h, &plan);
+    assert_true(plan.tiling.open_count > 1 && plan.tiling.count > plan.tiling.open_count);
+    uint64_t slots = 0;
+    for (const tile *of = plan.tiles; of < plan.tiles + plan.tiling.count; of++) {
+        const uint32_t *routes = tile_routes(&s, of);
+        for (uint32_t first = of->first; first < of->end; first += ROUTE_BODIES) {
+            for (uint32_t rank = first; rank < min_u(first + ROUTE_BODIES, of->end); rank++)
+                slots += check_route(&plan, rank, routes + 1 + (rank - first), routes[0]);
+            routes += 1 + routes[0] * ROUTE_BODIES;
+        }
+    }
+    assert_int_equal(slots, 2 * h.p.engine->stats.contacts);
+    abandon(&h);
+}
+
+static void collide_writes_equal_and_opposite_deltas_and_no_body(void **state) {
+    (void)state;
+    halted h = {.p = open_playground(NULL, 0)};
+    zoe_body_desc desc = toy_at(&h.p, BALL, 0, 0, 0);
+    desc.mass = 2;
+    spawn(&h.p, desc);
+    desc.position.x = 0.80001;
+    desc.velocity = v3(-2, 0, 0.5F);
+    spawn(&h.p, desc);
+    solver plan;
+    stage s = set_stage(&h, &plan);
+    h.t.kernels->prepare(&s, plan.tiles, 0);
+    solver_body bodies[3];
+    body_drive drives[3];
+    memcpy(bodies, s.bodies, sizeof bodies);
+    memcpy(drives, s.drives, sizeof drives);
+    h.t.kernels->collide(&s, plan.tiles, 0);
+    assert_memory_equal(bodies + 1, s.bodies + 1, 2 * sizeof *bodies);
+    assert_memory_equal(drives + 1, s.drives + 1, 2 * sizeof *drives);
+
+    /* The reduced mass is 1 kg, and stopping a slip between solid balls takes 2/7 of it. */
+    const delta_pair *d = &s.deltas[1];
+    assert_float_equal(d->b.linear[0], (2 - SOFTNESS), (SOFTNESS + 0.01));
+    assert_float_equal(d->b.linear[2], -0.5 * 2 / 7, 0.001);
+    assert_true(v3_is_zero(v3_add(quad_xyz(d->a.linear), quad_xyz(d->b.linear))));
+    assert_true(d->a.angular[1] < 0);
+    assert_float_equal(d->a.angular[1], d->b.angular[1], 1e-4);
+    abandon(&h);
+}
+
+static octet linear(float x, float y, float z) {
+    return octet_of(v3(x, y, z), v3_all(0));
+}
+
+static void merge_collisions_sums_each_bodys_slots_in_the_order_given(void **state) {
+    (void)state;
+    const octet slots[] = {octet_zero(), linear(1e8F, 1, 0), linear(-1e8F, 2, 0),
+                           octet_of(v3(1, 4, 0), v3(0, 0, 5))};
+    uint32_t routes[1 + 3 * ROUTE_BODIES] = {3};
+    for (uint32_t k = 0; k < 3; k++) {
+        routes[1 + k * ROUTE_BODIES] = 1 + k;
+        routes[2 + k * ROUTE_BODIES] = 3 - k;
+    }
+    octet sums[ROUTE_BODIES];
+    assert_ptr_equal(merge_collisions(slots, routes, sums), routes + COUNT_OF(routes));
+    assert_true(sums[0].linear[0] == 1 && sums[1].linear[0] == 0);
+    assert_true(sums[0].linear[1] == 7 && sums[1].linear[1] == 7 && sums[2].linear[1] == 0);
+    assert_true(sums[0].angular[2] == 5);
+}
+
+/* The change that gravity and friction make to a ball in one substep, 1/720 s. */
+static vec3 substep_change(zoe_vec3 velocity, zoe_property property, float value, bool friction) {
+    halted h = {.p = open_playground(NULL, 0)};
+    zoe_body_desc desc = toy_at(&h.p, BALL, 0, 0, 0);
+    desc.velocity = velocity;
+    MUST(zoe_set_property(h.p.edits, spawn(&h.p, desc), property, value));
+    find_pairs(&h);
+    body_drive drive;
+    body_frame frame;
+    zoe__load_body(&h.t, h.t.bodies, &drive, &frame);
+    body_medium medium = zoe__medium_of(&h.t, h.t.bodies);
+    abandon(&h);
+    return quad_xyz((friction ? apply_friction(&drive, &medium, octet_zero())
+                              : apply_gravity(&drive, &medium, octet_zero()))
+                        .linear);
+}
+
+static void apply_gravity_scales_and_multiplies_only_a_fall(void **state) {
+    (void)state;
+    const float step = -ZOE_EARTH_GRAVITY / 720;
+    const vec3 up = {0, 1, 0};
+    assert_float_equal(substep_change(up, ZOE_PROPERTY_GRAVITY_SCALE, 2, false).y, 2 * step, 1e-7);
+    assert_float_equal(substep_change(up, ZOE_PROPERTY_FALL_MULTIPLIER, 3, false).y, step, 1e-7);
+    assert_float_equal(substep_change(v3_neg(up), ZOE_PROPERTY_FALL_MULTIPLIER, 3, false).y,
+                       3 * step, 1e-7);
+}
+
+static void apply_friction_agrees_with_the_designers_drag_steps(void **state) {
+    (void)state;
+    const vec3 v = {3, 4, 12};
+    assert_float_equal(v.z + substep_change(v, ZOE_PROPERTY_DRAG, 50, true).z,
+                       zoe_drag_step(v, 50, 1.0F / 720).z, 1e-5);
+    assert_float_equal(v.z + substep_change(v, ZOE_PROPERTY_QUADRATIC_DRAG, 5, true).z,
+                       zoe_quadratic_drag_step(v, 5, 1.0F / 720).z, 1e-5);
+}
+
+static void merge_vectors_moves_by_the_new_velocity_and_predicts_the_next(void **state) {
+    (void)state;
+    body_drive drive = {.velocity = octet_of(v3(1, 0, 0), v3(0, 2, 0))};
+    solver_body out = {.moved = linear(10, 0, 0)};
+    merge_vectors(octet_of(v3(3, 0, 0), v3(0, 4, 0)), 0.5F, false, &drive, &out);
+    assert_true(drive.velocity.linear[0] == 4 && drive.velocity.angular[1] == 6);
+    assert_true(out.moved.linear[0] == 12 && out.moved.angular[1] == 3);
+    assert_true(out.predicted.linear[0] == 7 && out.predicted.angular[1] == 10);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(find_pairs_offers_every_pair_whose_bounds_meet_and_no_distant_one),
+        cmocka_unit_test(make_contacts_gives_near_pairs_a_normal_and_a_gap_in_partner_order),
+        cmocka_unit_test(route_deltas_gives_each_body_all_its_slots_in_partner_order),
+        cmocka_unit_test(collide_writes_equal_and_opposite_deltas_and_no_body),
+        cmocka_unit_test(merge_collisions_sums_each_bodys_slots_in_the_order_given),
+        cmocka_unit_test(apply_gravity_scales_and_multiplies_only_a_fall),
+        cmocka_unit_test(apply_friction_agrees_with_the_designers_drag_steps),
+        cmocka_unit_test(merge_vectors_moves_by_the_new_velocity_and_predicts_the_next),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
