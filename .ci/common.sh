@@ -50,3 +50,27 @@ test_sanitized() {
         -Doptimization=1 -Ddebug=true
     meson test -C "$scratch/$1" --print-errorlogs --no-suite reference --timeout-multiplier 10
 }
+
+# Usage: build_fuzzer NAME FILE...
+# Makes $scratch/fuzz/NAME, a libFuzzer program under AddressSanitizer and UBSan, and its corpus.
+build_fuzzer() {
+    local folder=$scratch/fuzz name=$1 checks=address,undefined
+    shift
+    need_clang
+    CC=clang configure "$folder" -Dtests=false -Dscenes=enabled -Dopenmp=disabled -Doptimization=1 \
+        -Ddebug=true -Db_lundef=false -Db_sanitize=$checks \
+        -Dc_args="-fsanitize=fuzzer-no-link -fno-sanitize-recover=all -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"
+    ninja -C "$folder" src/libzoetrope.a src/scene/libzoetrope-scene.a >/dev/null
+    clang -O1 -g -fsanitize=fuzzer,$checks -Iinclude "$@" "$folder/src/scene/libzoetrope-scene.a" \
+        "$folder/src/libzoetrope.a" -ljansson -lm -o "$folder/$name"
+    mkdir -p "$folder/$name-corpus"
+}
+
+# Usage: fuzz NAME [LIBFUZZER_ARGUMENT...]
+# FUZZ_SECONDS sets for how long. An input that fails is left beside the program.
+fuzz() {
+    local program=$scratch/fuzz/$1
+    shift
+    "$program" "$program-corpus" -max_total_time="${FUZZ_SECONDS:-20}" -timeout=60 \
+        -artifact_prefix="$program-" -verbosity=0 -print_final_stats=1 "$@"
+}

@@ -23,8 +23,8 @@ std::vector<void (*)()> &suites() {
 
 } // namespace
 
-void bench_register(bench_fn run, const void *argument, size_t size, int64_t iterations,
-                    const char *name, ...) {
+void bench_register(bench_fn run, const void *argument, size_t size,
+                    [[maybe_unused]] int64_t iterations, const char *name, ...) {
     char text[256];
     va_list values;
     va_start(values, name);

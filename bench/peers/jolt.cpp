@@ -154,7 +154,7 @@ class Jolt final : public JoltEngine {
         for (const Shape &shape : scene.shapes) {
             const JPH::ShapeSettings::ShapeResult result = cook(shape);
             if (!result.IsValid())
-                refuse(std::string("the engine rejected a shape: ") + result.GetError().c_str());
+                refuse("the engine rejected a shape: " + std::string(result.GetError()));
             shapes.push_back(result.Get().GetPtr());
         }
         std::vector<JPH::BodyID> ids;
