@@ -10,7 +10,7 @@ core_deps = [
 # Fusing a multiply with an add would change the bits from one machine to the next.
 exact_args = ['-ffp-contract=off', '-fno-math-errno']
 source_args = exact_args + ['-Wconversion', '-D_POSIX_C_SOURCE=200809L']
-core_args = source_args + ['-DZOE_VERSION="@0@"'.format(meson.project_version())]
+core_args = source_args + ['-Wno-psabi', '-DZOE_VERSION="@0@"'.format(meson.project_version())]
 
 core_sources = []
 kernel_sources = []

@@ -108,6 +108,7 @@ static void make_for_body(contact_maker *m, uint32_t index, const solids *shared
     t->holdings[index] = held;
     m->contact_total += held.contact_count;
     m->touch_total += held.touch_count;
+    m->all_notes |= m->notes;
     add_note(t, index, m->notes);
 }
 
@@ -128,6 +129,21 @@ static void make_for_bodies(void *job, uint32_t first, uint32_t end, uint32_t wo
         for (uint32_t k = 0; k < count; k++)
             make_for_body(&phase->makers[worker], first + k,
                           near.count <= SHARED_SOLIDS ? &near : NULL, &bounds[k]);
+    }
+}
+
+/* A body that is wedged between embedded ones would otherwise shoot out. */
+static void find_clumps(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const tick *t = job;
+    for (uint32_t i = first; i < end; i++) {
+        for (uint32_t c = 0; c < t->holdings[i].contact_count; c++) {
+            uint32_t j = t->links[t->holdings[i].first_contact + c].partner;
+            if (j != NO_INDEX && has_note(t, i, NOTE_EMBEDDED) != has_note(t, j, NOTE_EMBEDDED)) {
+                add_note(t, i, NOTE_IN_CLUMP);
+                add_note(t, j, NOTE_IN_CLUMP);
+            }
+        }
     }
 }
 
@@ -204,10 +220,14 @@ zoe_status zoe__make_contacts(tick *t) {
     if (!fill(&phase))
         return FAIL_MEMORY();
     zoe_world *world = t->draft->world;
+    uint8_t notes = 0;
     for (uint32_t worker = 0; worker < engine->team.count; worker++) {
+        notes |= phase.makers[worker].all_notes;
         world->contact_count += phase.makers[worker].contact_total;
         world->touch_count += phase.makers[worker].touch_total;
     }
+    if (notes & NOTE_EMBEDDED)
+        zoe__pmap(&engine->team, t->count, 4 * BODY_GRAIN, find_clumps, t);
     engine->stats.contacts = (uint64_t)world->contact_count + world->touch_count;
     return ZOE_OK;
 }

@@ -16,7 +16,9 @@ void zoe__load_body(const tick *t, const body *b, body_drive *drive, body_frame 
     vec3 acceleration = acceleration_of(t, b);
     drive->velocity = octet_of(starting_velocity(t, b), zoe__body_scaled_spin(b, locks, &root));
     drive->gravity = octet_scale(octet_of(acceleration, mat3_unapply(&root, torque_on(b))), t->h);
-    drive->gain = (octet){.linear = quad_of(gain, 1), .angular = {1, 1, 1, 1}};
+    drive->gain =
+        (octet){.linear = quad_of(gain, 1),
+                .angular = {!v3_is_zero(root.x), !v3_is_zero(root.y), !v3_is_zero(root.z), 0}};
     *frame =
         (body_frame){.axes = {{root.x, gain.x}, {root.y, gain.y}, {root.z, gain.z}},
                      .inverse_mass = b->traits->inverse_mass,
@@ -41,6 +43,7 @@ body_medium zoe__medium_of(const tick *t, const body *b) {
         .fall = v3_scale(down, (props->fall_multiplier - 1) * t->h),
         .down = down,
         .quadratic = props->quadratic_drag * t->h,
+
         .falls = props->fall_multiplier != 1,
     };
 }
@@ -109,7 +112,7 @@ void zoe__move_solved_body(const tick *t, uint32_t index, const body_frame *fram
     vec3 velocity = quad_xyz(solved->predicted.linear);
     vec3 shift = quad_xyz(solved->moved.linear);
     /* Each contact caps the speed at which it parts an overlap, but in a clump those add up. */
-    if (has_note(t, index, NOTE_EMBEDDED) && !has_note(t, index, NOTE_STRUCK)) {
+    if (has_note(t, index, NOTE_IN_CLUMP) && !has_note(t, index, NOTE_STRUCK)) {
         const body *b = &t->bodies[index];
         float unaided = v3_length(v3_step(starting_velocity(t, b), acceleration_of(t, b), t->dt));
         velocity = at_most(velocity, max_f(unaided, PUSH_SPEED));

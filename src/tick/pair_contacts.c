@@ -7,6 +7,8 @@
 #define CALM_SPEED 0.05F
 /* An overlap deeper than this (m) is pushed out fast enough for the speeds to add up. */
 #define EMBEDDED_DEPTH 0.02F
+/* No two bodies that are only being pushed out of overlaps meet faster than this. */
+#define STRIKE_SPEED (2 * PUSH_SPEED)
 
 typedef struct pairing {
     contact_maker *maker;
@@ -17,7 +19,8 @@ typedef struct pairing {
     uint32_t old_count;
     uint64_t claimed;    /* Which of those have passed their impulses on. */
     vec3 offset, travel; /* Between the centres of mass. */
-    bool lively, full;
+    row_kind first_kind; /* Of a manifold with one point. */
+    bool lively;
 } pairing;
 
 bool zoe__next_slab(slab *s) {
@@ -106,17 +109,21 @@ ALWAYS_INLINE contact *add_contact(pairing *p, uint32_t count) {
     uint32_t at = slab_add(&m->contacts);
     if (at == NO_INDEX)
         return NULL;
-    m->tick->links[at] = (contact_link){p->index, (p->full ? ROWS_FULL_1 : ROWS_1) + count - 1, 0};
+    m->tick->links[at] = (contact_link){
+        p->index, (p->first_kind == ROWS_BALL && count > 1 ? ROWS_1 : p->first_kind) + count - 1,
+        0};
     return &m->tick->contacts[at];
 }
 
 ALWAYS_INLINE void judge_contact(pairing *p, contact *c, const contact *old, float least_gap) {
     const tick *t = p->maker->tick;
-    bool struck = -v3_dot(p->travel, c->normal) > PUSH_SPEED * t->dt;
-    if (least_gap < -EMBEDDED_DEPTH && (old ? old->flags & CONTACT_EMBEDDED : !struck)) {
+    bool struck = -v3_dot(p->travel, c->normal) > STRIKE_SPEED * t->dt;
+    bool deep = least_gap < -EMBEDDED_DEPTH;
+    bool embedded = old ? old->flags & CONTACT_EMBEDDED : deep && !struck;
+    if (embedded)
+        note_both(p, NOTE_EMBEDDED | NOTE_IN_CLUMP | NOTE_LIVELY);
+    if (embedded && deep)
         c->flags |= CONTACT_EMBEDDED;
-        note_both(p, NOTE_EMBEDDED | NOTE_LIVELY);
-    }
     if (struck)
         note_both(p, NOTE_STRUCK);
     if (p->lively || c->restitution > 0 || (!old && least_gap < 0))
@@ -255,6 +262,12 @@ static bool keep_manifolds(pairing *p) {
 
 /* ---- Pairs */
 
+static row_kind first_kind(const traits *a, const traits *b) {
+    if (a->needs_full_rows || b->needs_full_rows)
+        return ROWS_FULL_1;
+    return a->is_ball && (b->is_ball || !b->pushed) ? ROWS_BALL : ROWS_1;
+}
+
 ALWAYS_INLINE void take_old_contacts(pairing *p, bool fresh) {
     contact_maker *m = p->maker;
     zoe__pass_old_contacts(m, fresh ? p->id + 1 : p->id);
@@ -310,8 +323,8 @@ static void make_touch(contact_maker *m, reaching partner, uint32_t index) {
     m->tick->touches[at] = (touch){b->id, known ? m->old_touch->impulse : 0, index};
     join_islands(m->tick->roots, m->index, index);
     uint8_t notes =
-        (distance < 0.9F * radii ? NOTE_EMBEDDED : 0) |
-        (-v3_dot(travel, offset) > PUSH_SPEED * m->tick->dt * distance ? NOTE_STRUCK : 0);
+        (distance < 0.9F * radii ? NOTE_IN_CLUMP : 0) |
+        (-v3_dot(travel, offset) > STRIKE_SPEED * m->tick->dt * distance ? NOTE_STRUCK : 0);
     if (notes) {
         m->notes |= notes;
         add_note(m->tick, index, notes);
@@ -337,7 +350,7 @@ void zoe__make_pair_contacts(contact_maker *m, reaching partner, uint32_t index)
         .offset = v3_add(dv3_sub(b->position, a->position),
                          v3_sub(body_center_arm(b), body_center_arm(a))),
         .travel = v3_sub(partner.reach->travel, m->owner.reach->travel),
-        .full = driving || a->traits->needs_full_rows || b->traits->needs_full_rows,
+        .first_kind = driving ? ROWS_FULL_1 : first_kind(a->traits, b->traits),
     };
     float speed = v3_length(p.travel);
     p.lively = speed + m->owner.reach->swing + partner.reach->swing > CALM_SPEED * m->tick->dt;
@@ -379,7 +392,7 @@ void zoe__make_limit_contacts(contact_maker *m) {
                  .index = NO_INDEX,
                  .travel = pair.travel,
                  .lively = r->distance + r->swing > CALM_SPEED * m->tick->dt,
-                 .full = a->traits->needs_full_rows};
+                 .first_kind = first_kind(a->traits, a->traits)};
     take_old_contacts(&p, false);
     zoe__find_limit_manifolds(&pair, settings->limit_radius, settings->planar, add_found, &p);
     note_unclaimed(&p);

@@ -40,6 +40,7 @@ typedef struct contact_maker {
     reaching owner;
     uint32_t index;
     uint8_t notes;
+    uint8_t all_notes;            /* Of every body so far. */
     const contact *old, *old_end; /* The owner's contacts from the last tick, not yet passed. */
     const touch *old_touch, *old_touch_end;
     uint32_t contact_total, touch_total;

@@ -28,7 +28,8 @@ enum {
     ROUTE_BODIES = 4
 };
 
-/* Contacts by their number of points. Full rows add moving surfaces and rolling resistance. */
+/* Contacts by their number of points. Full rows add moving surfaces and rolling resistance. Ball
+ * rows are for a sphere against a sphere or a solid, where the normal meets the centres. */
 typedef enum row_kind {
     ROWS_1,
     ROWS_2,
@@ -38,6 +39,7 @@ typedef enum row_kind {
     ROWS_FULL_2,
     ROWS_FULL_3,
     ROWS_FULL_4,
+    ROWS_BALL,
     ROWS_TOUCH,
     ROW_KINDS
 } row_kind;
@@ -124,6 +126,7 @@ typedef struct stage {
     delta_pair *deltas;
     uint32_t *routes;
     char *rows;
+    bool streaming; /* It is too large for a core's own cache. */
 } stage;
 
 /* The index of a body on a stage, from a lane's `a` or `b`. */

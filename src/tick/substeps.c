@@ -70,6 +70,10 @@ static void solve(const stage *s, const tile *alone, bool lively) {
 
 /* ---- Stages */
 
+enum {
+    STREAMING_BYTES = 1 << 20
+};
+
 typedef struct stage_size {
     size_t bodies, media, lanes, routes, rows;
 } stage_size;
@@ -90,7 +94,7 @@ static void fit(const solver *plan, const tile *first, const tile *end, bool in_
 
 static bool take_stage(const solver *plan, stage_size size, stage *s) {
     arena *scratch = &plan->tick->engine->scratch;
-    *s = (stage){.plan = plan, .origin = plan->tiles};
+    *s = (stage){.plan = plan, .origin = plan->tiles, .streaming = size.rows > STREAMING_BYTES};
     s->bodies = ARENA_TAKE(scratch, solver_body, size.bodies);
     s->drives = ARENA_TAKE(scratch, body_drive, size.bodies);
     s->media = ARENA_TAKE(scratch, body_medium, size.media);

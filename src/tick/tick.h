@@ -28,7 +28,8 @@ enum body_note {
     NOTE_EVENTFUL = 8,   /* Its contacts may have raised events. */
     NOTE_RESTLESS = 16,  /* It may not sleep. On a root: the island may not. */
     NOTE_IN_MEDIUM = 32, /* As its traits say. */
-    NOTE_LOST = 64       /* It has left the supported range. */
+    NOTE_IN_CLUMP = 64,  /* It is embedded, or a partner is. */
+    NOTE_LOST = 128      /* It has left the supported range. */
 };
 
 /* The contacts and touches that a body owns, as ranges of the new world's arrays. */

@@ -69,6 +69,7 @@ const traits *zoe__traits_create(pool *owner, const body_props *props, const zoe
         .margin = clamp_f(0.25F * shape->thickness, 0.001F, 0.01F),
         .pushed = is_pushed(props),
         .sensor = (props->flags & ZOE_BODY_SENSOR) != 0,
+        .is_ball = shape->type == ZOE_SHAPE_SPHERE && props->locks == 0,
         .round = moments.x == moments.y && moments.y == moments.z,
         .off_center = !v3_is_zero(shape->center),
         .in_medium = props->drag > 0 || props->quadratic_drag > 0 || props->spin_drag > 0 ||

@@ -25,14 +25,14 @@ ALWAYS_INLINE void find_gaps(contact_rows r, const pair_speeds *moved, const sub
                              wide *gaps) {
     wide parted = w3_dot(moved->linear, r.head->normal);
     EACH_POINT(i, 0, r.count) {
-        gaps[i] = r.points[i].gap + (parted + lever_speed(&r.points[i].levers, moved->a, moved->b));
+        gaps[i] = r.points[i].gap + (with_spins(r, i, parted, moved->a, moved->b));
         if (r.is_full)
             gaps[i] += r.full->point_drive[i] * now->elapsed;
     }
     if (now->last) {
-        r.head->least_gap = gaps[0];
+        r.late->least_gap = gaps[0];
         EACH_POINT(i, 1, r.count)
-            r.head->least_gap = w_min(r.head->least_gap, gaps[i]);
+            r.late->least_gap = w_min(r.late->least_gap, gaps[i]);
     }
 }
 
@@ -47,11 +47,12 @@ ALWAYS_INLINE void solve_points(contact_rows r, const pair_speeds *u, const subs
     wide least = r.points[0].impulse;
     EACH_POINT(i, 0, r.count) {
         const point_rows *p = &r.points[i];
-        wide speed = parting + lever_speed(&p->levers, u->a, u->b);
+        const struct late_point *late = &r.late->points[i];
+        wide speed = with_spins(r, i, parting, u->a, u->b);
         if (r.is_full)
             speed += r.full->point_drive[i];
         if (i == 0 && now->first)
-            r.head->closing = (p->speed - speed) * now->per_substep;
+            r.late->closing = (late->speed - speed) * now->per_substep;
         gives[i] = w_where(gaps[i] <= 0.0F, p->give);
         errors[i] =
             r.head->share * (speed + gap_speed(gaps[i], now->per_substep)) + gives[i] * p->impulse;
@@ -94,17 +95,17 @@ ALWAYS_INLINE void solve_grip(contact_rows r, const pair_speeds *u, const wide *
     wide grip[2];
     UNROLL for (uint32_t k = 0; k < 2; k++) {
         wide speed =
-            w3_dot(u->linear, head->tangents[k]) + lever_speed(&head->grip_levers[k], u->a, u->b);
+            w3_dot(u->linear, r.grip->tangents[k]) + lever_speed(&r.grip->levers[k], u->a, u->b);
         wide error = head->share * (r.is_full ? speed + r.full->grip_drive[k] : speed);
         EACH_POINT(i, 0, r.count)
-            error += r.points[i].to_grip[k] * changes[i];
+            error += r.arms[i].to_grip[k] * changes[i];
         if (r.has_patch)
             error += r.patch->twist_to_grip[k] * twist_change;
-        grip[k] = head->grip[k] - error * head->grip_step;
+        grip[k] = r.grip->impulses[k] - error * head->grip_step;
     }
     within_circle(grip, head->friction * pressure);
-    head->grip[0] = grip[0];
-    head->grip[1] = grip[1];
+    r.grip->impulses[0] = grip[0];
+    r.grip->impulses[1] = grip[1];
 }
 
 /* These rows are rare, so their couplings are not kept: `turned` is what the others have done. */
@@ -119,6 +120,16 @@ ALWAYS_INLINE void solve_roll(contact_rows r, const pair_speeds *u, levers turne
     within_circle(full->roll, full->roll_radius * pressure);
 }
 
+ALWAYS_INLINE void solve_ball_grip(contact_rows r, const pair_speeds *u) {
+    ball_rows *ball = r.ball;
+    wide3 normal = r.head->normal;
+    wide3 spin = w3_step(w3_scale(u->a, ball->arm_a), u->b, ball->arm_b);
+    wide3 slip =
+        w3_add(w3_step(u->linear, normal, -w3_dot(u->linear, normal)), w3_cross(normal, spin));
+    ball->grip = within_sphere(w3_step(ball->grip, slip, -r.head->grip_step),
+                               r.head->friction * r.points->impulse);
+}
+
 ALWAYS_INLINE void collide_batch(const batches *run, uint32_t batch, contact_rows r,
                                  const substep *now) {
     const solver_body *bodies = run->stage->bodies;
@@ -126,26 +137,34 @@ ALWAYS_INLINE void collide_batch(const batches *run, uint32_t batch, contact_row
     const records b = records_at(bodies, sizeof *bodies, r.head->ends.b);
     wide gaps[MANIFOLD_POINTS] = {0};
     wide changes[MANIFOLD_POINTS] = {0};
+    delta_pair *deltas = run->deltas + (size_t)batch * LANES;
+    fetch_ahead(run, r, r.head, r.hot_bytes / 2);
     const pair_speeds moved = gather_speeds(&a, &b, offsetof(solver_body, moved));
     find_gaps(r, &moved, now, gaps);
     const pair_speeds u = gather_speeds(&a, &b, offsetof(solver_body, predicted));
     solve_points(r, &u, now, gaps, changes);
+    fetch_ahead(run, r, (char *)r.head + r.hot_bytes / 2, r.hot_bytes / 2);
+    if (r.is_ball) {
+        solve_ball_grip(r, &u);
+        emit_ball(r, deltas);
+        return;
+    }
 
     wide pressure = r.points[0].impulse;
     EACH_POINT(i, 1, r.count)
         pressure += r.points[i].impulse;
-    const wide old_grip[] = {r.head->grip[0], r.head->grip[1]};
+    const wide old_grip[] = {r.grip->impulses[0], r.grip->impulses[1]};
     wide twist_change = r.has_patch ? solve_twist(r, &u, changes, pressure) : w_all(0);
     solve_grip(r, &u, changes, twist_change, pressure);
     if (r.is_full) {
         levers turned = levers_scaled(&r.patch->twist_levers, twist_change);
         EACH_POINT(i, 0, r.count)
-            turned = levers_step(turned, &r.points[i].levers, changes[i]);
+            turned = levers_step(turned, &r.arms[i].levers, changes[i]);
         UNROLL for (uint32_t k = 0; k < 2; k++) turned =
-            levers_step(turned, &r.head->grip_levers[k], r.head->grip[k] - old_grip[k]);
+            levers_step(turned, &r.grip->levers[k], r.grip->impulses[k] - old_grip[k]);
         solve_roll(r, &u, turned, pressure);
     }
-    emit_contacts(r, run->deltas + (size_t)batch * LANES);
+    emit_contacts(r, deltas);
 }
 
 void WIDE(zoe__collide_contacts)(const batches *run, uint32_t number) {

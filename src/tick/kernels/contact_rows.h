@@ -13,35 +13,39 @@ typedef struct levers {
     wide3 a, b;
 } levers;
 
-/* Friction acts at the middle of the patch, within a circle. */
+/* A batch is these parts in this order, less those that its kind has no use for. All that every
+ * substep reads comes first, and is fetched ahead. */
+
 typedef struct head_rows {
     batch_ends ends;
     wide3 normal;
     wide share;
-    wide3 tangents[2];
-    levers grip_levers[2];
     wide grip_step, friction;
-    wide grip[2];
-    wide closing;   /* The pair's acceleration towards each other, as the first substep saw it. */
-    wide least_gap; /* In the last substep. */
 } head_rows;
 
 typedef struct point_rows {
-    levers levers;
     wide gap, impulse, total;
     wide step;
-    union {
-        struct {
-            wide give; /* The softness of an overlap. */
-            wide to_grip[2];
-        };
-        struct { /* The substeps are over when these are set. */
-            wide target;
-            wide extra, previous;
-        };
-    };
-    wide self, speed; /* Its coupling with itself, and its speed as the tick began. */
+    wide give; /* The softness of an overlap. */
 } point_rows;
+
+/* A ball's friction needs no axes: its levers are multiples of the normal's cross product. */
+typedef struct ball_rows {
+    wide arm_a, arm_b; /* Scaled like spins. */
+    wide3 grip;
+} ball_rows;
+
+typedef struct arm_rows {
+    levers levers;
+    wide to_grip[2];
+} arm_rows;
+
+/* Friction acts at the middle of the patch, within a circle. */
+typedef struct grip_rows {
+    wide3 tangents[2];
+    levers levers[2];
+    wide impulses[2];
+} grip_rows;
 
 /* For two points or more, and for full rows. */
 typedef struct patch_rows {
@@ -62,33 +66,71 @@ typedef struct full_rows {
     wide roll[2];
 } full_rows;
 
+/* What only the start and the end of a tick use. */
+typedef struct late_rows {
+    wide closing;   /* The pair's acceleration towards each other, as the first substep saw it. */
+    wide least_gap; /* In the last substep. */
+    wide restitution;
+    wide pull, lively; /* The larger of the two bodies'. */
+    struct late_point {
+        wide self, speed; /* Its coupling with itself, and its speed as the tick began. */
+        wide target, extra, previous;
+    } points[];
+} late_rows;
+
 typedef struct contact_rows {
     head_rows *head;
     point_rows *points;
+    ball_rows *ball;
+    arm_rows *arms;
+    grip_rows *grip;
     patch_rows *patch;
     full_rows *full;
+    late_rows *late;
+    size_t hot_bytes, bytes;
     uint32_t count;
-    bool has_patch, is_full;
+    bool is_ball, has_patch, is_full;
 } contact_rows;
 
-ALWAYS_INLINE uint32_t point_count(row_kind kind) {
-    return kind % MANIFOLD_POINTS + 1;
+ALWAYS_INLINE void *next_part(char *start, size_t *bytes, size_t size) {
+    *bytes += size;
+    return start ? start + *bytes - size : NULL;
+}
+
+/* With `start` NULL, only the sizes are set. */
+ALWAYS_INLINE contact_rows lay_out_rows(char *start, row_kind kind, bool full) {
+    bool ball = !full && kind == ROWS_BALL;
+    contact_rows r = {
+        .count = ball ? 1 : kind % MANIFOLD_POINTS + 1, .is_ball = ball, .is_full = full};
+    r.has_patch = full || r.count > 1;
+    r.head = next_part(start, &r.bytes, sizeof *r.head);
+    r.points = next_part(start, &r.bytes, r.count * sizeof *r.points);
+    r.ball = next_part(start, &r.bytes, ball ? sizeof *r.ball : 0);
+    r.arms = next_part(start, &r.bytes, ball ? 0 : r.count * sizeof *r.arms);
+    r.grip = next_part(start, &r.bytes, ball ? 0 : sizeof *r.grip);
+    r.patch = next_part(start, &r.bytes, r.has_patch ? sizeof *r.patch : 0);
+    r.full = next_part(start, &r.bytes, full ? sizeof *r.full : 0);
+    r.hot_bytes = r.bytes;
+    r.late = next_part(start, &r.bytes, sizeof *r.late + r.count * sizeof *r.late->points);
+    return r;
 }
 
 ALWAYS_INLINE size_t contact_bytes(row_kind kind) {
-    return sizeof(head_rows) + point_count(kind) * sizeof(point_rows) +
-           (kind != ROWS_1 ? sizeof(patch_rows) : 0) +
-           (kind >= ROWS_FULL_1 ? sizeof(full_rows) : 0);
+    return lay_out_rows(NULL, kind, kind >= ROWS_FULL_1 && kind <= ROWS_FULL_4).bytes;
 }
 
 ALWAYS_INLINE contact_rows rows_of(const batches *run, uint32_t batch, row_kind kind, bool full) {
-    contact_rows r = {
-        .count = point_count(kind), .has_patch = full || kind != ROWS_1, .is_full = full};
-    r.head = (head_rows *)(run->rows + batch * contact_bytes(kind));
-    r.points = (point_rows *)(r.head + 1);
-    r.patch = (patch_rows *)(r.points + r.count);
-    r.full = full ? (full_rows *)(r.patch + 1) : NULL;
-    return r;
+    char *start = run->rows + batch * contact_bytes(kind);
+    if (!start)
+        __builtin_unreachable();
+    return lay_out_rows(start, kind, full);
+}
+
+/* Asks for a part of a later batch. A pass reads a batch out of order, which the processor's own
+ * prefetching cannot follow. */
+ALWAYS_INLINE void fetch_ahead(const batches *run, contact_rows r, const void *part, size_t size) {
+    if (run->streaming)
+        prefetch_bytes(part, r.bytes * (r.bytes < 2048 ? 2048 / r.bytes + 1 : 1), size);
 }
 
 /* For each batch, calls `pass(run, batch, rows, number)`, compiled apart for each common kind. */
@@ -97,7 +139,9 @@ ALWAYS_INLINE contact_rows rows_of(const batches *run, uint32_t batch, row_kind 
     pass(run, batch, rows_of(run, batch, kind, full), number)
 #define EACH_CONTACT_BATCH(pass, run, number)                    \
     do {                                                         \
-        if ((run)->kind == ROWS_1)                               \
+        if ((run)->kind == ROWS_BALL)                            \
+            EACH_BATCH_OF(ROWS_BALL, false, pass, run, number);  \
+        else if ((run)->kind == ROWS_1)                          \
             EACH_BATCH_OF(ROWS_1, false, pass, run, number);     \
         else if ((run)->kind == ROWS_2)                          \
             EACH_BATCH_OF(ROWS_2, false, pass, run, number);     \
@@ -138,19 +182,35 @@ ALWAYS_INLINE void within_circle(wide impulses[2], wide radius) {
     impulses[1] *= scale;
 }
 
+/* What the two bodies' spins add to a point's speed, or their turns to its gap. */
+ALWAYS_INLINE wide with_spins(contact_rows r, uint32_t point, wide linear, wide3 a, wide3 b) {
+    return r.is_ball ? linear : linear + lever_speed(&r.arms[point].levers, a, b);
+}
+
+ALWAYS_INLINE wide3 within_sphere(wide3 impulse, wide radius) {
+    return w3_scale(
+        impulse, w_min(radius / w_max(w_sqrt(w3_dot(impulse, impulse)), w_all(1e-30F)), w_all(1)));
+}
+
+ALWAYS_INLINE void emit_ball(contact_rows r, delta_pair *deltas) {
+    wide3 torque = w3_cross(r.ball->grip, r.head->normal);
+    emit_linear(deltas, w3_step(r.ball->grip, r.head->normal, r.points->impulse), w_all(0));
+    emit_angular(deltas, w3_scale(torque, r.ball->arm_a), w3_scale(torque, r.ball->arm_b));
+}
+
 /* Emits the whole of every row's impulse, not its change. */
 ALWAYS_INLINE void emit_contacts(contact_rows r, delta_pair *deltas) {
     const head_rows *head = r.head;
     wide pressure = r.points[0].impulse;
-    levers turn = levers_scaled(&r.points[0].levers, pressure);
+    levers turn = levers_scaled(&r.arms[0].levers, pressure);
     EACH_POINT(i, 1, r.count) {
         pressure += r.points[i].impulse;
-        turn = levers_step(turn, &r.points[i].levers, r.points[i].impulse);
+        turn = levers_step(turn, &r.arms[i].levers, r.points[i].impulse);
     }
     wide3 push = w3_scale(head->normal, pressure);
     UNROLL for (uint32_t k = 0; k < 2; k++) {
-        push = w3_step(push, head->tangents[k], head->grip[k]);
-        turn = levers_step(turn, &head->grip_levers[k], head->grip[k]);
+        push = w3_step(push, r.grip->tangents[k], r.grip->impulses[k]);
+        turn = levers_step(turn, &r.grip->levers[k], r.grip->impulses[k]);
         if (r.is_full)
             turn = levers_step(turn, &r.full->roll_levers[k], r.full->roll[k]);
     }
@@ -161,8 +221,8 @@ ALWAYS_INLINE void emit_contacts(contact_rows r, delta_pair *deltas) {
 }
 
 /* The speed at which a point met, or would have, with `fallen` of its gap closed by then. */
-ALWAYS_INLINE wide impact_speed(const point_rows *point, wide closing, wide fallen) {
-    return w_sqrt(w_max(point->speed * point->speed + 2.0F * closing * fallen, w_all(0)));
+ALWAYS_INLINE wide impact_speed(wide speed, wide closing, wide fallen) {
+    return w_sqrt(w_max(speed * speed + 2.0F * closing * fallen, w_all(0)));
 }
 
 /* Padding reads this. */
@@ -174,6 +234,13 @@ ALWAYS_INLINE records contact_records(const batches *run, uint32_t batch) {
         r.at[k] =
             lanes[k].item == NO_INDEX ? &none : &run->stage->plan->tick->contacts[lanes[k].item];
     return r;
+}
+
+ALWAYS_INLINE void prefetch_contacts(const batches *run, uint32_t batch, uint32_t points) {
+    const lane *lanes = run->lanes + (size_t)batch * LANES;
+    for (uint32_t k = 0; batch < run->count && k < LANES && lanes[k].item != NO_INDEX; k++)
+        prefetch_bytes(&run->stage->plan->tick->contacts[lanes[k].item], offsetof(contact, normal),
+                       offsetof(contact, points) + points * sizeof(contact_point) + 32);
 }
 
 #endif

@@ -30,42 +30,64 @@ ALWAYS_INLINE wide circle_step(wide xx, wide xy, wide yy, wide floor) {
 }
 
 /* After Duff and others, "Building an orthonormal basis, revisited" (2017), about y. */
-ALWAYS_INLINE void set_tangents(head_rows *head) {
-    wide3 n = head->normal;
+ALWAYS_INLINE void set_tangents(contact_rows r) {
+    wide3 n = r.head->normal;
     wide sign = w_select(n.y < 0.0F, w_all(-1), w_all(1));
     wide a = -1.0F / (sign + n.y);
     wide b = n.z * n.x * a;
-    head->tangents[0] = (wide3){sign * b, -sign * n.z, 1.0F + sign * n.z * n.z * a};
-    head->tangents[1] = (wide3){sign + n.x * n.x * a, -n.x, b};
+    r.grip->tangents[0] = (wide3){sign * b, -sign * n.z, 1.0F + sign * n.z * n.z * a};
+    r.grip->tangents[1] = (wide3){sign + n.x * n.x * a, -n.x, b};
 }
 
-ALWAYS_INLINE void set_grip(const setup *s, head_rows *head) {
-    set_tangents(head);
-    const wide3 *t = head->tangents;
-    levers *l = head->grip_levers;
+ALWAYS_INLINE void set_grip(const setup *s, contact_rows r) {
+    set_tangents(r);
+    const wide3 *t = r.grip->tangents;
+    levers *l = r.grip->levers;
     l[0] = pushing_levers(s, s->middle, t[0]);
     l[1] = pushing_levers(s, s->middle, t[1]);
     wide3 moved = w3_mul(s->gain, t[0]);
-    head->grip_step = circle_step(
+    r.head->grip_step = circle_step(
         w3_dot(moved, t[0]) + coupling(&l[0], &l[0]), w3_dot(moved, t[1]) + coupling(&l[0], &l[1]),
         w3_dot(w3_mul(s->gain, t[1]), t[1]) + coupling(&l[1], &l[1]), s->floor);
 }
 
+ALWAYS_INLINE void set_arms(const setup *s, contact_rows r) {
+    wide3 moved = w3_mul(s->gain, r.head->normal);
+    wide to_grip[] = {w3_dot(moved, r.grip->tangents[0]), w3_dot(moved, r.grip->tangents[1])};
+    EACH_POINT(i, 0, r.count) {
+        arm_rows *arm = &r.arms[i];
+        arm->levers = pushing_levers(s, s->arms[i], r.head->normal);
+        UNROLL for (uint32_t k = 0; k < 2; k++) arm->to_grip[k] =
+            to_grip[k] + coupling(&arm->levers, &r.grip->levers[k]);
+    }
+}
+
+/* A sphere can always turn about z, also in a planar world. */
+ALWAYS_INLINE void set_ball(const setup *s, contact_rows r, const records *contacts) {
+    ball_rows *ball = r.ball;
+    wide3 normal = r.head->normal;
+    ball->arm_a = s->a.root[2].z * w3_dot(s->arms[0], normal);
+    ball->arm_b = s->b.root[2].z * w3_dot(w3_sub(s->offset, s->arms[0]), normal);
+    r.head->grip_step =
+        r.head->share * w_inverse(s->a.inverse_mass + s->b.inverse_mass +
+                                  ball->arm_a * ball->arm_a + ball->arm_b * ball->arm_b);
+    r.points->impulse = w_gather(contacts->at, offsetof(contact, impulses)).xyz.x;
+    wide3 grip = w_gather(contacts->at, offsetof(contact, grip)).xyz;
+    ball->grip = within_sphere(w3_step(grip, normal, -w3_dot(grip, normal)),
+                               r.head->friction * r.points->impulse);
+}
+
 ALWAYS_INLINE void set_points(const setup *s, contact_rows r, wide along_normal) {
-    const head_rows *head = r.head;
-    wide3 moved = w3_mul(s->gain, head->normal);
-    wide to_grip[] = {w3_dot(moved, head->tangents[0]), w3_dot(moved, head->tangents[1])};
     /* A cube's corner is four times as easy to move as its centre. Nothing is made softer. */
     wide softest = 4.0F * (s->a.inverse_mass + s->b.inverse_mass);
     EACH_POINT(i, 0, r.count) {
         point_rows *p = &r.points[i];
-        p->levers = pushing_levers(s, s->arms[i], head->normal);
-        p->self = w_max(along_normal + coupling(&p->levers, &p->levers), s->floor);
-        p->give = w_min(p->self, softest) * (SOFTNESS / (1 - SOFTNESS));
-        p->step = w_inverse(p->self + p->give);
+        wide self = r.is_ball ? along_normal
+                              : along_normal + coupling(&r.arms[i].levers, &r.arms[i].levers);
+        self = r.late->points[i].self = w_max(self, s->floor);
+        p->give = w_min(self, softest) * (SOFTNESS / (1 - SOFTNESS));
+        p->step = w_inverse(self + p->give);
         p->total = w_all(0);
-        UNROLL for (uint32_t k = 0; k < 2; k++) p->to_grip[k] =
-            to_grip[k] + coupling(&p->levers, &head->grip_levers[k]);
     }
 }
 
@@ -75,19 +97,19 @@ ALWAYS_INLINE void set_patch(const setup *s, contact_rows r, wide along_normal) 
     patch->twist_levers = turning_levers(s, head->normal, head->normal);
     patch->twist_step = w_inverse(coupling(&patch->twist_levers, &patch->twist_levers));
     UNROLL for (uint32_t k = 0; k < 2; k++) patch->twist_to_grip[k] =
-        coupling(&patch->twist_levers, &head->grip_levers[k]);
+        coupling(&patch->twist_levers, &r.grip->levers[k]);
     wide radii = w_all(0);
     EACH_POINT(i, 0, r.count) {
         wide3 out = w3_sub(s->arms[i], s->middle);
         radii += w_sqrt(w3_dot(out, out));
-        patch->to_twist[i] = coupling(&r.points[i].levers, &patch->twist_levers);
-        patch->row_sums[i] = r.points[i].self;
+        patch->to_twist[i] = coupling(&r.arms[i].levers, &patch->twist_levers);
+        patch->row_sums[i] = r.late->points[i].self;
     }
     patch->twist_radius = head->friction * radii * (1 / (float)r.count);
     wide all = w_all(0);
     EACH_POINT(i, 0, r.count) {
         EACH_POINT(j, i + 1, r.count) {
-            wide between = along_normal + coupling(&r.points[i].levers, &r.points[j].levers);
+            wide between = along_normal + coupling(&r.arms[i].levers, &r.arms[j].levers);
             patch->couplings[pair_index(i, j)] = between;
             patch->row_sums[i] += between;
             patch->row_sums[j] += between;
@@ -145,15 +167,15 @@ static void set_full(const batches *run, uint32_t batch, const setup *s, contact
     EACH_POINT(i, 0, r.count) {
         full->point_drive[i] = w3_dot(
             w3_add(velocity.xyz, w3_cross(spin, w3_sub(s->arms[i], s->offset))), head->normal);
-        r.points[i].speed += full->point_drive[i];
+        r.late->points[i].speed += full->point_drive[i];
     }
     wide3 sliding =
         w3_add(w3_add(velocity.xyz, w3_cross(spin, w3_sub(s->middle, s->offset))), skin);
     levers *l = full->roll_levers;
     for (uint32_t k = 0; k < 2; k++) {
-        full->grip_drive[k] = w3_dot(sliding, head->tangents[k]);
-        full->roll_drive[k] = w3_dot(spin, head->tangents[k]);
-        l[k] = turning_levers(s, head->tangents[k], head->tangents[k]);
+        full->grip_drive[k] = w3_dot(sliding, r.grip->tangents[k]);
+        full->roll_drive[k] = w3_dot(spin, r.grip->tangents[k]);
+        l[k] = turning_levers(s, r.grip->tangents[k], r.grip->tangents[k]);
     }
     full->twist_drive = w3_dot(spin, head->normal);
     full->roll_step = circle_step(coupling(&l[0], &l[0]), coupling(&l[0], &l[1]),
@@ -173,17 +195,17 @@ ALWAYS_INLINE void carry_over(const records *contacts, contact_rows r) {
         pressure += impulses[i];
     }
     wide3 grip = w_gather(contacts->at, offsetof(contact, grip)).xyz;
-    head->grip[0] = w3_dot(grip, head->tangents[0]);
-    head->grip[1] = w3_dot(grip, head->tangents[1]);
-    within_circle(head->grip, head->friction * pressure);
+    r.grip->impulses[0] = w3_dot(grip, r.grip->tangents[0]);
+    r.grip->impulses[1] = w3_dot(grip, r.grip->tangents[1]);
+    within_circle(r.grip->impulses, head->friction * pressure);
     if (!r.has_patch)
         return;
     wide3 torque = w_gather(contacts->at, offsetof(contact, torque)).xyz;
     wide most = r.patch->twist_radius * pressure;
     r.patch->twist = w_min(w_max(w3_dot(torque, head->normal), -most), most);
     if (r.is_full) {
-        r.full->roll[0] = w3_dot(torque, head->tangents[0]);
-        r.full->roll[1] = w3_dot(torque, head->tangents[1]);
+        r.full->roll[0] = w3_dot(torque, r.grip->tangents[0]);
+        r.full->roll[1] = w3_dot(torque, r.grip->tangents[1]);
         within_circle(r.full->roll, r.full->roll_radius * pressure);
     }
 }
@@ -195,7 +217,7 @@ ALWAYS_INLINE void set_speeds(const stage *on, contact_rows r) {
     wide_motion b = gather_motion(&bodies, offsetof(solver_body, predicted));
     wide parting = w3_dot(w3_sub(b.linear, a.linear), r.head->normal);
     EACH_POINT(i, 0, r.count)
-        r.points[i].speed = parting + lever_speed(&r.points[i].levers, a.angular, b.angular);
+        r.late->points[i].speed = with_spins(r, i, parting, a.angular, b.angular);
 }
 
 ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_rows r,
@@ -204,6 +226,7 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
     head_rows *head = r.head;
     set_ends(run->stage, run->lanes + (size_t)batch * LANES, &head->ends);
     const records contacts = contact_records(run, batch);
+    prefetch_contacts(run, batch + 1, r.count);
     setup s;
     s.a = gather_frames(run->stage, head->ends.a);
     s.b = gather_frames(run->stage, head->ends.b);
@@ -214,7 +237,10 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
     wide4 offset = w_gather(contacts.at, offsetof(contact, offset));
     s.offset = offset.xyz;
     head->friction = offset.w;
-    s.middle = (wide3){0};
+    r.late->restitution = w_gather(contacts.at, offsetof(contact, grip)).w;
+    r.late->pull = w_max(s.a.pull, s.b.pull);
+    r.late->lively = s.a.lively;
+    s.middle = s.arms[1] = s.arms[2] = s.arms[3] = (wide3){0};
     EACH_POINT(i, 0, r.count) {
         wide4 point = w_gather(contacts.at, offsetof(contact, points) + i * sizeof(contact_point));
         s.arms[i] = point.xyz;
@@ -224,9 +250,18 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
     s.middle = w3_scale(s.middle, w_all(1 / (float)r.count));
 
     wide along_normal = w3_dot(w3_mul(s.gain, head->normal), head->normal);
-    set_grip(&s, head);
+
+    if (!r.is_ball) {
+        set_grip(&s, r);
+        set_arms(&s, r);
+    }
     set_points(&s, r, along_normal);
     set_speeds(run->stage, r);
+    if (r.is_ball) {
+        set_ball(&s, r, &contacts);
+        emit_ball(r, run->deltas + (size_t)batch * LANES);
+        return;
+    }
     if (r.has_patch)
         set_patch(&s, r, along_normal);
     if (r.is_full)

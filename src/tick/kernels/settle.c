@@ -11,7 +11,8 @@
 
 /* Every point's speed is reversed from what it was at one moment, the start of the tick, which
  * conserves energy also where impacts meet (Moreau's law). Gravity's work since then is added. */
-ALWAYS_INLINE void aim_rebounds(const batches *run, contact_rows r, wide restitution, wide pull) {
+ALWAYS_INLINE void aim_rebounds(const batches *run, contact_rows r) {
+    wide pull = r.late->pull;
     const tick *t = run->stage->plan->tick;
     const solver_body *bodies = run->stage->bodies;
     records at = records_at(bodies, sizeof *bodies, r.head->ends.a);
@@ -19,48 +20,46 @@ ALWAYS_INLINE void aim_rebounds(const batches *run, contact_rows r, wide restitu
     at = records_at(bodies, sizeof *bodies, r.head->ends.b);
     wide_motion b = gather_motion(&at, offsetof(solver_body, moved));
     wide parted = w3_dot(w3_sub(b.linear, a.linear), r.head->normal);
-    wide closing = w_min(w_max(r.head->closing, -pull), pull);
+    wide closing = w_min(w_max(r.late->closing, -pull), pull);
     wide least = w_max(pull * (LEAST_BOUNCE_TICKS * t->dt), w_all(1e-3F));
     EACH_POINT(i, 0, r.count) {
-        point_rows *p = &r.points[i];
-        wide opened = parted + lever_speed(&p->levers, a.angular, b.angular);
+        struct late_point *late = &r.late->points[i];
+        wide opened = with_spins(r, i, parted, a.angular, b.angular);
         if (r.is_full)
             opened += r.full->point_drive[i] * t->dt;
-        wide rebound = w_select(p->speed < 0.0F, impact_speed(p, closing, -opened), -p->speed);
-        p->target = w_where(w_abs(rebound) > least, restitution * rebound);
+        wide rebound =
+            w_select(late->speed < 0.0F, impact_speed(late->speed, closing, -opened), -late->speed);
+        late->target = w_where(w_abs(rebound) > least, r.late->restitution * rebound);
     }
 }
 
 /* A point that takes no part gets a step of 0. */
-ALWAYS_INLINE void start_settling(const batches *run, uint32_t batch, contact_rows r) {
-    const stage *s = run->stage;
-    records at = records_at(s->frames, sizeof *s->frames, r.head->ends.a);
-    wide4 a = w_gather(at.at, offsetof(body_frame, inverse_mass));
-    at = records_at(s->frames, sizeof *s->frames, r.head->ends.b);
-    wide4 b = w_gather(at.at, offsetof(body_frame, inverse_mass));
-    wide_mask all_pushed = a.w > 0.0F;
+ALWAYS_INLINE void start_settling(const batches *run, contact_rows r) {
+    wide_mask lively = r.late->lively > 0.0F;
+    wide_mask all_pushed = lively;
     wide all = w_all(0);
     EACH_POINT(i, 0, r.count) {
         point_rows *p = &r.points[i];
-        wide_mask pushed = (a.w > 0.0F) & (p->total > 0.0F);
-        p->step = w_where(pushed, w_inverse(p->self));
-        p->target = p->extra = p->previous = w_all(0);
+        struct late_point *late = &r.late->points[i];
+        wide_mask pushed = lively & (p->total > 0.0F);
+        p->step = w_where(pushed, w_inverse(late->self));
+        late->target = late->extra = late->previous = w_all(0);
         all_pushed &= pushed;
         if (r.count > 1)
             all += r.patch->row_sums[i];
     }
     if (r.count > 1)
         r.patch->common_step = w_where(all_pushed, w_inverse(all));
-    at = contact_records(run, batch);
-    wide restitution = w_gather(at.at, offsetof(contact, grip)).w;
-    if (w_bits(restitution > 0.0F))
-        aim_rebounds(run, r, restitution, w_max(a.xyz.z, b.xyz.z));
+    if (w_bits(r.late->restitution > 0.0F))
+        aim_rebounds(run, r);
 }
 
 ALWAYS_INLINE void settle_batch(const batches *run, uint32_t batch, contact_rows r,
                                 uint32_t number) {
+    fetch_ahead(run, r, r.head, (size_t)((char *)r.grip - (char *)r.head));
+    fetch_ahead(run, r, r.late, r.bytes - r.hot_bytes);
     if (number == 0)
-        start_settling(run, batch, r);
+        start_settling(run, r);
     const solver_body *bodies = run->stage->bodies;
     records at = records_at(bodies, sizeof *bodies, r.head->ends.a);
     wide_motion a = gather_motion(&at, offsetof(solver_body, predicted));
@@ -72,9 +71,9 @@ ALWAYS_INLINE void settle_batch(const batches *run, uint32_t batch, contact_rows
     wide errors[MANIFOLD_POINTS] = {0};
     wide sum = w_all(0);
     EACH_POINT(i, 0, r.count) {
-        wide speed = parting + lever_speed(&r.points[i].levers, a.angular, b.angular);
-        errors[i] =
-            share * ((r.is_full ? speed + r.full->point_drive[i] : speed) - r.points[i].target);
+        wide speed = with_spins(r, i, parting, a.angular, b.angular);
+        errors[i] = share * ((r.is_full ? speed + r.full->point_drive[i] : speed) -
+                             r.late->points[i].target);
         sum += errors[i];
     }
     wide common = r.count > 1 ? -sum * r.patch->common_step : w_all(0);
@@ -84,7 +83,8 @@ ALWAYS_INLINE void settle_batch(const batches *run, uint32_t batch, contact_rows
     levers turn = {0};
     EACH_POINT(i, 0, r.count) {
         point_rows *p = &r.points[i];
-        wide extra = p->extra;
+        struct late_point *late = &r.late->points[i];
+        wide extra = late->extra;
         if (r.count > 1) {
             errors[i] += common * r.patch->row_sums[i];
             extra += common;
@@ -92,16 +92,18 @@ ALWAYS_INLINE void settle_batch(const batches *run, uint32_t batch, contact_rows
         wide solved = w_max(extra - errors[i] * p->step, -p->total);
         EACH_POINT(j, i + 1, r.count)
             errors[j] += r.patch->couplings[pair_index(i, j)] * (solved - extra);
-        p->extra = solved + overshoot * (solved - p->previous);
-        p->previous = solved;
+        late->extra = solved + overshoot * (solved - late->previous);
+        late->previous = solved;
         pushes |= solved > -p->total;
-        pressure += p->extra;
-        turn =
-            i == 0 ? levers_scaled(&p->levers, p->extra) : levers_step(turn, &p->levers, p->extra);
+        pressure += late->extra;
+        if (!r.is_ball)
+            turn = i == 0 ? levers_scaled(&r.arms[i].levers, late->extra)
+                          : levers_step(turn, &r.arms[i].levers, late->extra);
     }
     delta_pair *deltas = run->deltas + (size_t)batch * LANES;
     emit_linear(deltas, w3_scale(r.head->normal, pressure), w_where(pushes, w_all(1)));
-    emit_angular(deltas, turn.a, turn.b);
+    if (!r.is_ball || number == 0)
+        emit_angular(deltas, turn.a, turn.b);
 }
 
 void WIDE(zoe__settle_contacts)(const batches *run, uint32_t number) {

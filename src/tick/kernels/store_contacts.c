@@ -12,32 +12,31 @@ typedef struct outcome {
 } outcome;
 
 ALWAYS_INLINE void find_outcome(const batches *run, contact_rows r, bool settled, outcome *out) {
-    const stage *s = run->stage;
-    const tick *t = s->plan->tick;
-    const head_rows *head = r.head;
-    wide pull = w_all(0);
-    for (uint32_t k = 0; k < LANES; k++)
-        pull[k] = max_f(s->frames[head->ends.a[k]].pull, s->frames[head->ends.b[k]].pull);
-    wide closing = w_min(w_max(head->closing, -pull), pull);
+    const tick *t = run->stage->plan->tick;
+    wide pull = r.late->pull;
+    wide closing = w_min(w_max(r.late->closing, -pull), pull);
 
     wide impulses[MANIFOLD_POINTS] = {0};
     wide total = w_all(0);
     wide approach = w_all(0);
     EACH_POINT(i, 0, r.count) {
         const point_rows *p = &r.points[i];
-        wide given = settled ? p->total + p->extra : p->total;
+        const struct late_point *late = &r.late->points[i];
+        wide given = settled ? p->total + late->extra : p->total;
         wide carried = w_min(p->impulse, given * (CARRY_LIMIT / (float)t->settings->substeps));
-        impulses[i] = w_snap(settled ? w_where(p->target <= 0.0F, carried) : carried);
+        impulses[i] = w_snap(settled ? w_where(late->target <= 0.0F, carried) : carried);
         total += given;
-        approach = w_max(approach, w_where((given > 0.0F) & (p->speed < 0.0F),
-                                           impact_speed(p, closing, w_max(p->gap, w_all(0)))));
+        approach =
+            w_max(approach, w_where((given > 0.0F) & (late->speed < 0.0F),
+                                    impact_speed(late->speed, closing, w_max(p->gap, w_all(0)))));
     }
     out->approach = w_where(approach >= t->settings->hit_speed, approach);
-    wide3 grip =
-        w3_step(w3_scale(head->tangents[0], head->grip[0]), head->tangents[1], head->grip[1]);
-    wide3 torque = r.has_patch ? w3_scale(head->normal, r.patch->twist) : (wide3){0};
+    wide3 grip = r.is_ball ? r.ball->grip
+                           : w3_step(w3_scale(r.grip->tangents[0], r.grip->impulses[0]),
+                                     r.grip->tangents[1], r.grip->impulses[1]);
+    wide3 torque = r.has_patch ? w3_scale(r.head->normal, r.patch->twist) : (wide3){0};
     for (uint32_t k = 0; r.is_full && k < 2; k++)
-        torque = w3_step(torque, head->tangents[k], r.full->roll[k]);
+        torque = w3_step(torque, r.grip->tangents[k], r.full->roll[k]);
     w_scatter(out->impulses, sizeof(quad), (wide3){impulses[0], impulses[1], impulses[2]},
               impulses[3]);
     w_scatter(out->grip, sizeof(quad), w3_snap(grip), w_all(0));
@@ -48,6 +47,7 @@ ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows 
                                uint32_t settle_passes) {
     const solver *plan = run->stage->plan;
     const tick *t = plan->tick;
+    prefetch_contacts(run, batch + 1, 0);
     outcome out;
     find_outcome(run, r, settle_passes > 0, &out);
     const lane *lanes = run->lanes + (size_t)batch * LANES;
@@ -58,7 +58,7 @@ ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows 
         c->grip = quad_xyz(out.grip[k]);
         uint16_t touched = c->flags & CONTACT_TOUCHING;
         uint16_t touches =
-            (out.torque[k][3] > 0) | (r.head->least_gap[k] <= (float)touched * TOUCHING_GAP);
+            (out.torque[k][3] > 0) | (r.late->least_gap[k] <= (float)touched * TOUCHING_GAP);
         if ((touched != touches) | (out.approach[k] > 0)) {
             c->flags ^= touched ^ touches;
             t->links[lanes[k].item].approach = out.approach[k];

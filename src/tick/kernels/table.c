@@ -18,6 +18,7 @@ static batch_pass pass_for(row_kind kind, row_pass pass) {
 static void pass_rows(const stage *s, const tile *of, row_pass pass, uint32_t number) {
     batches run = {
         .stage = s,
+        .streaming = s->streaming,
         .lanes = s->plan->lanes + of->first_lane,
         .rows = s->rows + (of->first_row - s->origin->first_row),
         .deltas = s->deltas + 1 + (of->first_lane - s->origin->first_lane),

@@ -13,7 +13,13 @@ typedef struct batches {
     const lane *lanes;
     char *rows;
     delta_pair *deltas;
+    bool streaming; /* The stage is too large for this core's cache. */
 } batches;
+
+ALWAYS_INLINE void prefetch_bytes(const void *base, size_t offset, size_t size) {
+    UNROLL for (size_t at = 0; at < size; at += CACHE_LINE)
+        __builtin_prefetch((const void *)((uintptr_t)base + offset + at));
+}
 
 typedef void (*batch_pass)(const batches *run, uint32_t number);
 
