@@ -25,11 +25,21 @@ ALWAYS_INLINE vec3 quad_xyz(quad q) {
     return v3(q[0], q[1], q[2]);
 }
 
-ALWAYS_INLINE octet octet_of(vec3 linear, vec3 angular) {
-    return (octet){.linear = quad_of(linear, 0), .angular = quad_of(angular, 0)};
+ALWAYS_INLINE quad quad_all(float x) {
+    return (quad){x, x, x, x};
 }
 
+/* Naming a half as a member would send the whole through memory. */
 #ifdef __AVX__
+ALWAYS_INLINE octet octet_join(quad linear, quad angular) {
+    return (octet){.both = __builtin_shufflevector(linear, angular, 0, 1, 2, 3, 4, 5, 6, 7)};
+}
+ALWAYS_INLINE quad octet_linear(octet a) {
+    return __builtin_shufflevector(a.both, a.both, 0, 1, 2, 3);
+}
+ALWAYS_INLINE quad octet_angular(octet a) {
+    return __builtin_shufflevector(a.both, a.both, 4, 5, 6, 7);
+}
 ALWAYS_INLINE octet octet_zero(void) {
     return (octet){.both = {0}};
 }
@@ -46,6 +56,15 @@ ALWAYS_INLINE octet octet_scale(octet a, float s) {
     return (octet){.both = a.both * s};
 }
 #else
+ALWAYS_INLINE octet octet_join(quad linear, quad angular) {
+    return (octet){.linear = linear, .angular = angular};
+}
+ALWAYS_INLINE quad octet_linear(octet a) {
+    return a.linear;
+}
+ALWAYS_INLINE quad octet_angular(octet a) {
+    return a.angular;
+}
 ALWAYS_INLINE octet octet_zero(void) {
     return (octet){.linear = {0}};
 }
@@ -62,5 +81,9 @@ ALWAYS_INLINE octet octet_scale(octet a, float s) {
     return (octet){.linear = a.linear * s, .angular = a.angular * s};
 }
 #endif
+
+ALWAYS_INLINE octet octet_of(vec3 linear, vec3 angular) {
+    return octet_join(quad_of(linear, 0), quad_of(angular, 0));
+}
 
 #endif

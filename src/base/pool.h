@@ -12,6 +12,14 @@ enum {
     CACHE_LINE = 64
 };
 
+/* Asks for memory that will soon be read. The range need not be valid. */
+static inline void prefetch_bytes(const void *base, size_t offset, size_t size) {
+#pragma GCC unroll 8
+    for (size_t at = 0; at < size; at += CACHE_LINE)
+        __builtin_prefetch(
+            (const void *)((uintptr_t)base + offset + at)); // NOLINT(performance-no-int-to-ptr)
+}
+
 typedef struct pool pool;
 
 /* The large arrays that every tick makes anew. Each has its own spares, so that any spare that is

@@ -16,11 +16,26 @@ ALWAYS_INLINE const uint32_t *merge_collisions(const octet *slots, const uint32_
     return routes;
 }
 
+/* Adds their touches' slots, which move no spin. */
+ALWAYS_INLINE const uint32_t *merge_touches(const quad *slots, const uint32_t *routes,
+                                            octet sums[ROUTE_BODIES]) {
+    if (*routes == 0)
+        return routes + 1;
+    quad pushes[ROUTE_BODIES] = {0};
+    for (uint32_t depth = *routes++; depth > 0; depth--, routes += ROUTE_BODIES) {
+        UNROLL for (uint32_t k = 0; k < ROUTE_BODIES; k++) pushes[k] += slots[routes[k]];
+    }
+    UNROLL for (uint32_t k = 0; k < ROUTE_BODIES; k++) sums[k] =
+        octet_add(sums[k], octet_join(pushes[k], (quad){0}));
+    return routes;
+}
+
 /* `medium` may be NULL in these two. */
 ALWAYS_INLINE octet apply_gravity(const body_drive *drive, const body_medium *medium,
                                   octet change) {
     change = octet_add(change, drive->gravity);
-    if (medium && medium->falls && v3_dot(quad_xyz(drive->velocity.linear), medium->down) > 0)
+    if (medium && medium->falls &&
+        v3_dot(quad_xyz(octet_linear(drive->velocity)), medium->down) > 0)
         change = octet_add(change, octet_of(medium->fall, v3_all(0)));
     return change;
 }
@@ -31,11 +46,14 @@ ALWAYS_INLINE octet apply_friction(const body_drive *drive, const body_medium *m
                                    octet change) {
     if (!medium)
         return change;
-    octet airspeed = octet_sub(drive->velocity, medium->wind);
-    change = octet_add(octet_mul(change, medium->kept), octet_mul(airspeed, medium->lost));
+    octet airspeed = octet_sub(drive->velocity, octet_of(medium->wind, v3_all(0)));
+    octet kept = octet_join(quad_all(medium->kept), quad_all(medium->spin_kept));
+    octet lost = octet_join(quad_all(medium->lost), quad_all(medium->spin_lost));
+    change = octet_add(octet_mul(change, kept), octet_mul(airspeed, lost));
     if (medium->quadratic > 0) {
-        float x = medium->quadratic * v3_length(quad_xyz(airspeed.linear));
-        change.linear = (change.linear - airspeed.linear * x) / (1 + x);
+        quad air = octet_linear(airspeed);
+        float x = medium->quadratic * v3_length(quad_xyz(air));
+        change = octet_join((octet_linear(change) - air * x) / (1 + x), octet_angular(change));
     }
     return change;
 }

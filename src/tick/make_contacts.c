@@ -49,8 +49,13 @@ static void meet_awake(contact_maker *m, candidates *awake, zoe_body_id below) {
     const tick *t = m->tick;
     while (awake->next < awake->end && t->bodies[*awake->next].id < below) {
         uint32_t j = *awake->next++;
-        if (awake->next == awake->end || *awake->next != j)
-            zoe__make_pair_contacts(m, (reaching){&t->bodies[j], &t->reach[j]}, j);
+        if (awake->next != awake->end && *awake->next == j)
+            continue;
+        reaching partner = {&t->bodies[j], &t->reach[j]};
+        if (body_is_particle(m->owner.body) && body_is_particle(partner.body))
+            zoe__make_touch(m, partner, j);
+        else
+            zoe__make_pair_contacts(m, partner, j);
     }
 }
 
@@ -91,7 +96,7 @@ static void make_for_body(contact_maker *m, uint32_t index, const solids *shared
     const body *b = &t->bodies[index];
     m->owner = (reaching){b, &t->reach[index]};
     m->index = index;
-    m->notes = b->traits->in_medium ? NOTE_IN_MEDIUM : 0;
+    m->notes = (b->traits->in_medium ? NOTE_IN_MEDIUM : 0) | (b->traits->light ? NOTE_LIGHT : 0);
     m->old = m->old_end = b->contacts;
     m->old_touch = m->old_touch_end = b->touches;
     if (b->contact_count > 0)
@@ -112,6 +117,16 @@ static void make_for_body(contact_maker *m, uint32_t index, const solids *shared
     add_note(t, index, m->notes);
 }
 
+/* Asks for what a later body will read from elsewhere in memory. */
+static void fetch_partners(const tick *t, uint32_t index) {
+    const body *b = &t->bodies[index];
+    prefetch_bytes(b->contacts, 0, min_u(b->contact_count, 8) * sizeof(contact));
+    for (uint32_t k = t->pairs.start[index]; k < t->pairs.start[index + 1]; k++) {
+        prefetch_bytes(&t->bodies[t->pairs.order[k]], 0, 2 * (size_t)CACHE_LINE);
+        __builtin_prefetch(&t->reach[t->pairs.order[k]]);
+    }
+}
+
 static void make_for_bodies(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     narrow_phase *phase = job;
     const tick *t = phase->tick;
@@ -126,9 +141,11 @@ static void make_for_bodies(void *job, uint32_t first, uint32_t end, uint32_t wo
         }
         solids near;
         gather_solids(t, &all, 0, SHARED_SOLIDS + 1, &near);
-        for (uint32_t k = 0; k < count; k++)
+        for (uint32_t k = 0; k < count; k++) {
+            fetch_partners(t, min_u(first + k + 2, t->count - 1));
             make_for_body(&phase->makers[worker], first + k,
                           near.count <= SHARED_SOLIDS ? &near : NULL, &bounds[k]);
+        }
     }
 }
 
@@ -170,7 +187,8 @@ static bool supply(tick *t, slab_source *source, buffer_role role, uint64_t want
             source->items ? (uint32_t)(zoe__block_capacity(source->items) / source->item_size) : 0;
     }
     source->claimed = 0;
-    return source->items != NULL;
+    source->links = zoe__arena_take(&t->engine->scratch, source->room, source->link_size);
+    return source->items && source->links;
 }
 
 /* After an overflow: twice as many, or a good part of the pairs if that is far more. */
@@ -191,9 +209,9 @@ static bool fill(narrow_phase *phase) {
                         supply(t, &phase->touches, BUFFER_TOUCHES, touches);
         world->contacts = t->contacts = (contact *)phase->contacts.items;
         world->touches = t->touches = (touch *)phase->touches.items;
-        phase->contacts.links = t->links =
-            ARENA_TAKE(&t->engine->scratch, contact_link, phase->contacts.room);
-        if (!supplied || !t->links)
+        t->links = (contact_link *)phase->contacts.links;
+        t->touch_links = (touch_link *)phase->touches.links;
+        if (!supplied)
             return false;
         for (uint32_t worker = 0; worker < t->engine->team.count; worker++)
             phase->makers[worker] = (contact_maker){
@@ -208,10 +226,12 @@ static bool fill(narrow_phase *phase) {
 zoe_status zoe__make_contacts(tick *t) {
     zoe_engine *engine = t->engine;
     narrow_phase phase = {
-        .contacts.item_size = sizeof(contact), .touches.item_size = sizeof(touch), .tick = t};
+        .contacts = {.item_size = sizeof(contact), .link_size = sizeof(contact_link)},
+        .touches = {.item_size = sizeof(touch), .link_size = sizeof(touch_link)},
+        .tick = t};
     phase.makers = ARENA_TAKE(&engine->scratch, contact_maker, engine->team.count);
     t->holdings = ARENA_TAKE(&engine->scratch, holdings, t->count);
-    t->notes = ARENA_TAKE(&engine->scratch, _Atomic uint8_t, t->count);
+    t->notes = ARENA_TAKE(&engine->scratch, _Atomic uint16_t, t->count);
     t->roots = ARENA_TAKE(&engine->scratch, atomic_uint, t->count);
     t->weights = ARENA_TAKE(&engine->scratch, atomic_uint, t->count);
     if (engine->scratch.failed)
@@ -220,7 +240,7 @@ zoe_status zoe__make_contacts(tick *t) {
     if (!fill(&phase))
         return FAIL_MEMORY();
     zoe_world *world = t->draft->world;
-    uint8_t notes = 0;
+    uint16_t notes = 0;
     for (uint32_t worker = 0; worker < engine->team.count; worker++) {
         notes |= phase.makers[worker].all_notes;
         world->contact_count += phase.makers[worker].contact_total;

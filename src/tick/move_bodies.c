@@ -25,21 +25,27 @@ void zoe__load_body(const tick *t, const body *b, body_drive *drive, body_frame 
                      .pull = v3_length(acceleration) * max_f(b->traits->props.fall_multiplier, 1)};
 }
 
+/* (1 - exp(-x)) / x */
+static float kept_of(float x) {
+    if (x > 0.05F)
+        return (float)(zoe__expm1(-(double)x) / -(double)x);
+    return 1 + x * (-0.5F + x * (1.0F / 6 + x * (-1.0F / 24 + x * (1.0F / 120))));
+}
+
 body_medium zoe__medium_of(const tick *t, const body *b) {
     const body_props *props = &b->traits->props;
     uint32_t locks = body_locks(b, t->settings);
-    float rates[] = {props->drag * t->h, props->spin_drag * t->h};
-    float lost[2];
-    float kept[2];
-    for (uint32_t k = 0; k < 2; k++) {
-        lost[k] = rates[k] > 0 ? (float)zoe__expm1(-(double)rates[k]) : 0;
-        kept[k] = rates[k] > 0 ? -lost[k] / rates[k] : 1;
-    }
+    float rate = props->drag * t->h;
+    float spin_rate = props->spin_drag * t->h;
+    float kept = kept_of(rate);
+    float spin_kept = kept_of(spin_rate);
     vec3 down = without_locked(v3_scale(t->settings->gravity, props->gravity_scale), locks);
     return (body_medium){
-        .kept = octet_of(v3_all(kept[0]), v3_all(kept[1])),
-        .lost = octet_of(v3_all(lost[0]), v3_all(lost[1])),
-        .wind = octet_of(without_locked(t->settings->wind, locks), v3_all(0)),
+        .kept = kept,
+        .spin_kept = spin_kept,
+        .lost = -rate * kept,
+        .spin_lost = -spin_rate * spin_kept,
+        .wind = without_locked(t->settings->wind, locks),
         .fall = v3_scale(down, (props->fall_multiplier - 1) * t->h),
         .down = down,
         .quadratic = props->quadratic_drag * t->h,

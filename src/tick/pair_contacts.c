@@ -34,8 +34,8 @@ bool zoe__next_slab(slab *s) {
         return false;
     memcpy(source->items + first * source->item_size, source->items + s->first * source->item_size,
            held * source->item_size);
-    if (source->links)
-        memcpy(source->links + first, source->links + s->first, held * sizeof *source->links);
+    memcpy(source->links + first * source->link_size, source->links + s->first * source->link_size,
+           held * source->link_size);
     *s = (slab){source, first, first + held, first + size};
     return true;
 }
@@ -46,7 +46,7 @@ void zoe__pass_old_contacts(contact_maker *m, zoe_body_id partner) {
             m->notes |= NOTE_EVENTFUL;
 }
 
-static void note_both(const pairing *p, uint8_t notes) {
+static void note_both(const pairing *p, uint16_t notes) {
     p->maker->notes |= notes;
     if (p->index != NO_INDEX)
         add_note(p->maker->tick, p->index, notes);
@@ -304,14 +304,15 @@ static bool meet_slow_spheres(pairing *p, float speed) {
     return true;
 }
 
-static void make_touch(contact_maker *m, reaching partner, uint32_t index) {
+void zoe__make_touch(contact_maker *m, reaching partner, uint32_t index) {
     const body *a = m->owner.body;
     const body *b = partner.body;
     vec3 offset = dv3_sub(b->position, a->position);
     vec3 travel = v3_sub(partner.reach->travel, m->owner.reach->travel);
     float distance = v3_length(offset);
     float radii = a->traits->shape->radius + b->traits->shape->radius;
-    if (distance - radii >= pair_margin(m->owner, partner) + v3_length(travel))
+    if (distance - radii >= pair_margin(m->owner, partner) + v3_length(travel) ||
+        !may_collide(m->owner, partner))
         return;
     uint32_t at = slab_add(&m->touches);
     if (at == NO_INDEX)
@@ -321,8 +322,11 @@ static void make_touch(contact_maker *m, reaching partner, uint32_t index) {
     bool known = m->old_touch != m->old_touch_end && m->old_touch->partner == b->id &&
                  !(b->marks & MARK_FRESH);
     m->tick->touches[at] = (touch){b->id, known ? m->old_touch->impulse : 0, index};
+    if (distance < 1e-5F * radii)
+        offset = v3_scale(zoe__tie_direction(pair_tie(a->id, b->id)), 1e-3F * radii);
+    m->tick->touch_links[at] = (touch_link){offset, radii};
     join_islands(m->tick->roots, m->index, index);
-    uint8_t notes =
+    uint16_t notes =
         (distance < 0.9F * radii ? NOTE_IN_CLUMP : 0) |
         (-v3_dot(travel, offset) > STRIKE_SPEED * m->tick->dt * distance ? NOTE_STRUCK : 0);
     if (notes) {
@@ -336,10 +340,7 @@ void zoe__make_pair_contacts(contact_maker *m, reaching partner, uint32_t index)
     const body *b = partner.body;
     if (!may_collide(m->owner, partner))
         return;
-    if (body_is_particle(a) && body_is_particle(b)) {
-        make_touch(m, partner, index);
-        return;
-    }
+
     bool pushed = b->traits->pushed;
     bool driving = !pushed && !body_is_still(b) && !(b->marks & MARK_ARRIVED);
     pairing p = {

@@ -12,7 +12,8 @@ typedef struct slab_source {
     uint32_t room;
     char *items;
     size_t item_size;
-    contact_link *links; /* Moves with the items; may be NULL. */
+    char *links; /* A scratch record for each item, which moves with it. */
+    size_t link_size;
 } slab_source;
 
 typedef struct slab {
@@ -39,8 +40,8 @@ typedef struct contact_maker {
     slab contacts, touches;
     reaching owner;
     uint32_t index;
-    uint8_t notes;
-    uint8_t all_notes;            /* Of every body so far. */
+    uint16_t notes;
+    uint16_t all_notes;           /* Of every body so far. */
     const contact *old, *old_end; /* The owner's contacts from the last tick, not yet passed. */
     const touch *old_touch, *old_touch_end;
     uint32_t contact_total, touch_total;
@@ -48,6 +49,8 @@ typedef struct contact_maker {
 
 /* `index` is the partner's if it is awake, else NO_INDEX. */
 void zoe__make_pair_contacts(contact_maker *m, reaching partner, uint32_t index);
+/* The same for two particles. */
+void zoe__make_touch(contact_maker *m, reaching partner, uint32_t index);
 void zoe__make_limit_contacts(contact_maker *m);
 /* Passes over the old contacts with ids below `partner`, noting any that end. */
 void zoe__pass_old_contacts(contact_maker *m, zoe_body_id partner);

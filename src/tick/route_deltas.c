@@ -13,7 +13,7 @@ static void count_constraints(void *job, uint32_t first, uint32_t end, uint32_t 
     const tick *t = plan->tick;
     const uint32_t *start = plan->tiling.members.start;
     for (uint32_t k = first; k < end; k++) {
-        tile counted = {.first = start[k], .end = start[k + 1]};
+        tile counted = {.first = start[k], .end = start[k + 1], .light = true};
         for (uint32_t rank = counted.first; rank < counted.end; rank++) {
             uint32_t i = awake_index(plan, rank);
             holdings held = t->holdings[i];
@@ -22,6 +22,7 @@ static void count_constraints(void *job, uint32_t first, uint32_t end, uint32_t 
                 counted.counts[t->links[held.first_contact + c].kind]++;
             counted.counts[ROWS_TOUCH] += held.touch_count;
             counted.lively |= has_note(t, island_of(t, i), NOTE_LIVELY);
+            counted.light &= has_note(t, i, NOTE_LIGHT);
             counted.in_medium |= has_note(t, i, NOTE_IN_MEDIUM);
         }
         plan->tiles[k] = counted;
@@ -53,6 +54,7 @@ typedef struct dealer {
     const solver *plan;
     uint32_t edge;
     uint32_t next[ROW_KINDS];
+    uint32_t first_touch;
 } dealer;
 
 static inline void deal(dealer *d, uint32_t kind, uint32_t item, uint32_t rank,
@@ -61,7 +63,7 @@ static inline void deal(dealer *d, uint32_t kind, uint32_t item, uint32_t rank,
     uint32_t partner = partner_index == NO_INDEX ? NO_INDEX : plan->tick->ranks[partner_index];
     uint32_t at = d->next[kind]++;
     plan->lanes[at] = (lane){item, rank + 1, partner + 1};
-    plan->edge_lanes[d->edge] = at;
+    plan->edge_lanes[d->edge] = kind == ROWS_TOUCH ? TOUCH_EDGE | (d->first_touch + at) : at;
     plan->edge_partners[d->edge++] = partner;
 }
 
@@ -74,6 +76,7 @@ static void deal_tile(const solver *plan, const tile *of) {
         for (uint32_t spare = d.next[kind] + of->counts[kind]; spare < at; spare++)
             plan->lanes[spare] = (lane){NO_INDEX, 0, 0};
     }
+    d.first_touch = d.next[ROWS_TOUCH];
     for (uint32_t rank = of->first; rank < of->end; rank++) {
         holdings held = t->holdings[awake_index(plan, rank)];
         plan->own_edges[rank] = d.edge;
@@ -117,28 +120,47 @@ zoe_status zoe__route_deltas(tick *t, solver *plan) {
                : FAIL_MEMORY();
 }
 
+/* Writes the slots of one body's touches, or of its other constraints, and returns how many. */
+ALWAYS_INLINE uint32_t write_slots(const stage *s, uint32_t rank, uint32_t touch_edge,
+                                   uint32_t *out) {
+    const solver *plan = s->plan;
+    uint32_t base = (touch_edge ? 2 : 1) * (s->origin->first_lane - 1) + touch_edge;
+    uint32_t count = 0;
+    for (uint32_t k = plan->incoming.start[rank]; k < plan->incoming.start[rank + 1]; k++) {
+        uint32_t at = plan->edge_lanes[plan->incoming.order[k]];
+        if ((at & TOUCH_EDGE) == touch_edge)
+            out[(size_t)ROUTE_BODIES * count++] = 2 * (at - base) + 1;
+    }
+    for (uint32_t edge = plan->own_edges[rank]; edge < plan->own_edges[rank + 1]; edge++) {
+        uint32_t at = plan->edge_lanes[edge];
+        if ((at & TOUCH_EDGE) == touch_edge)
+            out[(size_t)ROUTE_BODIES * count++] = 2 * (at - base);
+    }
+    return count;
+}
+
+ALWAYS_INLINE uint32_t *write_block(const stage *s, uint32_t first, uint32_t end,
+                                    uint32_t touch_edge, uint32_t *out) {
+    uint32_t counts[ROUTE_BODIES] = {0};
+    uint32_t depth = 0;
+    for (uint32_t k = 0; k < ROUTE_BODIES && first + k < end; k++) {
+        counts[k] = write_slots(s, first + k, touch_edge, out + 1 + k);
+        depth = max_u(depth, counts[k]);
+    }
+    *out++ = depth;
+    for (size_t row = 0; row < depth; row++)
+        for (uint32_t k = 0; k < ROUTE_BODIES; k++)
+            out[row * ROUTE_BODIES + k] = row < counts[k] ? out[row * ROUTE_BODIES + k] : 0;
+    return out + (size_t)depth * ROUTE_BODIES;
+}
+
 /* Float addition is not associative, so a body's slots have one order whatever the tiling: the
  * constraints that others own, by the owner's id, and then its own, by the partner's. */
 void zoe__write_routes(const stage *s, const tile *of) {
-    const solver *plan = s->plan;
-    const uint32_t *incoming = plan->incoming.start;
-    const uint32_t *own = plan->own_edges;
-    uint32_t base = s->origin->first_lane - 1;
+    bool any_touches = s->plan->tick->draft->world->touch_count > 0;
     uint32_t *out = tile_routes(s, of);
     for (uint32_t first = of->first; first < of->end; first += ROUTE_BODIES) {
-        uint32_t end = min_u(first + ROUTE_BODIES, of->end);
-        uint32_t depth = 0;
-        for (uint32_t rank = first; rank < end; rank++)
-            depth = max_u(depth, rank_degree(plan, rank));
-        *out++ = depth;
-        memset(out, 0, (size_t)depth * ROUTE_BODIES * sizeof *out);
-        for (uint32_t rank = first; rank < end; rank++) {
-            uint32_t *slot = out + (rank - first);
-            for (uint32_t k = incoming[rank]; k < incoming[rank + 1]; k++, slot += ROUTE_BODIES)
-                *slot = 2 * (plan->edge_lanes[plan->incoming.order[k]] - base) + 1;
-            for (uint32_t edge = own[rank]; edge < own[rank + 1]; edge++, slot += ROUTE_BODIES)
-                *slot = 2 * (plan->edge_lanes[edge] - base);
-        }
-        out += (size_t)depth * ROUTE_BODIES;
+        out = write_block(s, first, of->end, 0, out);
+        out = write_block(s, first, any_touches ? of->end : first, TOUCH_EDGE, out);
     }
 }

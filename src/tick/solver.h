@@ -62,14 +62,21 @@ typedef struct body_drive {
 
 /* The medium's effect in one substep. */
 typedef struct body_medium {
-    octet kept; /* Of a change that is made steadily over the substep. */
-    octet lost; /* Of the velocity relative to the wind; negative. */
-    octet wind;
-    vec3 fall; /* The extra gravity while moving along `down`. */
-    vec3 down;
+    vec3 wind;
     float quadratic;
+    float kept, spin_kept; /* Of a change that is made steadily over the substep. */
+    float lost, spin_lost; /* Of the velocity relative to the wind; negative. */
+    vec3 fall;             /* The extra gravity while moving along `down`. */
+    vec3 down;
     bool falls;
 } body_medium;
+
+/* A drive and a medium in a third of the room, for a tile of particles under linear drag. */
+typedef struct light_drive {
+    quad velocity, gravity;
+    quad gain; /* [3] is `kept`. */
+    quad wind; /* [3] is `lost`. */
+} light_drive;
 
 /* What setting up rows reads of a body, four floats at a time. */
 typedef struct body_frame {
@@ -94,12 +101,17 @@ typedef struct delta_pair {
     octet a, b;
 } delta_pair;
 
+/* A touch moves no spin, so its two slots are quads, packed into the first half of the room that
+ * its tile's touch lanes have. Its edge holds this bit and the number of that half-lane. */
+#define TOUCH_EDGE 0x80000000U
+
 typedef struct tile {
     uint32_t first, end;        /* Ranks. */
     uint32_t counts[ROW_KINDS]; /* Constraints. */
     uint32_t first_edge, first_lane;
     size_t first_row; /* Bytes. */
     bool lively, in_medium;
+    bool light; /* Its drives are light_drive. */
 } tile;
 
 typedef struct solver {
@@ -109,7 +121,7 @@ typedef struct solver {
     lane *lanes;
     /* An edge is a constraint, numbered by its owner's rank. */
     uint32_t *own_edges;     /* By rank: the first. */
-    uint32_t *edge_lanes;    /* By edge. */
+    uint32_t *edge_lanes;    /* By edge; see TOUCH_EDGE. */
     uint32_t *edge_partners; /* By edge: a rank, or NO_INDEX. */
     groups incoming;         /* By rank: edges that other bodies own. */
 } solver;
@@ -145,10 +157,16 @@ static inline uint32_t rank_degree(const solver *plan, uint32_t rank) {
 
 /* Where a tile's routes may start. Padding can multiply a block's slots by ROUTE_BODIES. */
 static inline size_t route_offset(const solver *plan, const tile *of) {
-    return ROUTE_BODIES * ((size_t)of->first_edge + plan->incoming.start[of->first]) + of->first;
+    return ROUTE_BODIES * ((size_t)of->first_edge + plan->incoming.start[of->first]) +
+           2 * (size_t)of->first;
 }
 
-/* For each ROUTE_BODIES bodies: a depth, and then that many slots for each, interleaved. */
+static inline light_drive *light_drives(const stage *s, const tile *of) {
+    return (light_drive *)&s->drives[stage_index(s, of->first + 1)];
+}
+
+/* For each ROUTE_BODIES bodies: a depth, and then that many octet slots for each, interleaved; then
+ * the same for their touches' quad slots. */
 static inline uint32_t *tile_routes(const stage *s, const tile *of) {
     return s->routes + (route_offset(s->plan, of) - route_offset(s->plan, s->origin));
 }

@@ -3,6 +3,11 @@
 #include "tick/kernels.h"
 #include "tick/move_bodies.h"
 
+enum {
+    STREAMING_BYTES = 1 << 20,
+    FETCH_AHEAD = 6
+};
+
 typedef struct runner {
     const stage *stage;
     tile_pass pass;
@@ -25,18 +30,31 @@ static void run(const stage *s, const tile *alone, tile_pass pass, uint32_t numb
                   &(runner){s, pass, number});
 }
 
+static light_drive lighten(const body_drive *drive, body_medium medium) {
+    return (light_drive){drive->velocity.linear, drive->gravity.linear,
+                         quad_of(quad_xyz(drive->gain.linear), medium.kept),
+                         quad_of(medium.wind, medium.lost)};
+}
+
 static void load_bodies(const stage *s, const tile *of, uint32_t number) {
     (void)number;
     const tick *t = s->plan->tick;
     for (uint32_t rank = of->first; rank < of->end; rank++) {
         uint32_t index = awake_index(s->plan, rank);
         uint32_t at = stage_index(s, rank + 1);
-        zoe__load_body(t, &t->bodies[index], &s->drives[at], &s->frames[at]);
+        const body *b = &t->bodies[index];
+        if (rank + FETCH_AHEAD < of->end)
+            prefetch_bytes(&t->bodies[awake_index(s->plan, rank + FETCH_AHEAD)], 0, sizeof *b);
+        body_drive light;
+        body_drive *drive = of->light ? &light : &s->drives[at];
+        zoe__load_body(t, b, drive, &s->frames[at]);
         s->frames[at].degree = (float)rank_degree(s->plan, rank);
         s->frames[at].lively = has_note(t, island_of(t, index), NOTE_LIVELY);
-        s->bodies[at] = (solver_body){s->drives[at].velocity, octet_zero()};
-        if (of->in_medium)
-            s->media[at] = zoe__medium_of(t, &t->bodies[index]);
+        s->bodies[at] = (solver_body){drive->velocity, octet_zero()};
+        if (of->light)
+            light_drives(s, of)[rank - of->first] = lighten(drive, zoe__medium_of(t, b));
+        else if (of->in_medium)
+            s->media[at] = zoe__medium_of(t, b);
     }
     zoe__write_routes(s, of);
 }
@@ -69,10 +87,6 @@ static void solve(const stage *s, const tile *alone, bool lively) {
 }
 
 /* ---- Stages */
-
-enum {
-    STREAMING_BYTES = 1 << 20
-};
 
 typedef struct stage_size {
     size_t bodies, media, lanes, routes, rows;
@@ -142,7 +156,7 @@ static bool solve_open(const solver *plan) {
     bool in_medium = false;
     for (const tile *of = plan->tiles; of < end; of++) {
         lively |= of->lively;
-        in_medium |= of->in_medium;
+        in_medium |= of->in_medium && !of->light;
     }
     stage_size size = {0};
     fit(plan, plan->tiles, end, in_medium, &size);

@@ -29,7 +29,8 @@ enum body_note {
     NOTE_RESTLESS = 16,  /* It may not sleep. On a root: the island may not. */
     NOTE_IN_MEDIUM = 32, /* As its traits say. */
     NOTE_IN_CLUMP = 64,  /* It is embedded, or a partner is. */
-    NOTE_LOST = 128      /* It has left the supported range. */
+    NOTE_LIGHT = 128,    /* A particle with no quadratic drag and no fall multiplier. */
+    NOTE_LOST = 256      /* It has left the supported range. */
 };
 
 /* The contacts and touches that a body owns, as ranges of the new world's arrays. */
@@ -44,6 +45,12 @@ typedef struct contact_link {
     uint32_t kind;    /* A row_kind. */
     float approach;   /* After the substeps: the speed of a hit, or 0. */
 } contact_link;
+
+/* The same for a touch. */
+typedef struct touch_link {
+    vec3 offset;
+    float radii;
+} touch_link;
 
 typedef struct tick {
     zoe_engine *engine;
@@ -64,8 +71,9 @@ typedef struct tick {
     holdings *holdings;
     contact *contacts;
     touch *touches;
-    contact_link *links; /* By contact. */
-    _Atomic uint8_t *notes;
+    contact_link *links;     /* By contact. */
+    touch_link *touch_links; /* By touch. */
+    _Atomic uint16_t *notes;
     atomic_uint *roots;   /* A forest of islands, in which each root is the lowest index. */
     atomic_uint *weights; /* Zeroed, for weighing the islands. */
 
@@ -73,11 +81,11 @@ typedef struct tick {
     uint32_t *ranks;
 } tick;
 
-static inline bool has_note(const tick *t, uint32_t index, uint8_t notes) {
+static inline bool has_note(const tick *t, uint32_t index, uint16_t notes) {
     return (atomic_load_explicit(&t->notes[index], memory_order_relaxed) & notes) != 0;
 }
 
-static inline void add_note(const tick *t, uint32_t index, uint8_t notes) {
+static inline void add_note(const tick *t, uint32_t index, uint16_t notes) {
     if (notes & ~atomic_load_explicit(&t->notes[index], memory_order_relaxed))
         atomic_fetch_or_explicit(&t->notes[index], notes, memory_order_relaxed);
 }

@@ -70,6 +70,8 @@ const traits *zoe__traits_create(pool *owner, const body_props *props, const zoe
         .pushed = is_pushed(props),
         .sensor = (props->flags & ZOE_BODY_SENSOR) != 0,
         .is_ball = shape->type == ZOE_SHAPE_SPHERE && props->locks == 0,
+        .light = props->motion == ZOE_MOTION_PARTICLE && props->quadratic_drag == 0 &&
+                 props->fall_multiplier == 1,
         .round = moments.x == moments.y && moments.y == moments.z,
         .off_center = !v3_is_zero(shape->center),
         .in_medium = props->drag > 0 || props->quadratic_drag > 0 || props->spin_drag > 0 ||

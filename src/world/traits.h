@@ -43,6 +43,7 @@ typedef struct traits {
     float margin;             /* Its half of the gap within which contacts are made. */
     bool pushed;              /* Dynamic, or a particle. */
     bool sensor;
+    bool light;           /* A particle with no quadratic drag and no fall multiplier. */
     bool is_ball;         /* A sphere without locks of its own. */
     bool round;           /* The three moments are equal. */
     bool off_center;      /* The centre of mass is not the shape's origin. */

@@ -7,7 +7,7 @@ typedef struct scanner {
     pair_grid *grid;
     uint32_t entry;
     uint32_t count;
-    uint32_t hits[PAIR_BATCH + LANES][2]; /* Entries. */
+    uint32_t hits[PAIR_BATCH + 64][2]; /* Entries. */
 } scanner;
 
 /* Decides who owns each pair, and hands the batch over. */
@@ -35,13 +35,12 @@ static void flush(scanner *s) {
 
 /* Which of the LANES entries from `first`, and before `end`, meet the body. */
 ALWAYS_INLINE uint32_t test_entries(const scanner *s, uint32_t first, uint32_t end) {
-    wide apart = w_all(0);
+    wide_mask meets = ~(wide_mask){0};
     UNROLL for (uint32_t axis = 0; axis < 3; axis++) {
-        wide above = w_load(s->grid->low[axis] + first) - s->high[axis];
-        wide below = s->low[axis] - w_load(s->grid->high[axis] + first);
-        apart = w_max(apart, w_max(above, below));
+        meets &= (w_load(s->grid->low[axis] + first) <= s->high[axis]) &
+                 (s->low[axis] <= w_load(s->grid->high[axis] + first));
     }
-    return w_bits(apart <= 0.0F) & ((1U << min_u(end - first, LANES)) - 1);
+    return w_bits(meets) & ((1U << min_u(end - first, LANES)) - 1);
 }
 
 ALWAYS_INLINE void add_hit(scanner *s, uint32_t entry) {
@@ -67,19 +66,38 @@ static void scan_buckets(scanner *s, const grid_level *level, uint32_t bucket, u
         scan_entries(s, start[0], start[bucket + count - size]);
 }
 
-/* Half of the 27 cells around the body's own; the bodies in the other half will find it. */
+/* Half of the 27 cells around the body's own; the bodies in the other half will find it. The five
+ * rows are mostly short, so the start of each is tested without a branch. */
 static void scan_own_level(scanner *s, const grid_level *level) {
+    enum {
+        ROWS = 5,
+        HEAD = LANES < 12 ? LANES : 12
+    };
     const uint32_t *start = s->grid->bucket_start + level->first_bucket;
     uint32_t mask = level->bucket_mask;
     uint32_t bucket = s->grid->buckets[s->entry] - level->first_bucket;
     uint32_t y = level->stride_y;
     uint32_t z = level->stride_z;
-    const uint32_t rows[] = {y, z - y, z, z + y};
-    scan_entries(s, s->entry + 1, start[min_u(bucket + 1, mask) + 1]);
-    if (bucket == mask)
-        scan_entries(s, start[0], start[1]);
-    for (uint32_t row = 0; row < COUNT_OF(rows); row++)
-        scan_buckets(s, level, (bucket + rows[row] - 1) & mask, 3);
+    const uint32_t steps[ROWS] = {0, y, z - y, z, z + y};
+    uint32_t firsts[ROWS];
+    uint64_t hits = 0;
+    UNROLL for (uint32_t row = 0; row < ROWS; row++) {
+        uint32_t from = row == 0 ? bucket : (bucket + steps[row] - 1) & mask;
+        uint32_t to = from + (row == 0 ? 2 : 3);
+        uint32_t first = firsts[row] = row == 0 ? s->entry + 1 : start[from];
+        uint32_t end = start[min_u(to, mask + 1)];
+        hits |= (uint64_t)test_entries(s, first, min_u(end, first + HEAD)) << row * HEAD;
+        if (end - first > HEAD)
+            scan_entries(s, first + HEAD, end);
+        if (to > mask + 1)
+            scan_entries(s, start[0], start[to - (mask + 1)]);
+    }
+    for (; hits; hits &= hits - 1) {
+        uint32_t bit = (uint32_t)__builtin_ctzll(hits);
+        add_hit(s, firsts[bit / HEAD] + bit % HEAD);
+    }
+    if (s->count >= PAIR_BATCH)
+        flush(s);
 }
 
 /* About how many scans a box of some size takes to search a level. */

@@ -10,8 +10,7 @@ static batch_pass pass_for(row_kind kind, row_pass pass) {
         WIDE(zoe__prepare_contacts), WIDE(zoe__collide_contacts), WIDE(zoe__settle_contacts),
         WIDE(zoe__store_contacts)};
     static const batch_pass touches[ROW_PASSES] = {
-        WIDE(zoe__prepare_touches), WIDE(zoe__collide_touches), WIDE(zoe__settle_touches),
-        WIDE(zoe__store_touches)};
+        WIDE(zoe__prepare_touches), WIDE(zoe__collide_touches), NULL, WIDE(zoe__store_touches)};
     return kind == ROWS_TOUCH ? touches[pass] : contacts[pass];
 }
 
@@ -28,7 +27,8 @@ static void pass_rows(const stage *s, const tile *of, row_pass pass, uint32_t nu
             continue;
         run.kind = kind;
         run.count = (of->counts[kind] + LANES - 1) / LANES;
-        pass_for(kind, pass)(&run, number);
+        if (pass_for(kind, pass))
+            pass_for(kind, pass)(&run, number);
         run.lanes += (size_t)run.count * LANES;
         run.deltas += (size_t)run.count * LANES;
         run.rows += run.count * batch_bytes(kind);

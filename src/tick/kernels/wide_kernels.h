@@ -16,11 +16,6 @@ typedef struct batches {
     bool streaming; /* The stage is too large for this core's cache. */
 } batches;
 
-ALWAYS_INLINE void prefetch_bytes(const void *base, size_t offset, size_t size) {
-    UNROLL for (size_t at = 0; at < size; at += CACHE_LINE)
-        __builtin_prefetch((const void *)((uintptr_t)base + offset + at));
-}
-
 typedef void (*batch_pass)(const batches *run, uint32_t number);
 
 /* The passes of one family of constraints. */
@@ -46,7 +41,7 @@ void WIDE(zoe__store_contacts)(const batches *run, uint32_t number);
 size_t WIDE(zoe__touch_bytes)(void);
 void WIDE(zoe__prepare_touches)(const batches *run, uint32_t number);
 void WIDE(zoe__collide_touches)(const batches *run, uint32_t number);
-void WIDE(zoe__settle_touches)(const batches *run, uint32_t number);
+
 void WIDE(zoe__store_touches)(const batches *run, uint32_t number);
 
 /* The two bodies of each lane of a batch, as indices on the stage. */
