@@ -23,20 +23,19 @@ typedef struct hull {
     const uint8_t *fans;
 } hull;
 
-/* The vertex's number rides in the low bits of its height, so one maximum finds both. That blurs
- * heights by a part in 2^17, far below any tolerance of a contact. */
+/* Group numbers only rise, so a maximum keeps that of each lane's best without a branch. */
 ALWAYS_INLINE uint32_t hull_furthest(const hull *solid, vec3 direction) {
-    const int32_t number_bits = ZOE_MAX_HULL_VERTICES / 4 - 1;
-    quad best = quad_all(-FLT_MAX);
-    quad_mask number = {0, 0, 0, 0};
-    for (uint32_t i = 0; 4 * i < solid->vertex_count; i++) {
-        quad_mask height = (quad_mask)quad3_dot(&solid->groups[i], direction);
-        best = quad_max(best, (quad)((height & ~number_bits) | number));
-        number += 1;
+    quad best = quad3_dot(&solid->groups[0], direction);
+    quad number = {0, 1, 2, 3};
+    quad found = number;
+    for (uint32_t i = 1; 4 * i < solid->vertex_count; i++) {
+        quad height = quad3_dot(&solid->groups[i], direction);
+        number += 4;
+        found = quad_max(found, (quad)((height > best) & (quad_mask)number));
+        best = quad_max(best, height);
     }
-    uint32_t lane = (uint32_t)__builtin_ctz(quad_bits(best == quad_peak(best)) | 8);
-    uint32_t found = 4 * (uint32_t)(((quad_mask)best)[lane] & number_bits) + lane;
-    return found < solid->vertex_count ? found : 0;
+    uint32_t vertex = (uint32_t)quad_peak((quad)((best == quad_peak(best)) & (quad_mask)found))[0];
+    return vertex < solid->vertex_count ? vertex : 0;
 }
 
 #endif

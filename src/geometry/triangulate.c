@@ -96,9 +96,11 @@ static void draw_level(canvas *out, const zoe_shape_desc *desc) {
 static void draw(canvas *out, const zoe_shape *shape) {
     switch (shape->type) {
     case ZOE_SHAPE_BOX:
-        for (uint32_t i = 0; i < 6; i++)
+        for (uint32_t i = 0; i < 6; i++) {
+            mat3 axes = mat3_from_quat(quat_identity());
             draw_box_face(out, shape->half_extents,
-                          v3_scale(v3(i / 2 == 0, i / 2 == 1, i / 2 == 2), i & 1 ? 1 : -1));
+                          v3_scale(mat3_column(&axes, i / 2), i & 1 ? 1 : -1));
+        }
         break;
     case ZOE_SHAPE_PLANE:
         draw_box_face(out, v3(1000, 0, 1000), v3(0, 1, 0));

@@ -13,7 +13,7 @@ double oracle_reach(const placed_shape *shape, dvec3 direction) {
     const zoe_shape_desc *desc = &shape->shape->desc;
     dvec3 d = d3_rotate(quat_inverse(shape->rotation), direction);
     double most = desc->points || desc->parts ? -DBL_MAX : 0;
-    for (uint32_t i = 0; i < desc->part_count; i++) {
+    for (uint32_t i = 0; desc->parts && i < desc->part_count; i++) {
         placed_shape part = placed_part(shape, i);
         most = fmax(most, oracle_reach(&part, direction));
     }
@@ -73,7 +73,7 @@ static double surface_gap(fixture *f, const placed_shape *a, const placed_shape 
 double oracle_gap(fixture *f, const placed_shape *a, const placed_shape *b, double range) {
     const placed_shape *whole = a->shape->desc.parts ? a : b;
     double least = DBL_MAX;
-    for (uint32_t i = 0; i < whole->shape->desc.part_count; i++) {
+    for (uint32_t i = 0; whole->shape->desc.parts && i < whole->shape->desc.part_count; i++) {
         placed_shape part = placed_part(whole, i);
         least = min_d(least, oracle_gap(f, whole == a ? &part : a, whole == a ? b : &part, range));
     }

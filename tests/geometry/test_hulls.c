@@ -132,8 +132,8 @@ static void points_without_volume_are_refused_by_name(void **state) {
         vec3 points[50];
         quat rotation = any_rotation(f);
         for (uint32_t i = 0; i < COUNT_OF(points); i++)
-            points[i] =
-                quat_rotate(rotation, v3_mul(in_cube(f, 5), v3(dimensions > 0, dimensions > 1, 0)));
+            points[i] = quat_rotate(rotation, v3_mul(in_cube(f, 5), v3(dimensions > 0 ? 1 : 0,
+                                                                       dimensions > 1 ? 1 : 0, 0)));
         zoe_shape *shape = NULL;
         assert_int_equal(zoe_shape_create_hull(f->engine, points, COUNT_OF(points), &shape),
                          ZOE_ERROR_ARGUMENT);
