@@ -1,5 +1,6 @@
 core_sources += files(
   'apply_edits.c',
+  'backstop.c',
   'collect.c',
   'contact_events.c',
   'find_pairs.c',

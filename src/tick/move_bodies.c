@@ -124,9 +124,16 @@ void zoe__move_solved_body(const tick *t, uint32_t index, const body_frame *fram
         velocity = at_most(velocity, max_f(unaided, PUSH_SPEED));
         shift = at_most(shift, (unaided + PUSH_SPEED) * t->dt);
     }
-    move_body(t, index, shift, velocity,
-              (turning){mat3_apply(&root, quad_xyz(solved->moved.angular)),
-                        mat3_apply(&root, quad_xyz(solved->predicted.angular))});
+    turning frozen = {mat3_apply(&root, quad_xyz(solved->moved.angular)),
+                      mat3_apply(&root, quad_xyz(solved->predicted.angular))};
+    const reach *r = &t->reach[index];
+    if (r->distance + r->swing + v3_length(shift) <= t->bodies[index].traits->shape->thickness) {
+        move_body(t, index, shift, velocity, frozen);
+        return;
+    }
+    const body old = t->bodies[index];
+    move_body(t, index, shift, velocity, frozen);
+    zoe__hold_in_front(t, index, &old, shift);
 }
 
 /* The substeps of a body in a medium, or under a torque. */

@@ -12,6 +12,9 @@ body_medium zoe__medium_of(const tick *t, const body *b);
 void zoe__move_solved_body(const tick *t, uint32_t index, const body_frame *frame,
                            const solver_body *solved);
 
+/* For a fast body that has just been moved from `old`, its centre by `shift`. */
+void zoe__hold_in_front(const tick *t, uint32_t index, const body *old, vec3 shift);
+
 /* Moves every body that has no constraint. These need no buffers. */
 void zoe__move_free_bodies(tick *t);
 

@@ -201,6 +201,45 @@ static void every_solid_comes_to_lie_on_hills(void **state) {
     close_stage(&s);
 }
 
+static void bullets_stop_at_thin_walls_from_any_distance(void **state) {
+    fixture *f = *state;
+    const placed_shape walls[] = {place(make_box(f, 400, 0.005F, 400), 0, -0.005, 0),
+                                  make_ground(f, ZOE_SHAPE_MESH, 100, 8, 0),
+                                  make_ground(f, ZOE_SHAPE_HEIGHTFIELD, 100, 8, 0)};
+    for (uint32_t i = 0; i < 12 * COUNT_OF(walls) * SOLID_TYPES; i++) {
+        stage s = open_stage(f, 0);
+        fix(&s, walls[i / SOLID_TYPES % 3]);
+        vec3 velocity = v3_scale(v3_sub(in_cube(f, 0.3F), UP), between(f, 20, 900));
+        placed_shape shot = place(any_solid(f, i % SOLID_TYPES, 0.1F), 0,
+                                  (double)(0.2F - velocity.y * between(f, 0, 0.05F)), 0);
+        shot.rotation = any_rotation(f);
+        zoe_body_state end = after(&s, 8, spawn(&s, body_at(shot, velocity, 0.6F)));
+        assert_between(end.position.y + (double)quat_rotate(end.rotation, shot.shape->center).y, 0,
+                       100);
+        close_stage(&s);
+    }
+}
+
+static void a_bullet_that_glances_into_a_corner_stays_in_it(void **state) {
+    fixture *f = *state;
+    const vec3 points[] = {{-50, 0, 0}, {0, 0, 50}, {0, 0, -50}, {0, 50, 0}};
+    const uint32_t triangles[] = {0, 1, 2, 2, 1, 3};
+    const zoe_shape *corner = make_shape(f, (zoe_shape_desc){.type = ZOE_SHAPE_MESH,
+                                                             .points = points,
+                                                             .point_count = 4,
+                                                             .triangles = triangles,
+                                                             .triangle_count = 2});
+    for (uint32_t i = 0; i < 40; i++) {
+        stage s = open_stage(f, 0);
+        fix(&s, place(corner, 0, 0, 0));
+        placed_shape shot = place(make_ball(f, 0.05F), (double)between(f, -9, -2), 0.5, 0);
+        zoe_body_state end = after(&s, 5, spawn(&s, body_at(shot, v3(300, -100, 0), 0)));
+        assert_between(end.position.x, -10, -0.04);
+        assert_between(end.position.y, 0.04, 10);
+        close_stage(&s);
+    }
+}
+
 static void a_near_miss_is_not_deflected(void **state) {
     fixture *f = *state;
     const placed_shape posts[] = {place(make_ball(f, 1), 0, 0, 0),
@@ -229,6 +268,8 @@ int main(void) {
         GEOMETRY_TEST(a_column_of_cylinders_stands),
         GEOMETRY_TEST(a_table_stands_on_its_legs_and_slides_as_they_do),
         GEOMETRY_TEST(every_solid_comes_to_lie_on_hills),
+        GEOMETRY_TEST(bullets_stop_at_thin_walls_from_any_distance),
+        GEOMETRY_TEST(a_bullet_that_glances_into_a_corner_stays_in_it),
         GEOMETRY_TEST(a_near_miss_is_not_deflected),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
