@@ -26,13 +26,15 @@ widths = {'1': [], '4': []}
 if host_machine.cpu_family() == 'x86_64'
   widths += {'8': ['-mavx2'], '16': ['-mavx512f', '-mavx512vl', '-mavx512dq']}
 endif
+# A sanitizer multiplies the code of each inlined copy, and a kernel then takes minutes to compile.
+kernel_args = get_option('b_sanitize') == 'none' ? [] : ['-Dalways_inline=noinline']
 kernels = []
 if kernel_sources.length() > 0
   foreach lanes, flags : widths
     kernels += static_library(
       'kernels' + lanes,
       kernel_sources,
-      c_args: core_args + flags + ['-DLANES=' + lanes],
+      c_args: core_args + kernel_args + flags + ['-DLANES=' + lanes],
       include_directories: [public_include, private_include],
       gnu_symbol_visibility: 'hidden',
       pic: true,
