@@ -3,6 +3,7 @@
 #define ZOETROPE_ZOETROPE_H
 
 #include <zoetrope/body.h>
+#include <zoetrope/character.h>
 #include <zoetrope/edits.h>
 #include <zoetrope/engine.h>
 #include <zoetrope/events.h>

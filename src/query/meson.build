@@ -1,7 +1,10 @@
 core_sources += files(
+  'capsule.c',
+  'character.c',
   'gather.c',
   'index.c',
   'query.c',
   'question.c',
   'search.c',
+  'stride.c',
 )
