@@ -12,6 +12,7 @@ bench_cases = files(
   'cases/horde.c',
   'cases/idle.c',
   'cases/machine.c',
+  'cases/rays.c',
   'cases/tick.c',
 )
 
