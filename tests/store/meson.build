@@ -14,6 +14,14 @@ foreach name : ['broken_runs', 'diff', 'history', 'no_memory', 'replay', 'snapsh
   test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: 'store', timeout: 120)
 endforeach
 
+configure_file(
+  input: '../../docs/determinism.md',
+  output: 'determinism.inc',
+  command: ['sed', '-n', '/^```c$/,/^```$/{/^```/!p;}', '@INPUT@'],
+  capture: true,
+)
+test('determinism manual', executable('test_manual', 'test_manual.c', kwargs: store_settings), suite: 'store')
+
 make_replays = executable('make_replays', 'make_replays.c', kwargs: store_settings)
 run_target('pin-replays', command: [make_replays, data / 'replays'])
 executable('verify_replays', 'verify_replays.c', kwargs: store_settings)

@@ -1,0 +1,38 @@
+/* The examples of docs/determinism.md, as they stand there. */
+#include "stored.h"
+
+#include "determinism.inc"
+
+static void the_examples_do_what_the_page_says(void **state) {
+    playground *p = *state;
+    scratch_file file = make_scratch_file();
+    MUST(zoe_add_impulse(p->edits, 2, (zoe_vec3){900, 0, 0}));
+    MUST(record_a_second(p->engine, &p->world, p->edits, file.path));
+    assert_true(physics_is_unchanged(p->engine, file.path));
+    remove_scratch_file(&file);
+
+    zoe_history *history = NULL;
+    MUST(zoe_history_create(p->engine, p->world, 8, &history));
+    MUST(zoe_despawn(p->edits, 4));
+    MUST(zoe_history_advance(history, p->engine, p->edits));
+    MUST(zoe_history_advance(history, p->engine, NULL));
+    zoe_edits *late = NULL;
+    MUST(zoe_edits_create(p->engine, p->world, 1, &late));
+    MUST(zoe_despawn(late, 3));
+    MUST(take_late_input(history, p->engine, zoe_world_tick_count(p->world), late, p->edits));
+    assert_int_equal(zoe_world_body_count(zoe_history_newest(history)),
+                     zoe_world_body_count(p->world) - 2);
+    zoe_edits_destroy(late);
+    zoe_history_destroy(history);
+
+    zoe_world *joined = NULL;
+    MUST(
+        send_without_shapes(p->engine, p->world, (const zoe_shape *const *)p->toys, TOYS, &joined));
+    must_match(joined, p->world);
+    zoe_world_release(joined);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {playground_test(the_examples_do_what_the_page_says)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
