@@ -2,6 +2,7 @@
  * inside it. Triangles use the watertight test of Woop, Benthin and Wald (2013). */
 #include "geometry/cast.h"
 #include "geometry/pieces.h"
+#include "geometry/sweep_walk.h"
 
 typedef struct ray {
     dvec3 origin, travel;
@@ -181,6 +182,20 @@ static double start_walk(const ray *r, const zoe_shape *shape, triangle_walk *wa
     return skipped;
 }
 
+static void cast_at_mesh(ray_cast *cast, const ray *r, const placed_shape *mesh,
+                         const bvh_probe *probe, double skipped) {
+    ray_view view = view_along(r);
+    sweep_walk walk;
+    sweep_start(&walk, mesh->shape->tree, probe);
+    const uint32_t *ids;
+    for (uint32_t count; (count = sweep_next(&walk, float_above(cast->path.most - skipped), &ids));)
+        for (uint32_t i = 0; i < count; i++) {
+            triangle t = mesh_triangle(&mesh->shape->desc, ids[i]);
+            if (pierces(&view, &t))
+                cast_at_triangle(cast, r, mesh->rotation, &t);
+        }
+}
+
 static void cast_at_tree(ray_cast *cast, const placed_shape *target) {
     ray r = ray_in(target, cast);
     triangle_walk walk;
@@ -192,7 +207,11 @@ static void cast_at_tree(ray_cast *cast, const placed_shape *target) {
             cast_at_solid(cast, &part.placed, part.index);
             walk.boxes.probe.most = float_above(cast->path.most - skipped);
         }
-    } else if (!v3_is_zero(cast->path.travel)) {
+    } else if (v3_is_zero(cast->path.travel)) {
+        return;
+    } else if (target->shape->type == ZOE_SHAPE_MESH) {
+        cast_at_mesh(cast, &r, target, &walk.boxes.probe, skipped);
+    } else {
         ray_view view = view_along(&r);
         while (zoe__next_triangles(&walk)) {
             for (uint32_t i = 0; i < walk.count; i++)

@@ -1,6 +1,7 @@
 #include "query/search.h"
 
 #include "base/error.h"
+#include "geometry/sweep_walk.h"
 
 enum {
     FIRST_FILTER_SIZE = 32,
@@ -51,12 +52,12 @@ typedef struct search {
     const zoe_query_filter *filter;
     visit_fn visit;
     void *context;
-    bvh_walk walk; /* Its probe serves every tree. */
+    bvh_probe probe;
 } search;
 
 static inline void offer(search *s, const body *b) {
     if (admits(s->filter, b))
-        s->walk.probe.most = s->visit(s->context, b);
+        s->probe.most = s->visit(s->context, b);
 }
 
 /* Tries up to four nodes of a resting tree at once, and goes into the nearest first. */
@@ -84,13 +85,13 @@ static void search_nodes(search *s, const tree_node *const *nodes, uint32_t coun
     quad_box boxes = {quad3_of(box[0]->min, box[1]->min, box[2]->min, box[3]->min),
                       quad3_of(box[0]->max, box[1]->max, box[2]->max, box[3]->max)};
     quad keys;
-    uint32_t bits = probe_boxes(&s->walk.probe, &boxes, &keys) & ((1U << count) - 1);
+    uint32_t bits = probe_boxes(&s->probe, &boxes, &keys) & ((1U << count) - 1);
     while (bits) {
         uint32_t nearest = (uint32_t)__builtin_ctz(bits);
         for (uint32_t rest = bits & (bits - 1); rest; rest &= rest - 1)
             if (keys[__builtin_ctz(rest)] < keys[nearest])
                 nearest = (uint32_t)__builtin_ctz(rest);
-        if (keys[nearest] > s->walk.probe.most)
+        if (keys[nearest] > s->probe.most)
             return;
         bits &= ~(1U << nearest);
         if (nodes[nearest]->bit == LEAF_BIT)
@@ -101,35 +102,45 @@ static void search_nodes(search *s, const tree_node *const *nodes, uint32_t coun
 }
 
 static void search_resting(search *s, const tree_node *root) {
-    if (root && s->walk.probe.most >= 0)
+    if (root && s->probe.most >= 0)
         search_nodes(s, &root, 1);
 }
 
+static void walk_awake(search *s, const scope *in) {
+    bvh_walk walk;
+    bvh_start(&walk, in->awake, s->probe);
+    for (const uint32_t *index; bvh_next(&walk, &index); walk.probe.most = s->probe.most)
+        offer(s, &in->world->awake[*index]);
+}
+
+static void sweep_awake(search *s, const scope *in) {
+    sweep_walk walk;
+    sweep_start(&walk, in->awake, &s->probe);
+    for (const uint32_t *index; sweep_next(&walk, s->probe.most, &index);)
+        offer(s, &in->world->awake[*index]);
+}
+
 static void scan_awake(search *s, const zoe_world *world) {
-    for (uint32_t i = 0; i < world->awake_count && s->walk.probe.most >= 0; i++) {
+    for (uint32_t i = 0; i < world->awake_count && s->probe.most >= 0; i++) {
         if (!admits(s->filter, &world->awake[i]))
             continue;
         quad_box boxes = {0};
         quad keys;
         quad_box_set(&boxes, 0, awake_bounds(&world->awake[i]));
-        if (probe_boxes(&s->walk.probe, &boxes, &keys) & 1)
+        if (probe_boxes(&s->probe, &boxes, &keys) & 1)
             offer(s, &world->awake[i]);
     }
 }
 
 void zoe__search(const scope *in, const bvh_probe *probe, visit_fn visit, void *context) {
     const zoe_world *world = in->world;
-    search s;
-    s.filter = &in->filter;
-    s.visit = visit;
-    s.context = context;
-    bvh_start(&s.walk, in->awake, *probe);
-    if (in->awake) {
-        for (const uint32_t *index; bvh_next(&s.walk, &index);)
-            offer(&s, &world->awake[*index]);
-    } else if (sees_awake(in)) {
+    search s = {&in->filter, visit, context, *probe};
+    if (in->awake && probe->by_distance)
+        walk_awake(&s, in);
+    else if (in->awake)
+        sweep_awake(&s, in);
+    else if (sees_awake(in))
         scan_awake(&s, world);
-    }
     if (in->filter.motions & PUSHED_MOTIONS)
         search_resting(&s, world->places[RESTING_SLEEPER]);
     if (in->filter.motions & ~(uint32_t)PUSHED_MOTIONS)
