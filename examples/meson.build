@@ -4,3 +4,4 @@ horde_dep = declare_dependency(
   dependencies: [zoetrope_static_dep, libm, openmp],
 )
 test('horde_example', executable('horde', 'horde_main.c', dependencies: horde_dep))
+test('platformer_example', executable('platformer', 'platformer.c', dependencies: [zoetrope_dep, libm]))

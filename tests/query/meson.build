@@ -1,6 +1,13 @@
+configure_file(
+  input: ['../../docs/queries.md', '../../docs/character.md'],
+  output: 'manual.inc',
+  command: ['sed', '-n', '/^```c$/,/^```$/{/^```/!p;}', '@INPUT@'],
+  capture: true,
+)
+
 query_deps = [zoetrope_private_dep, cmocka, dependency('threads')]
 query_stage = static_library('query_stage', 'stage.c', dependencies: query_deps)
-foreach name : ['brute_force', 'character', 'queries', 'threads']
+foreach name : ['brute_force', 'character', 'manual', 'queries', 'threads']
   test(
     'query_' + name,
     executable(
