@@ -36,7 +36,7 @@ ALWAYS_INLINE sweep_axis sweep_along(const bvh_probe *probe, uint32_t axis) {
                         quad_all(0.999999F * inverse),
                         quad_all(inverse),
                         (uint32_t)sizeof(quad) * (axis + 3 * backward),
-                        (uint32_t)sizeof(quad) * (axis + 3 * !backward)};
+                        (uint32_t)sizeof(quad) * (axis + 3 * (1 - backward))};
 }
 
 ALWAYS_INLINE void sweep_start(sweep_walk *walk, const bvh *tree, const bvh_probe *probe) {
