@@ -72,5 +72,5 @@ fuzz() {
     local program=$scratch/fuzz/$1
     shift
     "$program" "$program-corpus" -max_total_time="${FUZZ_SECONDS:-20}" -timeout=60 \
-        -artifact_prefix="$program-" -verbosity=0 -print_final_stats=1 "$@"
+        -artifact_prefix="$program-" -verbosity=0 -print_funcs=0 -print_final_stats=1 "$@"
 }
