@@ -1,0 +1,98 @@
+/* Changing what a body is while it touches others. */
+#include "lab.h"
+
+static void a_body_can_change_between_any_two_kinds_of_motion(void **state) {
+    lab *l = *state;
+    for (uint32_t trial = 0; trial < 16; trial++) {
+        start(l, on_earth());
+        zoe_body_desc desc = body_at(l->ball, 0, 100, 0);
+        desc.motion = trial / 4;
+        desc.velocity.x = desc.motion == ZOE_MOTION_STATIC ? 0 : 2;
+        zoe_body_id id = put(l, desc);
+        run(l, 30);
+        vec3 velocity = velocity_of(l, id);
+        zoe_motion motion = (zoe_motion)(trial % 4);
+        assert_ok(zoe_set_motion(l->edits, id, motion));
+        run(l, 60);
+        bool falls = motion == ZOE_MOTION_DYNAMIC || motion == ZOE_MOTION_PARTICLE;
+        velocity.y -= falls ? (float)G : 0;
+        assert_same_vector(velocity_of(l, id), motion == ZOE_MOTION_STATIC ? v3_all(0) : velocity,
+                           1e-3);
+        assert_int_equal(info_of(l, id).mass > 0, falls);
+        assert_int_equal(zoe_world_awake_count(l->world), speed_of(l, id) > 0);
+    }
+}
+
+static void a_box_frozen_in_a_column_holds_those_above_until_it_is_freed(void **state) {
+    lab *l = *state;
+    put_ground(l);
+    zoe_body_id first = put_column(l, 0, 3);
+    run_until_asleep(l);
+    assert_ok(zoe_set_motion(l->edits, first + 1, ZOE_MOTION_STATIC));
+    assert_ok(zoe_despawn(l->edits, first));
+    run_until_asleep(l);
+    assert_close(place_of(l, first + 2).y, 2.5, 0.005);
+    assert_ok(zoe_set_motion(l->edits, first + 1, ZOE_MOTION_DYNAMIC));
+    run_until_asleep(l);
+    assert_close(place_of(l, first + 2).y, 1.5, 0.005);
+}
+
+static void a_new_shape_keeps_a_given_mass_or_else_the_density(void **state) {
+    lab *l = *state;
+    put_ground(l);
+    zoe_body_id dense = put_column(l, 0, 1);
+    zoe_body_id weighed = put_column(l, 5, 1);
+    assert_ok(zoe_set_property(l->edits, weighed, ZOE_PROPERTY_MASS, 7));
+    run_until_asleep(l);
+    assert_ok(zoe_set_shape(l->edits, dense, make_box(l->f, 1, 1, 1)));
+    assert_ok(zoe_set_shape(l->edits, weighed, make_ball(l->f, 0.25F)));
+    run_until_asleep(l);
+    assert_close(info_of(l, dense).mass, 8000, 0.01);
+    assert_close(info_of(l, weighed).mass, 7, 0);
+    assert_close(place_of(l, dense).y, 1, 0.002);
+    assert_close(place_of(l, weighed).y, 0.25, 0.002);
+    assert_ok(zoe_set_property(l->edits, weighed, ZOE_PROPERTY_DENSITY, 48));
+    commit(l);
+    assert_close(info_of(l, weighed).mass, PI_F, 1e-5);
+}
+
+static void a_new_material_takes_effect_on_contacts_that_exist(void **state) {
+    lab *l = *state;
+    zoe_body_id ground = put_ground(l);
+    zoe_body_desc desc = body_at(l->cube, 0, 0.5, 0);
+    desc.force.x = 2000;
+    zoe_body_id box = put(l, desc);
+    run_until_asleep(l);
+    assert_ok(zoe_set_property(l->edits, ground, ZOE_PROPERTY_FRICTION, 0));
+    run(l, 60);
+    assert_close(velocity_of(l, box).x, 2, 0.01);
+    assert_ok(zoe_set_property(l->edits, ground, ZOE_PROPERTY_RESTITUTION, 0.5F));
+    assert_ok(zoe_set_velocity(l->edits, box, v3(0, -8, 0)));
+    run(l, 1);
+    assert_close(velocity_of(l, box).y, 4, 0.25);
+}
+
+static void edits_take_effect_in_the_order_written(void **state) {
+    lab *l = *state;
+    start(l, in_space());
+    zoe_body_id id = put(l, body_at(l->cube, 0, 0, 0));
+    assert_ok(zoe_add_impulse(l->edits, id, v3(0, 1000, 0)));
+    assert_ok(zoe_set_velocity(l->edits, id, v3(1, 0, 0)));
+    assert_ok(zoe_add_impulse(l->edits, id, v3(1000, 0, 0)));
+    assert_ok(zoe_set_property(l->edits, id, ZOE_PROPERTY_MASS, 250));
+    assert_ok(zoe_add_impulse(l->edits, id, v3(1000, 0, 0)));
+    assert_ok(zoe_set_position(l->edits, id, (dvec3){0, 0, 9}));
+    run(l, 60);
+    assert_same_vector(place_of(l, id), v3(6, 0, 9), 1e-5);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        LAB_TEST(a_body_can_change_between_any_two_kinds_of_motion),
+        LAB_TEST(a_box_frozen_in_a_column_holds_those_above_until_it_is_freed),
+        LAB_TEST(a_new_shape_keeps_a_given_mass_or_else_the_density),
+        LAB_TEST(a_new_material_takes_effect_on_contacts_that_exist),
+        LAB_TEST(edits_take_effect_in_the_order_written),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
