@@ -1,7 +1,8 @@
 #include "tick/sleep.h"
 
-#define SLEEP_SPEED 0.03F        /* m/s, at a body's rim; or its own size a second, if less. */
-#define SLEEP_SECONDS 0.5F       /* For which it must be slower than that. */
+#define SLEEP_SPEED 0.03F  /* m/s, at a body's rim; or its own size a second, if less. */
+#define SLEEP_SECONDS 0.5F /* For which it must be slower than that. */
+#define SLEEP_TICKS 28 /* Or longer: a landing takes ticks to die down and show a gentle push. */
 #define LEAST_ACCELERATION 5e-4F /* m/s^2. Below this a steady change counts as none. */
 #define STEADY_SECONDS 0.25F
 
@@ -25,11 +26,12 @@ bool zoe__doze(const tick *t, body *b, vec3 speed_change, vec3 spin_change, bool
         b->rest_time = b->trend = b->trend_time = 0;
         return false;
     }
-    b->rest_time = min_f(b->rest_time + t->dt, SLEEP_SECONDS);
+    float wait = max_f(SLEEP_SECONDS, SLEEP_TICKS * t->dt);
+    b->rest_time = min_f(b->rest_time + t->dt, wait);
     bool pushed_on =
         accelerates_steadily(t, b, v3_length(speed_change) + size * v3_length(spin_change));
     bool held = constrained || v3_is_zero(acceleration_of(t, b));
-    return b->rest_time >= SLEEP_SECONDS && held && !pushed_on;
+    return b->rest_time >= wait && held && !pushed_on;
 }
 
 void zoe__lay_to_rest(const tick *t) {

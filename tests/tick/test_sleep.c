@@ -131,6 +131,33 @@ static void a_static_body_that_appears_inside_a_sleeper_pushes_it_out(void **sta
     assert_between(place_of(l, box).x, 0.19, 1);
 }
 
+static void a_gentle_steady_acceleration_does_not_doze_off(void **state) {
+    lab *l = *state;
+    const float gentle = 0.002F;
+    for (int trial = 0; trial < 9; trial++) {
+        zoe_settings settings = on_earth();
+        settings.tick_rate = trial < 3 ? 60 : trial < 6 ? 30 : 240;
+        zoe_body_desc desc = body_at(trial % 3 ? l->ball : l->cube, 0, 0.5, 0);
+        float expected = gentle;
+        if (trial % 3 == 0) { /* Pushed across ice. */
+            desc.friction = 0;
+            desc.force.x = 1000 * gentle;
+        } else if (trial % 3 == 1) { /* Rolling down a faint slope. */
+            settings.gravity.x = gentle;
+            expected *= 5.0F / 7;
+        } else { /* In space. */
+            settings.gravity = v3(gentle, 0, 0);
+            desc.position.y = 5;
+        }
+        start(l, settings);
+        put_ground(l);
+        zoe_body_id id = put(l, desc);
+        run(l, 10 * (int)settings.tick_rate);
+        assert_int_equal(l->seen[ZOE_EVENT_SLEEP], 0);
+        assert_close(velocity_of(l, id).x, 10 * expected, 0.2 * expected);
+    }
+}
+
 static void a_body_coasts_through_space_however_slowly(void **state) {
     lab *l = *state;
     zoe_settings settings = in_space();
@@ -152,6 +179,7 @@ int main(void) {
         LAB_TEST(an_edit_wakes_the_island_but_a_change_of_reporting_wakes_none),
         LAB_TEST(sleepers_fall_when_their_support_goes_in_any_way),
         LAB_TEST(a_static_body_that_appears_inside_a_sleeper_pushes_it_out),
+        LAB_TEST(a_gentle_steady_acceleration_does_not_doze_off),
         LAB_TEST(a_body_coasts_through_space_however_slowly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
