@@ -102,7 +102,7 @@ ALWAYS_INLINE void move_body(const tick *t, uint32_t index, vec3 shift, vec3 vel
     b->velocity = at_most(snapped(velocity), ZOE_MAX_SPEED);
 
     bool constrained = t->ranks[index] != NO_INDEX;
-    if (t->settings->sleep && (!zoe__doze(t, b, v3_sub(b->velocity, old_velocity),
+    if (t->settings->sleep && (!zoe__doze(t, b, shift, v3_sub(b->velocity, old_velocity),
                                           v3_sub(b->spin, old_spin), constrained) ||
                                has_note(t, index, NOTE_RESTLESS)))
         add_note(t, island_of(t, index), NOTE_RESTLESS);

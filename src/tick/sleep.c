@@ -15,10 +15,13 @@ static bool accelerates_steadily(const tick *t, body *b, float change) {
     return b->trend_time >= STEADY_SECONDS;
 }
 
-bool zoe__doze(const tick *t, body *b, vec3 speed_change, vec3 spin_change, bool constrained) {
+bool zoe__doze(const tick *t, body *b, vec3 shift, vec3 speed_change, vec3 spin_change,
+               bool constrained) {
     const traits *kind = b->traits;
     float size = min_f(kind->shape->reach, ZOE_MAX_SIZE);
-    float speed = v3_length(b->velocity) + size * v3_length(b->spin);
+    /* A body that is pushed out of an overlap moves without keeping the speed. */
+    float square = max_f(v3_dot(b->velocity, b->velocity), v3_dot(shift, shift) / (t->dt * t->dt));
+    float speed = sqrtf(square) + size * v3_length(b->spin);
     /* With nothing to slow it, a body coasts for ever, however slowly. */
     bool slowed = kind->pushed && (constrained || kind->props.drag > 0);
     if (speed > (slowed ? min_f(SLEEP_SPEED, size) : 0) ||

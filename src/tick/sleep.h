@@ -5,7 +5,8 @@
 #include "tick/tick.h"
 
 /* Updates the sleep timers of a body that has just moved. Returns whether it is ready to sleep. */
-bool zoe__doze(const tick *t, body *b, vec3 speed_change, vec3 spin_change, bool constrained);
+bool zoe__doze(const tick *t, body *b, vec3 shift, vec3 speed_change, vec3 spin_change,
+               bool constrained);
 
 /* Whether a body of the new world leaves the awake array at the end of this tick. */
 static inline bool comes_to_rest(const tick *t, uint32_t index) {

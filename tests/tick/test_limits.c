@@ -79,6 +79,23 @@ static void a_body_locked_along_the_blow_is_a_wall(void **state) {
     }
 }
 
+static void bodies_rest_on_the_limit_and_those_outside_are_brought_in(void **state) {
+    lab *l = *state;
+    zoe_settings settings = on_earth();
+    settings.limit_radius = 5;
+    for (int trial = 0; trial < 4; trial++) {
+        start(l, settings);
+        zoe_body_id id = put(l, (trial % 2 ? particle_at : body_at)(trial % 2 ? l->ball : l->cube,
+                                                                    0, trial < 2 ? 0 : -9, 0));
+        run_until_asleep(l);
+        assert_close(place_of(l, id).y, trial % 2 ? -4.5 : 0.5 - sqrt(25 - 0.5), 0.002);
+        zoe_contact contact;
+        size_t count = 0;
+        assert_ok(zoe_world_contacts(l->world, id, &contact, 1, &count));
+        assert_true(count > 0 && contact.other == ZOE_LIMIT_ID);
+    }
+}
+
 static void a_body_that_leaves_the_range_is_reported_and_gone(void **state) {
     lab *l = *state;
     zoe_body_id ground = put_ground(l);
@@ -106,6 +123,7 @@ int main(void) {
         LAB_TEST(a_locked_axis_never_moves_and_the_others_do),
         LAB_TEST(a_hinged_box_turns_by_its_moment_about_the_free_axis),
         LAB_TEST(a_body_locked_along_the_blow_is_a_wall),
+        LAB_TEST(bodies_rest_on_the_limit_and_those_outside_are_brought_in),
         LAB_TEST(a_body_that_leaves_the_range_is_reported_and_gone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
