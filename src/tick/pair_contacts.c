@@ -335,6 +335,10 @@ void zoe__make_touch(contact_maker *m, reaching partner, uint32_t index) {
     }
 }
 
+static bool is_conveyor(const body *b) {
+    return !v3_is_zero(b->traits->props.surface_velocity);
+}
+
 void zoe__make_pair_contacts(contact_maker *m, reaching partner, uint32_t index) {
     const body *a = m->owner.body;
     const body *b = partner.body;
@@ -369,7 +373,7 @@ void zoe__make_pair_contacts(contact_maker *m, reaching partner, uint32_t index)
         return;
     if (pushed)
         join_islands(m->tick->roots, m->index, index);
-    if (driving)
+    if (driving || (p.first_kind == ROWS_FULL_1 && (is_conveyor(a) || is_conveyor(b))))
         m->notes |= NOTE_RESTLESS;
 }
 

@@ -107,6 +107,11 @@ static void a_conveyor_brings_its_load_to_the_speed_of_its_skin(void **state) {
     check_conveyor(*state, ZOE_MOTION_KINEMATIC, 0.5F);
 }
 
+static void a_slow_conveyor_keeps_its_load_awake(void **state) {
+    check_conveyor(*state, ZOE_MOTION_STATIC, 0.01F);
+    check_conveyor(*state, ZOE_MOTION_KINEMATIC, 0.001F);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(a_kinematic_body_keeps_its_velocity_through_everything),
@@ -115,6 +120,7 @@ int main(void) {
         LAB_TEST(a_turntable_carries_its_load_round),
         LAB_TEST(a_creeping_wall_wakes_and_pushes_a_sleeper),
         LAB_TEST(a_conveyor_brings_its_load_to_the_speed_of_its_skin),
+        LAB_TEST(a_slow_conveyor_keeps_its_load_awake),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
