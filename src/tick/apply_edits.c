@@ -240,6 +240,8 @@ static void change_traits(draft *d, body *b, const traits *changed) {
     }
     if (v3_is_zero(v3_sub(old->torque, changed->props.torque)))
         b->marks |= MARK_DISTURBED;
+    if (changed->mass < 0.9F * b->traits->mass)
+        b->marks |= MARK_LIGHTENED;
     b->traits = changed;
 }
 

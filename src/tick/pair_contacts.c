@@ -162,12 +162,13 @@ ALWAYS_INLINE void add_manifold(pairing *p, const manifold *found) {
 
     const contact *old = p->old_count > 0 ? claim_old(p, c) : NULL;
     c->flags = old ? old->flags & CONTACT_TOUCHING : 0;
-    c->grip = old ? old->grip : v3_all(0);
-    c->torque = old ? old->torque : v3_all(0);
+    bool carries = old && !((a->marks | (b ? b->marks : 0)) & MARK_LIGHTENED);
+    c->grip = carries ? old->grip : v3_all(0);
+    c->torque = carries ? old->torque : v3_all(0);
     memset(c->impulses, 0, sizeof c->impulses);
-    if (old && old->count == 1 && found->count == 1)
+    if (carries && old->count == 1 && found->count == 1)
         c->impulses[0] = old->impulses[0];
-    else if (old)
+    else if (carries)
         carry_impulses(
             c, old, 0.25F * min_f(a->traits->shape->reach, b ? b->traits->shape->reach : FLT_MAX));
     judge_contact(p, c, old, least_gap);
@@ -320,7 +321,7 @@ void zoe__make_touch(contact_maker *m, reaching partner, uint32_t index) {
     while (m->old_touch != m->old_touch_end && m->old_touch->partner < b->id)
         m->old_touch++;
     bool known = m->old_touch != m->old_touch_end && m->old_touch->partner == b->id &&
-                 !(b->marks & MARK_FRESH);
+                 !(b->marks & MARK_FRESH) && !((a->marks | b->marks) & MARK_LIGHTENED);
     m->tick->touches[at] = (touch){b->id, known ? m->old_touch->impulse : 0, index};
     if (distance < 1e-5F * radii)
         offset = v3_scale(zoe__tie_direction(pair_tie(a->id, b->id)), 1e-3F * radii);

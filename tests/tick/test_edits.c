@@ -56,6 +56,21 @@ static void a_new_shape_keeps_a_given_mass_or_else_the_density(void **state) {
     assert_close(info_of(l, weighed).mass, PI_F, 1e-5);
 }
 
+static void a_resting_box_that_is_made_light_does_not_jump(void **state) {
+    lab *l = *state;
+    for (int top = 0; top < 2; top++) {
+        start(l, on_earth());
+        put_ground(l);
+        zoe_body_id id = put_column(l, 0, 1 + top) + (zoe_body_id)top;
+        run_until_asleep(l);
+        assert_ok(zoe_set_property(l->edits, id, ZOE_PROPERTY_MASS, 1));
+        for (int tick = 0; tick < 30; tick++) {
+            run(l, 1);
+            assert_close(place_of(l, id).y, 0.5 + top, 0.005);
+        }
+    }
+}
+
 static void a_new_material_takes_effect_on_contacts_that_exist(void **state) {
     lab *l = *state;
     zoe_body_id ground = put_ground(l);
@@ -91,6 +106,7 @@ int main(void) {
         LAB_TEST(a_body_can_change_between_any_two_kinds_of_motion),
         LAB_TEST(a_box_frozen_in_a_column_holds_those_above_until_it_is_freed),
         LAB_TEST(a_new_shape_keeps_a_given_mass_or_else_the_density),
+        LAB_TEST(a_resting_box_that_is_made_light_does_not_jump),
         LAB_TEST(a_new_material_takes_effect_on_contacts_that_exist),
         LAB_TEST(edits_take_effect_in_the_order_written),
     };
