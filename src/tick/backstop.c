@@ -42,6 +42,22 @@ static float room_before(const tick *t, const body *old, const body *b, const co
     return max_f(w.height - 3 * slack, max_f(w.gap, 0)) + w.retreat;
 }
 
+static vec3 from_limit_center(const zoe_settings *settings, const body *b) {
+    return without_locked(dv3_sub(body_center(b), settings->limit_center),
+                          settings->planar ? ZOE_LOCK_Z : 0);
+}
+
+/* A contact is flat, so a body that slides fast along the limit leaves it on a tangent. */
+static void hold_inside_limit(const zoe_settings *settings, const body *old, body *b) {
+    vec3 out = from_limit_center(settings, b);
+    float distance = v3_length(out);
+    float allowed = max_f(settings->limit_radius - b->traits->shape->thickness,
+                          v3_length(from_limit_center(settings, old)));
+    if (distance > allowed)
+        b->position = dv3_add(b->position, without_locked(v3_scale(out, allowed / distance - 1),
+                                                          body_locks(b, settings)));
+}
+
 void zoe__hold_in_front(const tick *t, uint32_t index, const body *old, vec3 shift) {
     body *b = &t->draft->own[index];
     const holdings *own = &t->holdings[index];
@@ -56,4 +72,6 @@ void zoe__hold_in_front(const tick *t, uint32_t index, const body *old, vec3 shi
             back = v3_step(back, c->normal, -max_f(over, 0));
         }
     b->position = dv3_add(b->position, without_locked(back, body_locks(b, t->settings)));
+    if (t->settings->limit_radius > 0)
+        hold_inside_limit(t->settings, old, b);
 }

@@ -79,6 +79,32 @@ static void a_body_locked_along_the_blow_is_a_wall(void **state) {
     }
 }
 
+static void the_limit_holds_every_kind_of_body_at_any_speed(void **state) {
+    lab *l = *state;
+    for (uint32_t trial = 0; trial < 42; trial++) {
+        zoe_settings settings = in_space();
+        settings.limit_center = (dvec3){1000, 2000, 3000};
+        settings.limit_radius = 6;
+        settings.planar = trial % 2;
+        start(l, settings);
+        uint32_t kind = trial / 2 % 7;
+        zoe_body_desc desc = kind == SOLID_TYPES ? particle_at(l->ball, 0, 0, 0)
+                                                 : body_at(any_solid(l->f, kind, 0.5F), 0, 0, 0);
+        desc.position = (dvec3){1001, 2002, settings.planar ? 0 : 3000};
+        vec3 heading =
+            v3_unit_or(v3_mul(any_direction(l->f), v3(1, 1, !settings.planar)), v3(1, 0, 0));
+        desc.velocity = v3_scale(heading, trial < 14 ? 10 : trial < 28 ? 50 : 400);
+        zoe_body_id id = put(l, desc);
+        for (int tick = 0; tick < 120; tick++) {
+            run(l, 1);
+            vec3 out = dv3_sub(info_of(l, id).center_of_mass, settings.limit_center);
+            out.z = settings.planar ? 0 : out.z;
+            assert_between(v3_length(out), 0, kind == SOLID_TYPES ? 5.55 : 6);
+        }
+        assert_true(l->seen[ZOE_EVENT_CONTACT_BEGIN] > 0);
+    }
+}
+
 static void bodies_rest_on_the_limit_and_those_outside_are_brought_in(void **state) {
     lab *l = *state;
     zoe_settings settings = on_earth();
@@ -123,6 +149,7 @@ int main(void) {
         LAB_TEST(a_locked_axis_never_moves_and_the_others_do),
         LAB_TEST(a_hinged_box_turns_by_its_moment_about_the_free_axis),
         LAB_TEST(a_body_locked_along_the_blow_is_a_wall),
+        LAB_TEST(the_limit_holds_every_kind_of_body_at_any_speed),
         LAB_TEST(bodies_rest_on_the_limit_and_those_outside_are_brought_in),
         LAB_TEST(a_body_that_leaves_the_range_is_reported_and_gone),
     };
