@@ -2,6 +2,7 @@
  * Records the replays whose hashes are pinned. A new feature gets a place in one of these scripts,
  * or a script of its own. With a second folder it also writes samples of the current format. */
 #include "playground.h"
+#include "tour.h"
 
 #include <stdio.h>
 
@@ -104,6 +105,11 @@ static void every_edit(playground *p, int tick) {
         MUST(write_edit(p, kind));
 }
 
+static void character(playground *p, int tick) {
+    static tour state;
+    MUST(tour_script(&state, p->engine, p->world, p->edits, tick) ? ZOE_OK : ZOE_ERROR_ARGUMENT);
+}
+
 static void record(const char *folder, const char *name, script_fn script, int ticks,
                    uint32_t keyframe_interval) {
     char path[4096];
@@ -150,6 +156,7 @@ int main(int argc, char **argv) {
     record(argv[1], "crowd", crowd, 24, 0);
     record(argv[1], "flight", flight, 90, 0);
     record(argv[1], "edits", edits, 180, 0);
+    record(argv[1], "tour", character, TOUR_TICKS, 0);
     if (argc > 2)
         write_fixtures(argv[2]);
     return 0;

@@ -3,6 +3,7 @@
  * a caller's changed floating-point modes. It needs only the library, so it runs wherever that
  * does. */
 #include "../motion/hostile_mode.h"
+#include "tour.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -37,6 +38,23 @@ static uint64_t hash_of_functions(void) {
     return hash;
 }
 
+/* Runs the mover and the queries again, in the steps in which make_replays recorded them. */
+static bool tour_reaches(zoe_engine *engine, uint64_t hash) {
+    tour state;
+    zoe_world *world = NULL;
+    zoe_edits *edits = NULL;
+    bool sound = zoe_world_create(engine, NULL, &world) == ZOE_OK &&
+                 zoe_edits_create(engine, world, 0, &edits) == ZOE_OK;
+    for (int tick = 0; sound && tick <= TOUR_TICKS; tick++)
+        sound = tour_script(&state, engine, world, edits, tick) &&
+                (tick % 5 != 0 || zoe_commit(engine, &world, edits) == ZOE_OK) &&
+                (tick == 0 || zoe_advance(engine, &world, edits) == ZOE_OK);
+    sound = sound && zoe_world_hash(world) == hash;
+    zoe_edits_destroy(edits);
+    zoe_world_release(world);
+    return sound;
+}
+
 static bool check(const char *path, zoe_simd simd, uint32_t threads, bool hostile) {
     zoe_engine_desc desc = ZOE_ENGINE_DESC_INIT;
     desc.simd = simd;
@@ -47,14 +65,16 @@ static bool check(const char *path, zoe_simd simd, uint32_t threads, bool hostil
     bool mode = in_hostile_mode();
     bool sound = zoe_engine_create(&desc, &engine) == ZOE_OK &&
                  zoe_replay_verify_file(engine, path, &report) == ZOE_OK;
+    bool toured = !sound || !strstr(path, "tour.replay") || tour_reaches(engine, report.hash);
     bool mode_kept = mode == in_hostile_mode();
     set_hostile_mode(false);
     zoe_engine_destroy(engine);
-    if (sound && mode_kept && !report.cut_off)
+    if (sound && toured && mode_kept && !report.cut_off)
         return true;
     printf("%s, %u threads, %s modes: %s\n", zoe_simd_name(simd), threads,
            hostile ? "changed" : "default",
            !sound      ? zoe_last_error()
+           : !toured   ? "the mover or a query gave other bits"
            : mode_kept ? "a replay is cut off"
                        : "the mode was not put back");
     return false;
