@@ -111,6 +111,14 @@ ALWAYS_INLINE void move_body(const tick *t, uint32_t index, vec3 shift, vec3 vel
     b->next_force = b->next_torque = v3_all(0);
 }
 
+/* Bouncing on a flat face is unstable: the spin that rounding leaves would grow a hundredfold at
+ * each bounce. So a blow that all but fails to turn a body that was not turning leaves it so. */
+static bool is_level_blow(const body *b, vec3 velocity, vec3 spin) {
+    if (!v3_is_zero(b->spin) || !v3_is_zero(torque_on(b)))
+        return false;
+    return v3_length(spin) * b->traits->shape->reach < 2e-4F * v3_length(v3_sub(velocity, b->velocity));
+}
+
 void zoe__move_solved_body(const tick *t, uint32_t index, const body_frame *frame,
                            const solver_body *solved) {
     const mat3 root = {frame->axes[0].spin_root, frame->axes[1].spin_root,
@@ -126,7 +134,9 @@ void zoe__move_solved_body(const tick *t, uint32_t index, const body_frame *fram
     }
     turning frozen = {mat3_apply(&root, quad_xyz(solved->moved.angular)),
                       mat3_apply(&root, quad_xyz(solved->predicted.angular))};
-    const reach *r = &t->reach[index];
+    if (is_level_blow(&t->bodies[index], velocity, frozen.spin))
+ frozen = (turning){0};
+ const reach *r = &t->reach[index];
     if (r->distance + r->swing + v3_length(shift) <= t->bodies[index].traits->shape->thickness) {
         move_body(t, index, shift, velocity, frozen);
         return;

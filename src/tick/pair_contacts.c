@@ -126,7 +126,9 @@ ALWAYS_INLINE void judge_contact(pairing *p, contact *c, const contact *old, flo
         c->flags |= CONTACT_EMBEDDED;
     if (struck)
         note_both(p, NOTE_STRUCK);
-    if (p->lively || c->restitution > 0 || (!old && least_gap < 0))
+    /* A pair may start a tick at rest while it is still springing back from a blow. */
+    bool springing = old ? fabsf(c->points[0].gap - old->points[0].gap) > CALM_SPEED * t->dt : least_gap < 0;
+    if (p->lively || springing || c->restitution > 0)
         p->maker->notes |= NOTE_LIVELY;
 }
 

@@ -163,4 +163,9 @@ void zoe__write_routes(const stage *s, const tile *of) {
         out = write_block(s, first, of->end, 0, out);
         out = write_block(s, first, any_touches ? of->end : first, TOUCH_EDGE, out);
     }
+    const groups *incoming = &s->plan->incoming;
+    uint32_t lowest = of->first_edge;
+    for (uint32_t k = incoming->start[of->first]; k < incoming->start[of->end]; k++)
+        lowest = min_u(lowest, incoming->order[k]);
+    s->plan->tiles[of - s->plan->tiles].first_incoming = lowest;
 }

@@ -109,7 +109,8 @@ typedef struct tile {
     uint32_t first, end;        /* Ranks. */
     uint32_t counts[ROW_KINDS]; /* Constraints. */
     uint32_t first_edge, first_lane;
-    size_t first_row; /* Bytes. */
+    uint32_t first_incoming; /* The lowest edge that acts on its bodies; set with the routes. */
+ size_t first_row; /* Bytes. */
     bool lively, in_medium;
     bool light; /* Its drives are light_drive. */
 } tile;

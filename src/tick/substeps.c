@@ -8,26 +8,69 @@ enum {
     FETCH_AHEAD = 6
 };
 
+/* A pass over a tile's constraints, and the pass over its bodies that follows, if one does. */
+typedef struct sweep {
+    tile_pass rows, bodies;
+    uint32_t number;
+} sweep;
+
+/* The tiles that a worker has just swept, one after another. */
+typedef struct streak {
+    _Alignas(CACHE_LINE) uint32_t first;
+    uint32_t end;
+} streak;
+
 typedef struct runner {
     const stage *stage;
-    tile_pass pass;
-    uint32_t number;
+    const tile *alone; /* The closed tile, or NULL for all the open ones. */
+    streak *streaks;   /* For each worker. */
+    sweep sweep;
+ uint32_t *waiters; /* Open tiles whose bodies are still to do. */
+ _Alignas(CACHE_LINE) atomic_uint waiter_count;
 } runner;
 
-static void run_open_tiles(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+/* A constraint's partner has a higher rank than its owner. So once a worker has swept the tiles
+ * that act on a tile's bodies, nothing else needs those bodies, and it can go on to them while
+ * their deltas are in its cache. Only the first tiles of a streak have to wait for the barrier. */
+static void sweep_open_tiles(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    runner *r = job;
+ streak *own = &r->streaks[worker];
+    const tile *tiles = r->stage->plan->tiles;
+    own->first = own->end == first ? own->first : first;
+    own->end = end;
+    for (uint32_t k = first; k < end; k++) {
+        r->sweep.rows(r->stage, &tiles[k], r->sweep.number);
+        if (!r->sweep.bodies)
+            continue;
+        if (tiles[k].first_incoming < tiles[own->first].first_edge)
+ r->waiters[atomic_fetch_add_explicit(&r->waiter_count, 1, memory_order_relaxed)] = k;
+ else
+r->sweep.bodies(r->stage, &tiles[k], r->sweep.number);
+    }
+}
+
+static void finish_waiting_tiles(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const runner *r = job;
     for (uint32_t k = first; k < end; k++)
-        r->pass(r->stage, &r->stage->plan->tiles[k], r->number);
+        r->sweep.bodies(r->stage, &r->stage->plan->tiles[r->waiters[k]], r->sweep.number);
 }
 
-/* Runs one pass over a closed tile; or, if `alone` is NULL, over all the open ones. */
-static void run(const stage *s, const tile *alone, tile_pass pass, uint32_t number) {
-    if (alone)
-        pass(s, alone, number);
-    else
-        zoe__pmap(&s->plan->tick->engine->team, s->plan->tiling.open_count, 1, run_open_tiles,
-                  &(runner){s, pass, number});
+static void run(runner *r, tile_pass rows, tile_pass bodies, uint32_t number) {
+    if (r->alone) {
+        rows(r->stage, r->alone, number);
+        if (bodies)
+            bodies(r->stage, r->alone, number);
+        return;
+    }
+    const solver *plan = r->stage->plan;
+    workers *team = &plan->tick->engine->team;
+    r->sweep = (sweep){rows, bodies, number};
+    for (uint32_t worker = 0; worker < team->count; worker++)
+        r->streaks[worker].end = NO_INDEX;
+    r->waiter_count = 0;
+    zoe__pmap(team, plan->tiling.open_count, 1, sweep_open_tiles, r);
+    zoe__pmap(team, r->waiter_count, 2, finish_waiting_tiles, r);
 }
 
 static light_drive lighten(const body_drive *drive, body_medium medium) {
@@ -68,22 +111,17 @@ static void finish_tile(const stage *s, const tile *of, uint32_t settle_passes) 
     }
 }
 
-static void solve(const stage *s, const tile *alone, bool lively) {
-    const tick *t = s->plan->tick;
+static void solve(runner *r, bool lively) {
+    const tick *t = r->stage->plan->tick;
     const kernels *k = t->kernels;
-    run(s, alone, load_bodies, 0);
-    run(s, alone, k->prepare, 0);
-    run(s, alone, k->predict, 0);
-    for (uint32_t substep = 0; substep < t->settings->substeps; substep++) {
-        run(s, alone, k->collide, substep);
-        run(s, alone, k->advance, substep);
-    }
+    run(r, load_bodies, NULL, 0);
+    run(r, k->prepare, k->predict, 0);
+    for (uint32_t substep = 0; substep < t->settings->substeps; substep++)
+        run(r, k->collide, k->advance, substep);
     uint32_t settle_passes = lively ? SETTLE_PASSES : 0;
-    for (uint32_t pass = 0; pass < settle_passes; pass++) {
-        run(s, alone, k->settle, pass);
-        run(s, alone, k->merge_settled, pass);
-    }
-    run(s, alone, finish_tile, settle_passes);
+    for (uint32_t pass = 0; pass < settle_passes; pass++)
+        run(r, k->settle, k->merge_settled, pass);
+    run(r, finish_tile, NULL, settle_passes);
 }
 
 /* ---- Stages */
@@ -129,7 +167,7 @@ static void solve_closed_tiles(void *job, uint32_t first, uint32_t end, uint32_t
     for (uint32_t k = first; k < end; k++) {
         s.origin = &s.plan->tiles[s.plan->tiling.open_count + k];
         if (s.origin->first < s.origin->end)
-            solve(&s, s.origin, s.origin->lively);
+            solve(&(runner){.stage = &s, .alone = s.origin}, s.origin->lively);
     }
 }
 
@@ -161,9 +199,13 @@ static bool solve_open(const solver *plan) {
     stage_size size = {0};
     fit(plan, plan->tiles, end, in_medium, &size);
     stage shared;
-    if (!take_stage(plan, size, &shared))
+ zoe_engine *engine = plan->tick->engine;
+ runner r = {.stage = &shared};
+ r.streaks = ARENA_TAKE(&engine->scratch, streak, engine->team.count);
+ r.waiters = ARENA_TAKE(&engine->scratch, uint32_t, plan->tiling.open_count);
+ if (!take_stage(plan, size, &shared))
         return false;
-    solve(&shared, NULL, lively);
+    solve(&r, lively);
     return true;
 }
 

@@ -138,7 +138,8 @@ ALWAYS_INLINE void collide_batch(const batches *run, uint32_t batch, contact_row
     wide gaps[MANIFOLD_POINTS] = {0};
     wide changes[MANIFOLD_POINTS] = {0};
     delta_pair *deltas = run->deltas + (size_t)batch * LANES;
-    fetch_ahead(run, r, r.head, r.hot_bytes / 2);
+    fetch_next_batch(run, batch, (const batch_ends *)((char *)r.head + r.bytes), deltas, LANES * sizeof *deltas);
+ fetch_ahead(run, r, r.head, r.hot_bytes / 2);
     const pair_speeds moved = gather_speeds(&a, &b, offsetof(solver_body, moved));
     find_gaps(r, &moved, now, gaps);
     const pair_speeds u = gather_speeds(&a, &b, offsetof(solver_body, predicted));
