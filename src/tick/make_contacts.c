@@ -149,18 +149,23 @@ static void make_for_bodies(void *job, uint32_t first, uint32_t end, uint32_t wo
     }
 }
 
+static void join_clump(const tick *t, uint32_t i, uint32_t j) {
+    if (j != NO_INDEX && has_note(t, i, NOTE_EMBEDDED) != has_note(t, j, NOTE_EMBEDDED)) {
+        add_note(t, i, NOTE_IN_CLUMP);
+        add_note(t, j, NOTE_IN_CLUMP);
+    }
+}
+
 /* A body that is wedged between embedded ones would otherwise shoot out. */
 static void find_clumps(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const tick *t = job;
     for (uint32_t i = first; i < end; i++) {
-        for (uint32_t c = 0; c < t->holdings[i].contact_count; c++) {
-            uint32_t j = t->links[t->holdings[i].first_contact + c].partner;
-            if (j != NO_INDEX && has_note(t, i, NOTE_EMBEDDED) != has_note(t, j, NOTE_EMBEDDED)) {
-                add_note(t, i, NOTE_IN_CLUMP);
-                add_note(t, j, NOTE_IN_CLUMP);
-            }
-        }
+        holdings held = t->holdings[i];
+        for (uint32_t c = 0; c < held.contact_count; c++)
+            join_clump(t, i, t->links[held.first_contact + c].partner);
+        for (uint32_t c = 0; c < held.touch_count; c++)
+            join_clump(t, i, t->touches[held.first_touch + c].index);
     }
 }
 

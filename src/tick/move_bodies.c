@@ -5,6 +5,8 @@
 #include "tick/body_passes.h"
 #include "tick/sleep.h"
 
+#define LEVEL_BLOW 2e-4F
+
 static vec3 torque_on(const body *b) {
     return v3_add(b->traits->props.torque, b->next_torque);
 }
@@ -116,7 +118,17 @@ ALWAYS_INLINE void move_body(const tick *t, uint32_t index, vec3 shift, vec3 vel
 static bool is_level_blow(const body *b, vec3 velocity, vec3 spin) {
     if (!v3_is_zero(b->spin) || !v3_is_zero(torque_on(b)))
         return false;
-    return v3_length(spin) * b->traits->shape->reach < 2e-4F * v3_length(v3_sub(velocity, b->velocity));
+    return v3_length(spin) * b->traits->shape->reach <
+           LEVEL_BLOW * v3_length(v3_sub(velocity, b->velocity));
+}
+
+/* Nor does it put the body off its line by as little. */
+static vec3 in_line(vec3 velocity, vec3 old) {
+    vec3 line = v3_unit_or(old, v3_all(0));
+    vec3 along = v3_scale(line, v3_dot(velocity, line));
+    return v3_length(v3_sub(velocity, along)) < LEVEL_BLOW * v3_length(v3_sub(velocity, old))
+               ? along
+               : velocity;
 }
 
 void zoe__move_solved_body(const tick *t, uint32_t index, const body_frame *frame,
@@ -134,9 +146,11 @@ void zoe__move_solved_body(const tick *t, uint32_t index, const body_frame *fram
     }
     turning frozen = {mat3_apply(&root, quad_xyz(solved->moved.angular)),
                       mat3_apply(&root, quad_xyz(solved->predicted.angular))};
-    if (is_level_blow(&t->bodies[index], velocity, frozen.spin))
- frozen = (turning){0};
- const reach *r = &t->reach[index];
+    if (is_level_blow(&t->bodies[index], velocity, frozen.spin)) {
+        frozen = (turning){0};
+        velocity = in_line(velocity, t->bodies[index].velocity);
+    }
+    const reach *r = &t->reach[index];
     if (r->distance + r->swing + v3_length(shift) <= t->bodies[index].traits->shape->thickness) {
         move_body(t, index, shift, velocity, frozen);
         return;

@@ -7,8 +7,6 @@
 #define CALM_SPEED 0.05F
 /* An overlap deeper than this (m) is pushed out fast enough for the speeds to add up. */
 #define EMBEDDED_DEPTH 0.02F
-/* No two bodies that are only being pushed out of overlaps meet faster than this. */
-#define STRIKE_SPEED (2 * PUSH_SPEED)
 
 typedef struct pairing {
     contact_maker *maker;
@@ -44,6 +42,13 @@ void zoe__pass_old_contacts(contact_maker *m, zoe_body_id partner) {
     for (; m->old != m->old_end && m->old->partner < partner; m->old++)
         if (m->old->flags & CONTACT_TOUCHING)
             m->notes |= NOTE_EVENTFUL;
+}
+
+/* Whether one body runs into the other faster than being pushed out of an overlap could explain.
+ * `closing` is how much nearer they would come in this tick. */
+static bool is_strike(const contact_maker *m, const reach *partner, float closing) {
+    float fastest = max_f(m->owner.reach->distance, partner ? partner->distance : 0);
+    return closing > PUSH_SPEED / 3 * m->tick->dt && fastest > 1.2F * PUSH_SPEED * m->tick->dt;
 }
 
 static void note_both(const pairing *p, uint16_t notes) {
@@ -117,7 +122,7 @@ ALWAYS_INLINE contact *add_contact(pairing *p, uint32_t count) {
 
 ALWAYS_INLINE void judge_contact(pairing *p, contact *c, const contact *old, float least_gap) {
     const tick *t = p->maker->tick;
-    bool struck = -v3_dot(p->travel, c->normal) > STRIKE_SPEED * t->dt;
+    bool struck = is_strike(p->maker, p->partner.reach, -v3_dot(p->travel, c->normal));
     bool deep = least_gap < -EMBEDDED_DEPTH;
     bool embedded = old ? old->flags & CONTACT_EMBEDDED : deep && !struck;
     if (embedded)
@@ -127,7 +132,8 @@ ALWAYS_INLINE void judge_contact(pairing *p, contact *c, const contact *old, flo
     if (struck)
         note_both(p, NOTE_STRUCK);
     /* A pair may start a tick at rest while it is still springing back from a blow. */
-    bool springing = old ? fabsf(c->points[0].gap - old->points[0].gap) > CALM_SPEED * t->dt : least_gap < 0;
+    bool springing =
+        old ? fabsf(c->points[0].gap - old->points[0].gap) > CALM_SPEED * t->dt : least_gap < 0;
     if (p->lively || springing || c->restitution > 0)
         p->maker->notes |= NOTE_LIVELY;
 }
@@ -329,9 +335,9 @@ void zoe__make_touch(contact_maker *m, reaching partner, uint32_t index) {
         offset = v3_scale(zoe__tie_direction(pair_tie(a->id, b->id)), 1e-3F * radii);
     m->tick->touch_links[at] = (touch_link){offset, radii};
     join_islands(m->tick->roots, m->index, index);
-    uint16_t notes =
-        (distance < 0.9F * radii ? NOTE_IN_CLUMP : 0) |
-        (-v3_dot(travel, offset) > STRIKE_SPEED * m->tick->dt * distance ? NOTE_STRUCK : 0);
+    uint16_t notes = distance < 0.9F * radii ? NOTE_EMBEDDED | NOTE_IN_CLUMP : 0;
+    if (is_strike(m, partner.reach, -v3_dot(travel, offset) / max_f(distance, 1e-9F)))
+        notes |= NOTE_STRUCK;
     if (notes) {
         m->notes |= notes;
         add_note(m->tick, index, notes);

@@ -15,8 +15,8 @@
 
 /* The share of an overlap that one substep pushes out, and of its impulse that an overlapping
  * point gives up. Tall piles ring unless the second is at least twice the first. */
-#define PUSH_RATE 0.03F
-#define SOFTNESS 0.06F
+#define PUSH_RATE 0.02F
+#define SOFTNESS 0.04F
 /* The fastest that an overlap is pushed out, m/s. */
 #define PUSH_SPEED 3.0F
 /* A constraint sees a body's mass divided by 1 + SPLITTING * (its constraints - 1): mass splitting,
@@ -24,7 +24,7 @@
 #define SPLITTING 0.6F
 
 enum {
-    SETTLE_PASSES = 6,
+    SETTLE_PASSES = 8,
     ROUTE_BODIES = 4
 };
 
@@ -110,7 +110,7 @@ typedef struct tile {
     uint32_t counts[ROW_KINDS]; /* Constraints. */
     uint32_t first_edge, first_lane;
     uint32_t first_incoming; /* The lowest edge that acts on its bodies; set with the routes. */
- size_t first_row; /* Bytes. */
+    size_t first_row;        /* Bytes. */
     bool lively, in_medium;
     bool light; /* Its drives are light_drive. */
 } tile;

@@ -25,8 +25,8 @@ typedef struct runner {
     const tile *alone; /* The closed tile, or NULL for all the open ones. */
     streak *streaks;   /* For each worker. */
     sweep sweep;
- uint32_t *waiters; /* Open tiles whose bodies are still to do. */
- _Alignas(CACHE_LINE) atomic_uint waiter_count;
+    uint32_t *waiters; /* Open tiles whose bodies are still to do. */
+    _Alignas(CACHE_LINE) atomic_uint waiter_count;
 } runner;
 
 /* A constraint's partner has a higher rank than its owner. So once a worker has swept the tiles
@@ -34,7 +34,7 @@ typedef struct runner {
  * their deltas are in its cache. Only the first tiles of a streak have to wait for the barrier. */
 static void sweep_open_tiles(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     runner *r = job;
- streak *own = &r->streaks[worker];
+    streak *own = &r->streaks[worker];
     const tile *tiles = r->stage->plan->tiles;
     own->first = own->end == first ? own->first : first;
     own->end = end;
@@ -43,9 +43,9 @@ static void sweep_open_tiles(void *job, uint32_t first, uint32_t end, uint32_t w
         if (!r->sweep.bodies)
             continue;
         if (tiles[k].first_incoming < tiles[own->first].first_edge)
- r->waiters[atomic_fetch_add_explicit(&r->waiter_count, 1, memory_order_relaxed)] = k;
- else
-r->sweep.bodies(r->stage, &tiles[k], r->sweep.number);
+            r->waiters[atomic_fetch_add_explicit(&r->waiter_count, 1, memory_order_relaxed)] = k;
+        else
+            r->sweep.bodies(r->stage, &tiles[k], r->sweep.number);
     }
 }
 
@@ -199,11 +199,11 @@ static bool solve_open(const solver *plan) {
     stage_size size = {0};
     fit(plan, plan->tiles, end, in_medium, &size);
     stage shared;
- zoe_engine *engine = plan->tick->engine;
- runner r = {.stage = &shared};
- r.streaks = ARENA_TAKE(&engine->scratch, streak, engine->team.count);
- r.waiters = ARENA_TAKE(&engine->scratch, uint32_t, plan->tiling.open_count);
- if (!take_stage(plan, size, &shared))
+    zoe_engine *engine = plan->tick->engine;
+    runner r = {.stage = &shared};
+    r.streaks = ARENA_TAKE(&engine->scratch, streak, engine->team.count);
+    r.waiters = ARENA_TAKE(&engine->scratch, uint32_t, plan->tiling.open_count);
+    if (!take_stage(plan, size, &shared))
         return false;
     solve(&r, lively);
     return true;

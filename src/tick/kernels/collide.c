@@ -36,8 +36,9 @@ ALWAYS_INLINE void find_gaps(contact_rows r, const pair_speeds *moved, const sub
     }
 }
 
-/* First all the points move together, as far as that helps. For a level landing that is the whole
- * answer, so the order in which they then move one by one cannot tip the body. */
+/* First all the points move together, as far as that helps; for a level landing that is the whole
+ * answer. Then each takes a step of its own, short enough for all to be taken at once. Taking
+ * them in turn would favour a side, and makes stacks of thin slabs flutter. */
 ALWAYS_INLINE void solve_points(contact_rows r, const pair_speeds *u, const substep *now,
                                 const wide *gaps, wide *changes) {
     wide parting = w3_dot(u->linear, r.head->normal);
@@ -68,8 +69,6 @@ ALWAYS_INLINE void solve_points(contact_rows r, const pair_speeds *u, const subs
             impulse += common;
         }
         wide solved = w_max(impulse - errors[i] * p->step, w_all(0));
-        EACH_POINT(j, i + 1, r.count)
-            errors[j] += r.patch->couplings[pair_index(i, j)] * (solved - impulse);
         changes[i] = solved - p->impulse;
         p->impulse = solved;
         p->total += solved;
@@ -138,8 +137,9 @@ ALWAYS_INLINE void collide_batch(const batches *run, uint32_t batch, contact_row
     wide gaps[MANIFOLD_POINTS] = {0};
     wide changes[MANIFOLD_POINTS] = {0};
     delta_pair *deltas = run->deltas + (size_t)batch * LANES;
-    fetch_next_batch(run, batch, (const batch_ends *)((char *)r.head + r.bytes), deltas, LANES * sizeof *deltas);
- fetch_ahead(run, r, r.head, r.hot_bytes / 2);
+    fetch_next_batch(run, batch, (const batch_ends *)((char *)r.head + r.bytes), deltas,
+                     LANES * sizeof *deltas);
+    fetch_ahead(run, r, r.head, r.hot_bytes / 2);
     const pair_speeds moved = gather_speeds(&a, &b, offsetof(solver_body, moved));
     find_gaps(r, &moved, now, gaps);
     const pair_speeds u = gather_speeds(&a, &b, offsetof(solver_body, predicted));

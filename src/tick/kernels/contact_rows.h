@@ -1,8 +1,9 @@
 /* The rows of a batch of contacts.
  *
- * A manifold's rows are solved in turn, each seeing the changes before it. That could be done by
- * moving copies of the two bodies; it is cheaper to keep how much each row's impulse changes each
- * later row's speed, its coupling. Then the loop needs no mass and no matrix. */
+ * A manifold's points, twist and friction are solved in turn, each seeing the changes before it.
+ * That could be done by moving copies of the two bodies; it is cheaper to keep how much each row's
+ * impulse changes each later row's speed, its coupling. Then the loop needs no mass and no matrix.
+ */
 #ifndef ZOE_TICK_KERNELS_CONTACT_ROWS_H
 #define ZOE_TICK_KERNELS_CONTACT_ROWS_H
 
@@ -53,9 +54,10 @@ typedef struct patch_rows {
     wide twist_step, twist_radius, twist;
     wide twist_to_grip[2];
     wide to_twist[MANIFOLD_POINTS];
-    wide couplings[6]; /* Between points. */
+
     wide row_sums[MANIFOLD_POINTS];
     wide common_step;
+    wide couplings[6]; /* Between points; only settling reads them. */
 } patch_rows;
 
 /* The speeds that a kinematic body or a conveyor adds to each row, and rolling resistance. */

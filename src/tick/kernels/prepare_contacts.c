@@ -107,14 +107,18 @@ ALWAYS_INLINE void set_patch(const setup *s, contact_rows r, wide along_normal) 
     }
     patch->twist_radius = head->friction * radii * (1 / (float)r.count);
     wide all = w_all(0);
+    wide others[MANIFOLD_POINTS] = {0};
     EACH_POINT(i, 0, r.count) {
         EACH_POINT(j, i + 1, r.count) {
             wide between = along_normal + coupling(&r.arms[i].levers, &r.arms[j].levers);
             patch->couplings[pair_index(i, j)] = between;
             patch->row_sums[i] += between;
             patch->row_sums[j] += between;
+            others[i] += w_abs(between);
+            others[j] += w_abs(between);
         }
         all += patch->row_sums[i] + r.points[i].give;
+        r.points[i].step = w_inverse(r.late->points[i].self + r.points[i].give + others[i]);
     }
     patch->common_step = w_inverse(all);
 }

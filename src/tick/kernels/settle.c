@@ -5,7 +5,7 @@
  * speed to its target: zero, or the rebound. Each pass overshoots a little, to converge sooner. */
 #include "tick/kernels/contact_rows.h"
 
-#define OVERSHOOT 0.7F
+#define OVERSHOOT 0.62F
 /* A rebound slower than what this many ticks of its own weight would undo is not worth making. */
 #define LEAST_BOUNCE_TICKS 1.5F
 

@@ -55,9 +55,11 @@ void WIDE(zoe__collide_touches)(const batches *run, uint32_t number) {
     float per_substep = 1 / run->stage->plan->tick->h;
     for (size_t batch = 0; batch < run->count; batch++) {
         touch_rows *rows = (touch_rows *)run->rows + batch;
-        if (run->streaming) prefetch_bytes(rows, 4 * sizeof *rows, sizeof *rows);
- fetch_next_batch(run, batch, &rows[1].ends, (quad *)run->deltas + 2 * batch * LANES, 2 * LANES * sizeof(quad));
- const records a = records_at(bodies, sizeof *bodies, rows->ends.a);
+        if (run->streaming)
+            prefetch_bytes(rows, 4 * sizeof *rows, sizeof *rows);
+        fetch_next_batch(run, batch, &rows[1].ends, (quad *)run->deltas + 2 * batch * LANES,
+                         2 * LANES * sizeof(quad));
+        const records a = records_at(bodies, sizeof *bodies, rows->ends.a);
         const records b = records_at(bodies, sizeof *bodies, rows->ends.b);
         wide3 offset =
             w3_add(rows->offset, gather_difference(&a, &b, offsetof(solver_body, moved)));

@@ -61,11 +61,11 @@ ALWAYS_INLINE records records_at(const void *array, size_t size, const uint32_t 
 }
 
 /* Asks for the bodies and the slots of the batch after this one, whose ends these are. */
-ALWAYS_INLINE void fetch_next_batch(const batches *run, size_t batch, const batch_ends *next, const void *slots, size_t slot_bytes) {
+ALWAYS_INLINE void fetch_next_batch(const batches *run, size_t batch, const batch_ends *next,
+                                    const void *slots, size_t slot_bytes) {
     if (!run->streaming || batch + 1 >= run->count)
         return;
-    UNROLL for (uint32_t k = 0; k < LANES; k++)
-        __builtin_prefetch(&run->stage->bodies[next->b[k]]);
+    UNROLL for (uint32_t k = 0; k < LANES; k++) __builtin_prefetch(&run->stage->bodies[next->b[k]]);
     prefetch_bytes(slots, slot_bytes, slot_bytes);
 }
 
