@@ -1,4 +1,4 @@
-/* What a body is made of. */
+/* What a body is made of. These are plain values: edits.h makes bodies, and world.h reads them. */
 #ifndef ZOETROPE_BODY_H
 #define ZOETROPE_BODY_H
 
@@ -38,11 +38,11 @@ typedef struct zoe_body_desc {
     uint32_t motion; /**< A zoe_motion. */
     zoe_body_id id;  /**< ZOE_NO_ID for an automatic id, or one that the caller chooses. */
     union {
-        const zoe_shape *shape;
-        uint64_t shape_bits; /**< Gives the struct one layout on 32-bit and 64-bit machines. */
+        const zoe_shape *shape; /**< The edit list retains it. */
+        uint64_t shape_bits;    /**< Gives the struct one layout on 32-bit and 64-bit machines. */
     };
-    zoe_position position; /**< Of the shape's origin. */
-    zoe_quat rotation;
+    zoe_position position;     /**< Of the shape's origin, m. */
+    zoe_quat rotation;         /**< About that origin. */
     zoe_vec3 velocity;         /**< Of the centre of mass, m/s. */
     zoe_vec3 spin;             /**< rad/s. */
     zoe_vec3 force;            /**< Constant, N. */
@@ -56,14 +56,16 @@ typedef struct zoe_body_desc {
     float drag;                /**< k in exp(-k t), 1/s, on the velocity relative to the wind. */
     float quadratic_drag;      /**< k in a = -k v |v|, 1/m. */
     float spin_drag;           /**< k in exp(-k t), 1/s. */
-    float gravity_scale;
-    float fall_multiplier; /**< Multiplies gravity while the body moves along gravity. */
-    uint32_t category;     /**< Two bodies collide when each one's category meets... */
-    uint32_t mask;         /**< ...the other's mask. */
-    uint32_t locks;        /**< zoe_lock bits. */
-    uint32_t flags;        /**< zoe_body_flag bits. */
-    uint32_t reserved;     /**< 0. */
+    float gravity_scale;       /**< Multiplies the world's gravity. */
+    float fall_multiplier;     /**< Multiplies gravity while the body moves along gravity. */
+    uint32_t category;         /**< Two bodies collide when each one's category meets... */
+    uint32_t mask;             /**< ...the other's mask. */
+    uint32_t locks;            /**< zoe_lock bits. */
+    uint32_t flags;            /**< zoe_body_flag bits. */
+    uint32_t reserved;         /**< 0. */
 } zoe_body_desc;
+
+/** A dynamic body at rest at the origin, as dense as water. It still needs a shape. */
 #define ZOE_BODY_DESC_INIT                                                                       \
     {                                                                                            \
         sizeof(zoe_body_desc), ZOE_MOTION_DYNAMIC, ZOE_NO_ID, {NULL}, {0, 0, 0}, {0, 0, 0, 1},   \
@@ -76,10 +78,10 @@ ZOE_API void zoe_body_desc_init(zoe_body_desc *desc, size_t size);
 
 /** The part of a body that a tick changes. */
 typedef struct zoe_body_state {
-    zoe_position position;
-    zoe_quat rotation;
-    zoe_vec3 velocity;
-    zoe_vec3 spin;
+    zoe_position position; /**< Of the shape's origin, m. */
+    zoe_quat rotation;     /**< About that origin. */
+    zoe_vec3 velocity;     /**< Of the centre of mass, m/s. */
+    zoe_vec3 spin;         /**< About the world's axes, rad/s. */
 } zoe_body_state;
 
 /** What follows from a body's description and its history. */
@@ -91,12 +93,17 @@ typedef struct zoe_body_info {
     zoe_vec3 inertia;            /**< Principal moments, kg m^2. */
     zoe_quat inertia_axes;       /**< Turns the principal axes into the world's frame. */
 } zoe_body_info;
+
+/** Facts for zoe_world_body_info to fill. */
 #define ZOE_BODY_INFO_INIT                                   \
     {                                                        \
         sizeof(zoe_body_info), 0, {0, 0, 0}, 0, {0, 0, 0}, { \
             0, 0, 0, 1                                       \
         }                                                    \
     }
+
+/** ZOE_BODY_INFO_INIT for bindings. `size` is the caller's size of the struct. */
+ZOE_API void zoe_body_info_init(zoe_body_info *info, size_t size);
 
 #ifdef __cplusplus
 }

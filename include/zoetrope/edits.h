@@ -3,7 +3,10 @@
  * A malformed value is refused when it is written, and the list stays as it was. Edits take effect
  * in the order written. One that cannot be made at tick time (its body is absent, its id is alive,
  * or it does not suit the body) is skipped and reported as ZOE_EVENT_EDIT_SKIPPED. An edit wakes
- * its body. */
+ * its body.
+ *
+ * One thread at a time may write to a list, and none while a tick reads it. Different lists need no
+ * lock, also while their engine ticks. Vectors are in the world's frame unless noted. */
 #ifndef ZOETROPE_EDITS_H
 #define ZOETROPE_EDITS_H
 
@@ -130,11 +133,11 @@ typedef enum zoe_property {
     ZOE_PROPERTY_FALL_MULTIPLIER = 9
 } zoe_property;
 
-/** Changes a body's mass, its material or the way that it flies. */
+/** Changes a body's mass, its material or the way that it flies, in the units of zoe_body_desc. */
 ZOE_API zoe_status zoe_set_property(zoe_edits *edits, zoe_body_id id, zoe_property property,
                                     float value);
 
-/** Changes the velocity of a conveyor's skin, in the body's frame. */
+/** Changes the velocity of a conveyor's skin, in the body's frame, m/s. */
 ZOE_API zoe_status zoe_set_surface_velocity(zoe_edits *edits, zoe_body_id id, zoe_vec3 velocity);
 
 /** Changes what a body collides with. */

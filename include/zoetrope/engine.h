@@ -1,4 +1,8 @@
-/* The engine, and the tick that it runs. */
+/* The engine, and the tick that it runs.
+ *
+ * An engine does one thing at a time, for any thread: a tick, zoe_apply, a batch of queries or
+ * zoe_engine_trim. A second such call meanwhile fails with ZOE_ERROR_BUSY. Calls that only take
+ * memory from it, to make a shape, a world or an edit list, may run on any thread at any time. */
 #ifndef ZOETROPE_ENGINE_H
 #define ZOETROPE_ENGINE_H
 
@@ -36,7 +40,7 @@ typedef void (*zoe_free_fn)(void *context, void *memory, size_t size);
 typedef void (*zoe_job_fn)(void *job, uint32_t first, uint32_t end, uint32_t worker);
 /** A host's job system. It must pass each item below `count` to `run` exactly once, in any order
  * and on any threads, and return when all are done. Runs of about `grain` items are efficient.
- * No item waits for another. */
+ * No item waits for another. It is called on the thread that ticks, many times in each tick. */
 typedef void (*zoe_schedule_fn)(void *context, zoe_job_fn run, void *job, uint32_t count,
                                 uint32_t grain);
 
@@ -48,12 +52,14 @@ typedef struct zoe_engine_desc {
     uint32_t pair_finder;     /**< A zoe_pair_finder. */
     uint64_t memory_limit;    /**< The most bytes to hold from the allocator; 0: no limit. */
     zoe_allocate_fn allocate; /**< NULL, with `free`: the C library's. */
-    zoe_free_fn free;
+    zoe_free_fn free;         /**< Given together with `allocate`. */
     void *allocator_context;  /**< Must outlive all that the engine makes. */
     zoe_schedule_fn schedule; /**< NULL: OpenMP, or one thread in a build without it. */
-    void *scheduler_context;
+    void *scheduler_context;  /**< Passed to `schedule`. Must outlive the engine. */
     void *reserved; /**< NULL. It leaves the struct without tail padding on 32-bit machines. */
 } zoe_engine_desc;
+
+/** OpenMP's threads, the widest kernels and the C library's allocator. */
 #define ZOE_ENGINE_DESC_INIT                                                                  \
     {                                                                                         \
         sizeof(zoe_engine_desc), 0, ZOE_SIMD_AUTO, ZOE_PAIRS_HASH, 0, NULL, NULL, NULL, NULL, \
@@ -66,7 +72,8 @@ ZOE_API void zoe_engine_desc_init(zoe_engine_desc *desc, size_t size);
 /** Makes an engine. `desc` may be NULL for the defaults. */
 ZOE_API zoe_status zoe_engine_create(const zoe_engine_desc *desc, zoe_engine **engine);
 
-/** Ends an engine. The worlds, shapes and edit lists that it made live on. NULL is ignored. */
+/** Ends an engine that no thread is using. The worlds, shapes and edit lists that it made live on.
+ * NULL is ignored. */
 ZOE_API void zoe_engine_destroy(zoe_engine *engine);
 
 /** Gives the engine's scratch memory and spare buffers back to the allocator. */
@@ -117,7 +124,7 @@ typedef enum zoe_phase {
 /** A phase's name, such as "find_pairs"; NULL past the last phase. */
 ZOE_API const char *zoe_phase_name(zoe_phase phase);
 
-/** The wall time of one phase of the engine's latest tick. */
+/** The wall time of one phase of the engine's latest tick, in seconds. Call it between ticks. */
 ZOE_API double zoe_engine_phase_seconds(const zoe_engine *engine, zoe_phase phase);
 
 /** Figures of the engine's latest tick. */
@@ -131,8 +138,13 @@ typedef struct zoe_tick_stats {
     double seconds;        /**< Wall time. */
     double serial_seconds; /**< The part of it spent outside parallel phases. */
 } zoe_tick_stats;
+
+/** Figures for zoe_engine_stats to fill. */
 #define ZOE_TICK_STATS_INIT \
     { sizeof(zoe_tick_stats), 0, 0, 0, 0, 0, 0, 0 }
+
+/** ZOE_TICK_STATS_INIT for bindings. `size` is the caller's size of the struct. */
+ZOE_API void zoe_tick_stats_init(zoe_tick_stats *stats, size_t size);
 
 /** Fills `stats`, whose `struct_size` the caller has set. Call it between ticks. */
 ZOE_API zoe_status zoe_engine_stats(const zoe_engine *engine, zoe_tick_stats *stats);

@@ -1,4 +1,5 @@
-/* What happened in the step that made a world, and what touches what in it. */
+/* What happened in the step that made a world, and what touches what in it. Any thread may
+ * read these from a world that it has retained. */
 #ifndef ZOETROPE_EVENTS_H
 #define ZOETROPE_EVENTS_H
 
@@ -11,7 +12,7 @@ extern "C" {
 /** What an event tells of. Later releases add kinds: ignore those that you do not know. */
 typedef enum zoe_event_kind {
     ZOE_EVENT_CONTACT_END = 0,   /**< `a` and `b` no longer touch, or one is gone. */
-    ZOE_EVENT_CONTACT_BEGIN = 1, /**< `a` and `b` touch; `a` is the lower id in all three. */
+    ZOE_EVENT_CONTACT_BEGIN = 1, /**< `a` and `b` touch; in these three, `a` is the lower id. */
     ZOE_EVENT_HIT = 2,           /**< `a` and `b` met at the world's `hit_speed` or more. */
     ZOE_EVENT_SENSOR_LEAVE = 3,  /**< `b` no longer overlaps the sensor `a`, or one is gone. */
     ZOE_EVENT_SENSOR_ENTER = 4,  /**< `b` overlaps the sensor `a`. */
@@ -30,7 +31,7 @@ typedef struct zoe_event {
     zoe_vec3 normal;    /**< Of a hit, from `a` to `b`. */
     float speed;        /**< The approach speed of a hit, m/s. */
     float impulse;      /**< What the hit's contact delivered along the normal, N s. */
-    uint32_t reserved;
+    uint32_t reserved;  /**< 0. */
 } zoe_event;
 
 /** The events of the tick or the applied edits that made this world, ordered by `a`, `b` and kind.
@@ -39,7 +40,7 @@ ZOE_API const zoe_event *zoe_world_events(const zoe_world *world, size_t *count)
 
 /** A patch where a body touches another, as the latest tick found it. */
 typedef struct zoe_contact {
-    zoe_body_id other;
+    zoe_body_id other;   /**< The partner, or ZOE_LIMIT_ID. */
     zoe_position point;  /**< The middle of the patch. */
     zoe_vec3 normal;     /**< From the body to `other`. */
     float gap;           /**< The least; negative where they overlap, m. */

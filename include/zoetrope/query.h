@@ -109,8 +109,7 @@ typedef struct zoe_hit {
     uint32_t reserved;  /**< 0. */
 } zoe_hit;
 
-/** Finds the first thing that a ray hits. A ray never slips between triangles that share an edge.
- */
+/** Finds the first thing that a ray hits. It never slips between triangles that share an edge. */
 ZOE_API zoe_status zoe_world_cast_ray(const zoe_world *world, const zoe_ray *ray,
                                       const zoe_query_filter *filter, zoe_hit *hit);
 

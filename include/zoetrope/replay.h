@@ -23,6 +23,8 @@ typedef struct zoe_recorder_desc {
     uint32_t keyframe_interval; /**< Ticks between whole worlds; 0: the first world only. */
     const char *path;           /**< The file to write as steps come, or NULL for memory. */
 } zoe_recorder_desc;
+
+/** A recording in memory, with a keyframe every 600 ticks. */
 #define ZOE_RECORDER_DESC_INIT \
     { sizeof(zoe_recorder_desc), 600, NULL }
 
@@ -73,8 +75,13 @@ typedef struct zoe_replay_report {
     uint64_t recorded_hash; /**< ...the hash that it should have had... */
     uint64_t diverged_hash; /**< ...and the one that it had. */
 } zoe_replay_report;
+
+/** A report for a call to fill. */
 #define ZOE_REPLAY_REPORT_INIT \
     { sizeof(zoe_replay_report), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
+
+/** ZOE_REPLAY_REPORT_INIT for bindings. `size` is the caller's size of the struct. */
+ZOE_API void zoe_replay_report_init(zoe_replay_report *report, size_t size);
 
 /** Opens a replay at its first world, having checked every checksum. The data is copied. */
 ZOE_API zoe_status zoe_replay_open(zoe_engine *engine, const void *data, size_t size,

@@ -51,6 +51,9 @@ typedef struct zoe_shape_part {
 #define ZOE_SHAPE_PART_INIT \
     { NULL, {0, 0, 0}, {0, 0, 0, 1}, 1, -1, -1 }
 
+/** ZOE_SHAPE_PART_INIT for bindings. NULL is ignored. */
+ZOE_API void zoe_shape_part_init(zoe_shape_part *part);
+
 /** Any shape, as the numbers that define it. Fields that its type does not use are ignored by
  * zoe_shape_create, and zero from zoe_shape_describe. Lengths are in metres. */
 typedef struct zoe_shape_desc {
@@ -76,7 +79,7 @@ typedef struct zoe_shape_desc {
 #define ZOE_SHAPE_DESC_INIT \
     { sizeof(zoe_shape_desc), 0, 0, 0, {0, 0, 0}, 0, 0, 0, 0, 0, 0, 0, NULL, NULL, NULL, NULL }
 
-/** ZOE_SHAPE_DESC_INIT for bindings. `size` is the caller's sizeof(zoe_shape_desc). */
+/** ZOE_SHAPE_DESC_INIT for bindings. `size` is the caller's size of the struct. */
 ZOE_API void zoe_shape_desc_init(zoe_shape_desc *desc, size_t size);
 
 /** What follows from a shape's numbers, in its own frame. Planes, meshes and height fields have no
@@ -99,7 +102,7 @@ typedef struct zoe_shape_properties {
         }                                                                                 \
     }
 
-/** ZOE_SHAPE_PROPERTIES_INIT for bindings. `size` is the caller's sizeof(zoe_shape_properties). */
+/** ZOE_SHAPE_PROPERTIES_INIT for bindings. `size` is the caller's size of the struct. */
 ZOE_API void zoe_shape_properties_init(zoe_shape_properties *properties, size_t size);
 
 /** Makes a shape of any type, as the function for that type does. The arrays are copied. */
@@ -156,10 +159,10 @@ ZOE_API zoe_status zoe_shape_create_heightfield(zoe_engine *engine, const float 
                                                 float spacing_z, zoe_shape **shape);
 
 /** A shape as triangles to draw, on any thread: three corners each, in its own frame,
- * counter-clockwise from outside. Writes at most `capacity` triangles, and sets `count` to how many
- * there are. Round shapes get 24 sides; a plane is a square 2 km wide. */
-ZOE_API zoe_status zoe_shape_triangulate(const zoe_shape *shape, zoe_vec3 *corners,
-                                         uint32_t capacity, uint32_t *count);
+ * counter-clockwise from outside. Writes at most `capacity` triangles, and sets `*count` to how
+ * many there are. Round shapes get 24 sides; a plane is a square 2 km wide. */
+ZOE_API zoe_status zoe_shape_triangulate(const zoe_shape *shape, zoe_vec3 *corners, size_t capacity,
+                                         size_t *count);
 
 /** Keeps a shape and returns it. Edits and worlds keep those they use. NULL is ignored. */
 ZOE_API zoe_shape *zoe_shape_retain(const zoe_shape *shape);

@@ -48,6 +48,8 @@ typedef struct zoe_save_desc {
     uint32_t reserved;    /**< 0. */
     const uint64_t *omit; /**< The zoe_shape_hash of each shape to leave out. */
 } zoe_save_desc;
+
+/** Every shape is kept. */
 #define ZOE_SAVE_DESC_INIT \
     { sizeof(zoe_save_desc), 0, 0, 0, NULL }
 
@@ -68,6 +70,8 @@ typedef struct zoe_load_desc {
     uint32_t shape_count;           /**< Of `shapes`. */
     const zoe_shape *const *shapes; /**< In any order; spare ones do no harm. */
 } zoe_load_desc;
+
+/** No shape is supplied. */
 #define ZOE_LOAD_DESC_INIT \
     { sizeof(zoe_load_desc), 0, NULL }
 
@@ -83,8 +87,13 @@ typedef struct zoe_load_info {
      * woken. The world is sound, but has another hash and will not go on bit for bit. */
     uint32_t caches_dropped;
 } zoe_load_info;
+
+/** Facts for zoe_world_load to fill. */
 #define ZOE_LOAD_INFO_INIT \
     { sizeof(zoe_load_info), 0, 0, 0 }
+
+/** ZOE_LOAD_INFO_INIT for bindings. `size` is the caller's size of the struct. */
+ZOE_API void zoe_load_info_init(zoe_load_info *info, size_t size);
 
 /** Loads from memory, which is not needed afterwards. `desc` and `info` may be NULL. A shape that
  * was left out and is not supplied gives ZOE_ERROR_NOT_FOUND. */
@@ -120,12 +129,12 @@ ZOE_API const char *zoe_subject_name(zoe_subject subject);
 
 /** The first field in which one subject differs between two worlds. */
 typedef struct zoe_difference {
-    uint32_t subject; /**< A zoe_subject. */
-    uint32_t reserved;
-    uint64_t id;    /**< As the subject says, or ZOE_NO_ID. */
-    char field[64]; /**< Such as "position.y" or "contacts[2].normal.x". */
-    char a[32];     /**< Its value in the first world, with digits enough to tell any two apart. */
-    char b[32];     /**< Its value in the second. */
+    uint32_t subject;  /**< A zoe_subject. */
+    uint32_t reserved; /**< 0. */
+    uint64_t id;       /**< As the subject says, or ZOE_NO_ID. */
+    char field[64];    /**< Such as "position.y" or "contacts[2].normal.x". */
+    char a[32]; /**< Its value in the first world, with digits enough to tell any two apart. */
+    char b[32]; /**< Its value in the second. */
 } zoe_difference;
 
 /** Lists the subjects that differ in any bit, in order of subject and id: the first `capacity`,

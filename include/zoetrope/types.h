@@ -3,7 +3,12 @@
  *
  * A struct that starts with `struct_size` is a descriptor: start it from its ZOE_..._INIT macro or
  * its zoe_..._init function. It grows only at its end, so a program built against an older header
- * keeps working. Every other struct never changes. */
+ * keeps working. That goes for one that the library fills, too. Every other struct never changes,
+ * and none has padding. A field named `reserved` must be left as it starts.
+ *
+ * A pointer must not be NULL unless a comment allows it. What a call hands back through a
+ * `type **` is the caller's to release or destroy; a `const` pointer that it returns is borrowed.
+ * Any thread may call the functions of this header. */
 #ifndef ZOETROPE_TYPES_H
 #define ZOETROPE_TYPES_H
 
@@ -47,12 +52,12 @@ typedef struct zoe_vec3 {
     float x, y, z;
 } zoe_vec3;
 
-/** A place in the world. */
+/** A place in the world, in metres. */
 typedef struct zoe_position {
     double x, y, z;
 } zoe_position;
 
-/** A rotation. Any length but zero is accepted and normalised. */
+/** A rotation; unturned is {0, 0, 0, 1}. Any length but zero is accepted and normalised. */
 typedef struct zoe_quat {
     float x, y, z, w;
 } zoe_quat;
@@ -72,7 +77,7 @@ typedef enum zoe_status {
     ZOE_ERROR_EXISTS = 4,      /**< The id is alive already. */
     ZOE_ERROR_LIMIT = 5,       /**< A documented limit was passed. */
     ZOE_ERROR_UNSUPPORTED = 6, /**< This build or this processor cannot do it. */
-    ZOE_ERROR_BUSY = 7,        /**< The engine is running another tick. */
+    ZOE_ERROR_BUSY = 7,        /**< The engine is running a tick or a batch of queries. */
     ZOE_ERROR_IO = 8,          /**< A file could not be read or written. */
     ZOE_ERROR_FORMAT = 9,      /**< Stored data is damaged or of another kind. */
     ZOE_ERROR_VERSION = 10,    /**< Stored data comes from a newer release. */

@@ -20,8 +20,8 @@ typedef struct zoe_settings {
     uint32_t struct_size;
     uint32_t substeps;         /**< In each tick, 1 to 1000. Stiffness grows with its square. */
     double tick_rate;          /**< Ticks a second, 1 to 100,000. */
-    zoe_position limit_center; /**< Of the limit. */
-    float limit_radius;        /**< Bodies stay inside this sphere, or circle if planar; 0: none. */
+    zoe_position limit_center; /**< Of the limit, m. */
+    float limit_radius;        /**< Bodies stay in this sphere (circle if planar), m; 0: none. */
     zoe_vec3 gravity;          /**< m/s^2. */
     zoe_vec3 wind;             /**< The velocity of the medium, m/s. */
     float hit_speed;           /**< The least approach speed that raises a hit event, m/s. */
@@ -30,6 +30,8 @@ typedef struct zoe_settings {
     uint32_t strict;           /**< 1: an edit that would be skipped fails the tick. */
     uint32_t reserved;         /**< 0. */
 } zoe_settings;
+
+/** 60 ticks a second of 12 substeps, the Earth's gravity along -y, and sleep. */
 #define ZOE_SETTINGS_INIT \
     { sizeof(zoe_settings), 12, 60, {0, 0, 0}, 0, {0, -9.81F, 0}, {0, 0, 0}, 1, 1, 0, 0, 0 }
 

@@ -1,4 +1,5 @@
-/* Zoetrope: 3D physics in which the world is a value. This header includes all the others. */
+/* Zoetrope: 3D physics in which the world is a value. This header includes all the others
+ * but scene.h, which belongs to a library of its own. */
 #ifndef ZOETROPE_ZOETROPE_H
 #define ZOETROPE_ZOETROPE_H
 
@@ -10,8 +11,8 @@
 #include <zoetrope/exact_math.h>
 #include <zoetrope/history.h>
 #include <zoetrope/motion.h>
-#include <zoetrope/replay.h>
 #include <zoetrope/query.h>
+#include <zoetrope/replay.h>
 #include <zoetrope/shape.h>
 #include <zoetrope/snapshot.h>
 #include <zoetrope/types.h>

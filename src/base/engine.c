@@ -141,6 +141,11 @@ double zoe_engine_phase_seconds(const zoe_engine *engine, zoe_phase phase) {
     return engine && (size_t)phase < PHASE_COUNT ? engine->phase_seconds[phase] : 0;
 }
 
+void zoe_tick_stats_init(zoe_tick_stats *stats, size_t size) {
+    const zoe_tick_stats defaults = ZOE_TICK_STATS_INIT;
+    zoe__init_desc(&defaults, sizeof defaults, stats, size);
+}
+
 zoe_status zoe_engine_stats(const zoe_engine *engine, zoe_tick_stats *stats) {
     REQUIRE(engine);
     return zoe__write_desc("zoe_tick_stats", &engine->stats, sizeof engine->stats, FIRST_STATS_SIZE,

@@ -80,9 +80,9 @@ static void trim_plane(const exporter *job, const zoe_shape *shape, zoe_vec3 *co
 
 /* There are no normals, so viewers shade each face flat, which also shows a ball's spin. */
 static int add_vertices(exporter *job, const zoe_shape *shape) {
-    uint32_t triangles = 0;
+    size_t triangles = 0;
     zoe_shape_triangulate(shape, NULL, 0, &triangles);
-    size_t count = 3 * (size_t)triangles;
+    size_t count = 3 * triangles;
     zoe_vec3 *corners = count ? calloc(count, sizeof *corners) : NULL;
     int accessor = -1;
     if (corners && zoe_shape_triangulate(shape, corners, triangles, &triangles) == ZOE_OK) {

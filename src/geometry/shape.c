@@ -178,6 +178,11 @@ uint64_t zoe_shape_hash(const zoe_shape *shape) {
     return shape ? shape->hash : 0;
 }
 
+void zoe_shape_part_init(zoe_shape_part *part) {
+    if (part)
+        *part = (zoe_shape_part)ZOE_SHAPE_PART_INIT;
+}
+
 void zoe_shape_desc_init(zoe_shape_desc *desc, size_t size) {
     const zoe_shape_desc defaults = ZOE_SHAPE_DESC_INIT;
     zoe__init_desc(&defaults, sizeof(defaults), desc, size);

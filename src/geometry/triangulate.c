@@ -10,7 +10,7 @@ enum {
 
 typedef struct canvas {
     vec3 *corners;
-    uint32_t capacity, count;
+    size_t capacity, count;
     vec3 position;
     quat rotation;
 } canvas;
@@ -125,8 +125,8 @@ static void draw(canvas *out, const zoe_shape *shape) {
     }
 }
 
-zoe_status zoe_shape_triangulate(const zoe_shape *shape, zoe_vec3 *corners, uint32_t capacity,
-                                 uint32_t *count) {
+zoe_status zoe_shape_triangulate(const zoe_shape *shape, zoe_vec3 *corners, size_t capacity,
+                                 size_t *count) {
     REQUIRE(shape);
     REQUIRE(count);
     if (capacity > 0)

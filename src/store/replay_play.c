@@ -17,6 +17,11 @@ bool zoe_replay_at_end(const zoe_replay *replay) {
     return !replay || replay->now.frame + 1 == replay->frame_count;
 }
 
+void zoe_replay_report_init(zoe_replay_report *report, size_t size) {
+    const zoe_replay_report defaults = ZOE_REPLAY_REPORT_INIT;
+    zoe__init_desc(&defaults, sizeof defaults, report, size);
+}
+
 zoe_status zoe_replay_get_report(const zoe_replay *replay, zoe_replay_report *report) {
     REQUIRE(replay);
     const playhead *now = &replay->now;

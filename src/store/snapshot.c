@@ -41,6 +41,11 @@ void zoe_load_desc_init(zoe_load_desc *desc, size_t size) {
     zoe__init_desc(&defaults, sizeof defaults, desc, size);
 }
 
+void zoe_load_info_init(zoe_load_info *info, size_t size) {
+    const zoe_load_info defaults = ZOE_LOAD_INFO_INIT;
+    zoe__init_desc(&defaults, sizeof defaults, info, size);
+}
+
 static void put_snapshot(writer *out, const zoe_world *world, const zoe_save_desc *desc) {
     shape_writer shapes = {.out = out,
                            .known = {.pool = out->pool},

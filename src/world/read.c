@@ -113,6 +113,11 @@ zoe_status zoe_world_body_desc(const zoe_world *world, zoe_body_id id, zoe_body_
     return zoe__describe_body(b, desc);
 }
 
+void zoe_body_info_init(zoe_body_info *info, size_t size) {
+    const zoe_body_info defaults = ZOE_BODY_INFO_INIT;
+    zoe__init_desc(&defaults, sizeof defaults, info, size);
+}
+
 zoe_status zoe_world_body_info(const zoe_world *world, zoe_body_id id, zoe_body_info *info) {
     DEFAULT_FLOAT_MODE();
     const body *b = NULL;

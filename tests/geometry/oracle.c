@@ -52,13 +52,13 @@ static double convex_gap(fixture *f, const placed_shape *a, const placed_shape *
 }
 
 static double surface_gap(fixture *f, const placed_shape *a, const placed_shape *b, double range) {
-    uint32_t count;
+    size_t count;
     assert_ok(zoe_shape_triangulate(a->shape, NULL, 0, &count));
-    vec3 *corners = test_calloc(3 * (size_t)count, sizeof(vec3));
+    vec3 *corners = test_calloc(3 * count, sizeof(vec3));
     assert_ok(zoe_shape_triangulate(a->shape, corners, count, &count));
     vec3 near = quat_unrotate(a->rotation, dv3_sub(b->position, a->position));
     double least = DBL_MAX;
-    for (const vec3 *t = corners; t < corners + 3 * (size_t)count; t += 3) {
+    for (const vec3 *t = corners; t < corners + 3 * count; t += 3) {
         aabb box =
             aabb_grow((aabb){v3_min(t[0], v3_min(t[1], t[2])), v3_max(t[0], v3_max(t[1], t[2]))},
                       (float)range);

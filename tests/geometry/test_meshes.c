@@ -79,7 +79,7 @@ static void a_box_on_fine_triangles_rests_on_its_corners(void **state) {
 static placed_shape make_blocks(fixture *f, const float *tops) {
     vec3 points[72];
     uint32_t triangles[72];
-    uint32_t count;
+    size_t count;
     for (uint32_t i = 0; i < 72; i++) {
         if (i % 36 == 0)
             assert_ok(zoe_shape_triangulate(make_box(f, 1, 1, 1), points + i, 12, &count));

@@ -230,11 +230,11 @@ static void drawn_triangles_enclose_the_volume(void **state) {
     static vec3 corners[3 * 2000];
     for (uint32_t kind = 0; kind < SOLID_TYPES; kind++) {
         const zoe_shape *shape = any_solid(f, kind, 1);
-        uint32_t count;
+        size_t count;
         assert_ok(zoe_shape_triangulate(shape, corners, 2000, &count));
         assert_in_range(count, 4, 2000);
         float volume = 0;
-        for (const vec3 *t = corners; t < corners + 3 * (size_t)count; t += 3)
+        for (const vec3 *t = corners; t < corners + 3 * count; t += 3)
             volume += v3_dot(t[0], v3_cross(t[1], t[2])) / 6;
         assert_between(volume / shape->volume, 0.96, 1.0001);
     }
