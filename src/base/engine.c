@@ -113,6 +113,7 @@ zoe_status zoe__engine_claim(zoe_engine *engine) {
 
 void zoe__engine_yield(zoe_engine *engine) {
     zoe__arena_reset(&engine->scratch);
+    engine->team.solo = false;
     atomic_store_explicit(&engine->busy, false, memory_order_release);
 }
 

@@ -77,7 +77,7 @@ void zoe__pmap(workers *team, uint32_t count, uint32_t grain, zoe_job_fn run, vo
     hosted_job hosted = {run, job};
     if (team->schedule)
         team->schedule(team->context, run_hosted, &hosted, count, grain);
-    else if (team->count == 1)
+    else if (team->count == 1 || team->solo)
         run(job, 0, count, 0);
     else
         run_own(team, count, grain, &hosted);

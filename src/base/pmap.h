@@ -17,6 +17,7 @@ typedef struct workers {
     zoe_schedule_fn schedule;
     void *context;
     share *shares; /* One for each worker. */
+    bool solo;     /* The work in hand is too little to repay waking OpenMP's threads. */
     uint32_t barriers;
     double parallel_seconds;
 } workers;

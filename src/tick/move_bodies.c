@@ -131,19 +131,43 @@ static vec3 in_line(vec3 velocity, vec3 old) {
                : velocity;
 }
 
+/* The most that a body's speed would be after this tick if nothing touched it. */
+static float unaided_speed(const tick *t, const body *b) {
+    const body_props *props = &b->traits->props;
+    vec3 velocity = starting_velocity(t, b);
+    float speed = v3_length(v3_step(velocity, acceleration_of(t, b), t->dt));
+    if (!b->traits->in_medium)
+        return speed;
+    float wind = v3_length(t->settings->wind);
+    float weight = v3_length(t->settings->gravity) * fabsf(props->gravity_scale);
+    return speed + t->dt * (wind * (props->drag + props->quadratic_drag * wind) +
+                            weight * fabsf(props->fall_multiplier - 1));
+}
+
+/* Each contact caps the speed at which it parts an overlap, but in a clump those speeds add up, and
+ * so do the pushes in a crowd of particles. */
+static void cap_pushes(const tick *t, uint32_t index, float degree, vec3 *velocity, vec3 *shift) {
+    const body *b = &t->bodies[index];
+    bool crowded =
+        degree > 1 && body_is_particle(b) && t->reach[index].distance < STRIKE_SPEED * t->dt;
+    if (!(crowded || has_note(t, index, NOTE_IN_CLUMP)) || has_note(t, index, NOTE_STRUCK))
+        return;
+    float most = PUSH_SPEED * t->dt;
+    if (v3_dot(*velocity, *velocity) <= PUSH_SPEED * PUSH_SPEED &&
+        v3_dot(*shift, *shift) <= most * most)
+        return;
+    float unaided = unaided_speed(t, b);
+    *velocity = at_most(*velocity, max_f(unaided, PUSH_SPEED));
+    *shift = at_most(*shift, unaided * t->dt + most);
+}
+
 void zoe__move_solved_body(const tick *t, uint32_t index, const body_frame *frame,
                            const solver_body *solved) {
     const mat3 root = {frame->axes[0].spin_root, frame->axes[1].spin_root,
                        frame->axes[2].spin_root};
     vec3 velocity = quad_xyz(solved->predicted.linear);
     vec3 shift = quad_xyz(solved->moved.linear);
-    /* Each contact caps the speed at which it parts an overlap, but in a clump those add up. */
-    if (has_note(t, index, NOTE_IN_CLUMP) && !has_note(t, index, NOTE_STRUCK)) {
-        const body *b = &t->bodies[index];
-        float unaided = v3_length(v3_step(starting_velocity(t, b), acceleration_of(t, b), t->dt));
-        velocity = at_most(velocity, max_f(unaided, PUSH_SPEED));
-        shift = at_most(shift, (unaided + PUSH_SPEED) * t->dt);
-    }
+    cap_pushes(t, index, frame->degree, &velocity, &shift);
     turning frozen = {mat3_apply(&root, quad_xyz(solved->moved.angular)),
                       mat3_apply(&root, quad_xyz(solved->predicted.angular))};
     if (is_level_blow(&t->bodies[index], velocity, frozen.spin)) {

@@ -44,11 +44,16 @@ void zoe__pass_old_contacts(contact_maker *m, zoe_body_id partner) {
             m->notes |= NOTE_EVENTFUL;
 }
 
+static float fastest_of(const contact_maker *m, const reach *partner) {
+    return max_f(m->owner.reach->distance, partner ? partner->distance : 0);
+}
+
 /* Whether one body runs into the other faster than being pushed out of an overlap could explain.
  * `closing` is how much nearer they would come in this tick. */
 static bool is_strike(const contact_maker *m, const reach *partner, float closing) {
-    float fastest = max_f(m->owner.reach->distance, partner ? partner->distance : 0);
-    return closing > PUSH_SPEED / 3 * m->tick->dt && fastest > 1.2F * PUSH_SPEED * m->tick->dt;
+
+    return closing > PUSH_SPEED / 3 * m->tick->dt &&
+           fastest_of(m, partner) > STRIKE_SPEED * m->tick->dt;
 }
 
 static void note_both(const pairing *p, uint16_t notes) {
@@ -125,6 +130,11 @@ ALWAYS_INLINE void judge_contact(pairing *p, contact *c, const contact *old, flo
     bool struck = is_strike(p->maker, p->partner.reach, -v3_dot(p->travel, c->normal));
     bool deep = least_gap < -EMBEDDED_DEPTH;
     bool embedded = old ? old->flags & CONTACT_EMBEDDED : deep && !struck;
+    /* Slow bodies that have been squeezed into each other would spring apart as violently. */
+    bool squeezed = deep && p->index != NO_INDEX &&
+                    fastest_of(p->maker, p->partner.reach) < STRIKE_SPEED * t->dt;
+    if (squeezed)
+        note_both(p, NOTE_EMBEDDED | NOTE_IN_CLUMP);
     if (embedded)
         note_both(p, NOTE_EMBEDDED | NOTE_IN_CLUMP | NOTE_LIVELY);
     if (embedded && deep)
@@ -335,7 +345,8 @@ void zoe__make_touch(contact_maker *m, reaching partner, uint32_t index) {
         offset = v3_scale(zoe__tie_direction(pair_tie(a->id, b->id)), 1e-3F * radii);
     m->tick->touch_links[at] = (touch_link){offset, radii};
     join_islands(m->tick->roots, m->index, index);
-    uint16_t notes = distance < 0.9F * radii ? NOTE_EMBEDDED | NOTE_IN_CLUMP : 0;
+    uint16_t notes =
+        radii - distance > min_f(EMBEDDED_DEPTH, 0.1F * radii) ? NOTE_EMBEDDED | NOTE_IN_CLUMP : 0;
     if (is_strike(m, partner.reach, -v3_dot(travel, offset) / max_f(distance, 1e-9F)))
         notes |= NOTE_STRUCK;
     if (notes) {
@@ -383,7 +394,7 @@ void zoe__make_pair_contacts(contact_maker *m, reaching partner, uint32_t index)
     if (pushed)
         join_islands(m->tick->roots, m->index, index);
     if (driving || (p.first_kind == ROWS_FULL_1 && (is_conveyor(a) || is_conveyor(b))))
-        m->notes |= NOTE_RESTLESS;
+        m->notes |= NOTE_RESTLESS | NOTE_STRUCK;
 }
 
 /* The limit is frictionless, and has no restitution of its own. */

@@ -19,6 +19,8 @@
 #define SOFTNESS 0.04F
 /* The fastest that an overlap is pushed out, m/s. */
 #define PUSH_SPEED 3.0F
+/* A body faster than this did not get its speed from such pushes. */
+#define STRIKE_SPEED (1.2F * PUSH_SPEED)
 /* A constraint sees a body's mass divided by 1 + SPLITTING * (its constraints - 1): mass splitting,
  * after Tonge, Benevolenski and Voroshilov (SIGGRAPH 2012). */
 #define SPLITTING 0.6F

@@ -5,6 +5,11 @@
 #include "tick/kernels.h"
 #include "tick/move_bodies.h"
 
+/* In bodies, with a contact as two. A tick of this much takes about a fifth of a millisecond. */
+enum {
+    LITTLE_WORK = 1200
+};
+
 typedef zoe_status (*step_fn)(draft *d, const zoe_edits *edits);
 
 static const kernels *kernels_for(zoe_simd simd) {
@@ -19,6 +24,9 @@ static const kernels *kernels_for(zoe_simd simd) {
 
 void zoe__tick_start(tick *t, draft *d) {
     const zoe_settings *settings = &d->world->settings;
+    d->engine->team.solo =
+        (uint64_t)d->count + 2 * (uint64_t)d->before->contact_count + d->before->touch_count <
+        LITTLE_WORK;
     *t = (tick){
         .engine = d->engine,
         .draft = d,
