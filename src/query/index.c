@@ -32,14 +32,6 @@ typedef struct index_builder {
     uint32_t node_count;
 } index_builder;
 
-static uint32_t every_third_bit(float cell) {
-    uint32_t x = (uint32_t)min_f(cell, CELLS - 1);
-    x = (x | x << 16) & 0x030000FFU;
-    x = (x | x << 8) & 0x0300F00FU;
-    x = (x | x << 4) & 0x030C30C3U;
-    return (x | x << 2) & 0x09249249U;
-}
-
 static vec3 twice_middle(const aabb *box) {
     return v3_add(box->min, box->max);
 }
@@ -53,8 +45,7 @@ static void assign_codes(const aabb *boxes, coded *items, uint32_t count) {
     float scale = CELLS / max_f(v3_largest(v3_sub(span.max, span.min)), 1e-20F);
     for (uint32_t i = 0; i < count; i++) {
         vec3 cell = v3_scale(v3_sub(twice_middle(&boxes[items[i].body]), span.min), scale);
-        items[i].code =
-            every_third_bit(cell.x) << 2 | every_third_bit(cell.z) << 1 | every_third_bit(cell.y);
+        items[i].code = morton_code(v3_min(cell, v3_all(CELLS - 1)));
     }
 }
 

@@ -9,6 +9,19 @@
 #include "geometry/bvh.h"
 #include "world/world.h"
 
+static inline uint32_t every_third_bit(float cell) {
+    uint32_t x = (uint32_t)cell;
+    x = (x | x << 16) & 0x030000FFU;
+    x = (x | x << 8) & 0x0300F00FU;
+    x = (x | x << 4) & 0x030C30C3U;
+    return (x | x << 2) & 0x09249249U;
+}
+
+/* Where a cell, 0 to 1023 on each axis, is along a Morton curve. */
+static inline uint32_t morton_code(vec3 cell) {
+    return every_third_bit(cell.x) << 2 | every_third_bit(cell.z) << 1 | every_third_bit(cell.y);
+}
+
 /* A box around every point at which a query could find an awake body. */
 static inline aabb awake_bounds(const body *b) {
     /* A hull's faces may meet a little beyond its vertices. */

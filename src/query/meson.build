@@ -5,6 +5,7 @@ core_sources += files(
   'index.c',
   'query.c',
   'question.c',
+  'ray_order.c',
   'search.c',
   'stride.c',
 )

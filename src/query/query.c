@@ -3,6 +3,11 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "query/question.h"
+#include "query/ray_order.h"
+
+enum {
+    READ_AHEAD = 4
+};
 
 typedef enum gathering {
     GATHER_CLOSEST,
@@ -18,6 +23,7 @@ typedef struct query_job {
     void *answers;
     size_t capacity; /* Of each query's list. */
     size_t *counts;
+    const uint32_t *order; /* Or NULL for the order given. */
     scope in;
 } query_job;
 
@@ -45,6 +51,18 @@ static const void *given_at(const query_job *job, size_t index) {
     return (const char *)job->given + index * job->type->size;
 }
 
+/* Out of their order, queries and answers are each a miss in the cache unless fetched early. */
+ALWAYS_INLINE void fetch_early(const query_job *job, uint32_t index) {
+    const char *given = given_at(job, index);
+    __builtin_prefetch(given);
+    __builtin_prefetch(given + job->type->size - 1);
+    if (job->gather == GATHER_CLOSEST) {
+        const zoe_hit *hit = (const zoe_hit *)job->answers + index;
+        __builtin_prefetch(hit, 1);
+        __builtin_prefetch(&hit->reserved, 1);
+    }
+}
+
 static void run_queries(void *context, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const query_job *job = context;
@@ -52,8 +70,11 @@ static void run_queries(void *context, uint32_t first, uint32_t end, uint32_t wo
     q.back_faces = job->in.filter.flags & ZOE_QUERY_BACK_FACES;
     q.any = false;
     for (uint32_t i = first; i < end; i++) {
-        job->type->pose(given_at(job, i), &q);
-        answer(job, &q, i);
+        if (job->order)
+            fetch_early(job, job->order[min_u(i + READ_AHEAD, end - 1)]);
+        uint32_t index = job->order ? job->order[i] : i;
+        job->type->pose(given_at(job, index), &q);
+        answer(job, &q, index);
     }
 }
 
@@ -77,6 +98,8 @@ static zoe_status run_batch(zoe_engine *engine, const zoe_world *world,
             return FAIL(ZOE_ERROR_ARGUMENT, "%s %zu: %s", job->type->name, i, zoe_last_error());
     TRY(zoe__open_scope(world, filter, &job->in));
     TRY(zoe__engine_claim(engine));
+    if (job->type == &zoe__ray_question)
+        job->order = zoe__order_rays(engine, job->given, (uint32_t)count);
     zoe__pmap(&engine->team, (uint32_t)count, job->type->grain, run_queries, job);
     zoe__engine_yield(engine);
     return ZOE_OK;
@@ -93,7 +116,8 @@ static query_job any_job(const zoe_ray *rays, bool *blocked) {
 
 static query_job overlap_job(const zoe_volume *volumes, zoe_body_id *bodies, size_t capacity,
                              size_t *counts) {
-    return (query_job){&zoe__overlap_question, volumes, GATHER_IDS, bodies, capacity, counts, {0}};
+    return (query_job){
+        &zoe__overlap_question, volumes, GATHER_IDS, bodies, capacity, counts, NULL, {0}};
 }
 
 static zoe_status find_closest(const zoe_world *world, const question_type *type, const void *given,
@@ -109,7 +133,7 @@ static zoe_status list_hits(const zoe_world *world, const question_type *type, c
     REQUIRE_ARRAY(hits, capacity);
     REQUIRE(count);
     return run_one(world, filter,
-                   &(query_job){type, given, GATHER_HITS, hits, capacity, count, {0}});
+                   &(query_job){type, given, GATHER_HITS, hits, capacity, count, NULL, {0}});
 }
 
 zoe_status zoe_world_cast_ray(const zoe_world *world, const zoe_ray *ray,

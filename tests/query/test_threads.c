@@ -132,6 +132,24 @@ static void a_batch_gives_the_answers_of_single_calls(void **state) {
         expect_single_answers(w, &filter, &b, i);
 }
 
+/* A batch this large is cast in another order than it is given in. */
+static void a_large_batch_puts_each_answer_in_its_place(void **state) {
+    static zoe_ray rays[100 * QUERIES];
+    static zoe_hit hits[100 * QUERIES];
+    static zoe_hit expected[QUERIES];
+    stage *s = *state;
+    scatter(s, 30);
+    choose_rays(s, rays);
+    rays[1].direction = v3(1e-44F, 0, 0);
+    rays[2].origin.x = ZOE_MAX_POSITION;
+    cast_each(s->world, rays, expected);
+    for (size_t i = QUERIES; i < COUNT_OF(rays); i++)
+        rays[i] = rays[i % QUERIES];
+    assert_ok(zoe_world_cast_ray_batch(s->f->engine, s->world, rays, COUNT_OF(rays), NULL, hits));
+    for (size_t i = 0; i < COUNT_OF(rays); i += QUERIES)
+        assert_memory_equal(hits + i, expected, sizeof expected);
+}
+
 /* Grants as many requests as its context says. */
 static void *allocate_some(void *context, size_t size, size_t alignment) {
     int *left = context;
@@ -178,6 +196,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(rays_at_a_world_30_ticks_old_while_another_thread_ticks_on),
         STAGE_TEST(a_batch_gives_the_answers_of_single_calls),
+        STAGE_TEST(a_large_batch_puts_each_answer_in_its_place),
         STAGE_TEST(a_query_without_memory_gives_the_same_answers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
