@@ -182,6 +182,32 @@ static double start_walk(const ray *r, const zoe_shape *shape, triangle_walk *wa
     return skipped;
 }
 
+/* A bit for each of four triangles that is not wholly to one side of the ray, seen along `across`.
+ * `slack` covers the rounding of float. */
+ALWAYS_INLINE uint32_t straddle(const quad3 *corners, dvec3 origin, dvec3 across, float slack) {
+    vec3 direction = d3_round(across);
+    float middle = (float)d3_dot(origin, across);
+    quad a = quad3_dot(corners, direction);
+    quad b = quad3_dot(corners + 1, direction);
+    quad c = quad3_dot(corners + 2, direction);
+    return quad_bits((quad_min(a, quad_min(b, c)) <= middle + slack) &
+                     (quad_max(a, quad_max(b, c)) >= middle - slack));
+}
+
+ALWAYS_INLINE uint32_t near_ray(const ray_view *view, const zoe_shape *mesh, const uint32_t *ids,
+                                uint32_t count) {
+    const uint32_t *at[4];
+    for (uint32_t i = 0; i < 4; i++)
+        at[i] = mesh->desc.triangles + 3 * (size_t)ids[min_u(i, count - 1)];
+    const vec3 *p = mesh->desc.points;
+    quad3 corners[3];
+    for (uint32_t k = 0; k < 3; k++)
+        corners[k] = quad3_of(p[at[0][k]], p[at[1][k]], p[at[2][k]], p[at[3][k]]);
+    float slack = 4e-6F * mesh->extent;
+    return straddle(corners, view->origin, view->right, slack) &
+           straddle(corners, view->origin, view->up, slack) & ((1U << count) - 1);
+}
+
 static void cast_at_mesh(ray_cast *cast, const ray *r, const placed_shape *mesh,
                          const bvh_probe *probe, double skipped) {
     ray_view view = view_along(r);
@@ -189,8 +215,8 @@ static void cast_at_mesh(ray_cast *cast, const ray *r, const placed_shape *mesh,
     sweep_start(&walk, mesh->shape->tree, probe);
     const uint32_t *ids;
     for (uint32_t count; (count = sweep_next(&walk, float_above(cast->path.most - skipped), &ids));)
-        for (uint32_t i = 0; i < count; i++) {
-            triangle t = mesh_triangle(&mesh->shape->desc, ids[i]);
+        for (uint32_t bits = near_ray(&view, mesh->shape, ids, count); bits; bits &= bits - 1) {
+            triangle t = mesh_triangle(&mesh->shape->desc, ids[__builtin_ctz(bits)]);
             if (pierces(&view, &t))
                 cast_at_triangle(cast, r, mesh->rotation, &t);
         }
