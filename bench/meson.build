@@ -13,6 +13,8 @@ bench_cases = files(
   'cases/idle.c',
   'cases/machine.c',
   'cases/rays.c',
+  'cases/rollback.c',
+  'cases/sharing.c',
   'cases/tick.c',
 )
 

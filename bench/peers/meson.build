@@ -1,6 +1,6 @@
 # Programs that time Jolt at something other than plain ticks: NAME.cpp has its own main, builds a
 # scene with jolt.h, and ends with print_figures. A case in bench/cases runs it by bench_run_peer.
-jolt_programs = ['jolt_rays']
+jolt_programs = ['jolt_rays', 'jolt_rollback']
 
 fs = import('fs')
 peer_programs = []
