@@ -93,7 +93,7 @@ static void a_jump_reaches_its_height_and_lasts_its_time_at_any_tick_rate(void *
             move_once(&w, v3(2, 0, 0), true);
         while (w.self.ground == ZOE_NO_ID && w.airborne < 1000);
         assert_close(w.peak, w.desc.jump_height, 0.01F * w.desc.jump_height);
-        double flight = w.desc.jump_time * (1 + 1 / sqrt(w.desc.fall_multiplier));
+        double flight = w.desc.jump_time * (1 + 1 / sqrtf(w.desc.fall_multiplier));
         assert_close((w.airborne + 0.5) / w.rate, flight, 0.6 / w.rate);
         assert_int_equal(w.flags, ZOE_CHARACTER_JUMPED | ZOE_CHARACTER_LANDED);
     }
@@ -183,7 +183,7 @@ static void a_steep_slope_cannot_be_climbed_and_is_slid_down(void **state) {
     const float angles[] = {0.82F, 1.3F};
     for (uint32_t i = 0; i < 4; i++) {
         walker w = new_walker(*state, RATES[i % 2]);
-        double foot = 1 - 0.3 * tan(angles[i / 2] / 2);
+        double foot = 1 - 0.3 * tanf(angles[i / 2] / 2);
         add_floor(w.s);
         add_slope(w.s, 1, 0, angles[i / 2]);
         drop_at(&w, 0, 0, 0);
@@ -195,7 +195,7 @@ static void a_steep_slope_cannot_be_climbed_and_is_slid_down(void **state) {
         for (int tick = 0; tick < 3 * w.rate; tick++)
             move_once(&w, v3(5, 0, 0), true);
         assert_between(w.peak, 1.1, 1.21);
-        drop_at(&w, 1 + 2 / tan(angles[i / 2]), 3.5, 0);
+        drop_at(&w, 1 + 2 / tanf(angles[i / 2]), 3.5, 0);
         run(&w, v3_all(0), 1.5);
         assert_close(w.self.position.y, 0, 1e-3);
     }
@@ -231,7 +231,7 @@ static void it_slides_along_a_wall_and_comes_to_rest_in_any_corner(void **state)
         drop_at(&w, 0, 0, 0.6);
         run(&w, v3(4, 0, 0), 4);
         dvec3 rest = w.self.position;
-        assert_close(rest.x, 5 - 0.3 / sin(half), 0.02);
+        assert_close(rest.x, 5 - 0.3 / sinf(half), 0.02);
         assert_close(rest.z, 0, 0.01);
         for (int tick = 0; tick < 20; tick++) {
             move_once(&w, v3(4, 0, 0), false);

@@ -120,7 +120,8 @@ static void answers_are_as_exact_far_from_the_origin(void **state) {
         s->origin = (dvec3){1e6 * far, -1e6 * far, 1e6 * far};
         reset_stage(s, NULL);
         scatter(s, 60);
-        zoe_shape_cast cast = {.volume = {{make_box(s->f, 0.2F, 0.3F, 0.1F)}}, .max_distance = 20};
+        zoe_shape_cast cast = {.volume.shape = make_box(s->f, 0.2F, 0.3F, 0.1F),
+                               .max_distance = 20};
         for (zoe_hit *hit = hits[far]; hit < hits[far] + COUNT_OF(hits[far]); hit += 3) {
             zoe_ray ray = any_ray(s);
             cast.volume.pose = (zoe_pose){ray.origin, quat_identity()};
