@@ -5,3 +5,13 @@ horde_dep = declare_dependency(
 )
 test('horde_example', executable('horde', 'horde_main.c', dependencies: horde_dep))
 test('platformer_example', executable('platformer', 'platformer.c', dependencies: [zoetrope_dep, libm]))
+
+foreach name : ['first', 'job_system', 'replay_test', 'rollback']
+  program = executable(name, name + '.c', c_args: exact_args, dependencies: [zoetrope_dep, dependency('threads')])
+  test(name + '_example', program, timeout: 120)
+endforeach
+
+# Python can load neither a library for another machine nor one that needs a sanitizer's run time.
+if get_option('b_sanitize') == 'none' and not meson.is_cross_build()
+  test('python_example', find_program('from_python.py'), args: libzoetrope.get_shared_lib())
+endif

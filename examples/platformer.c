@@ -2,10 +2,9 @@
  * character's jump. The place to jump from is worked out from the jump's design, not found by
  * trying. Then the run is rolled back to the top of the stairs and played again, jumping late and
  * early, to show that the design is what gets it there. */
+#include "check.h"
+
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <zoetrope/zoetrope.h>
 
 #define RUN_SPEED 6.0F
 #define LANDING_HEIGHT 0.8F /* At the top of the stairs. */
@@ -18,13 +17,6 @@ typedef struct game {
     zoe_world *world;
     zoe_character hero;
 } game;
-
-static void check(zoe_status status) {
-    if (status != ZOE_OK) {
-        fprintf(stderr, "%s\n", zoe_last_error());
-        exit(EXIT_FAILURE);
-    }
-}
 
 static zoe_body_id add_block(zoe_engine *engine, zoe_edits *edits, float left, float right,
                              float top) {
