@@ -1,5 +1,5 @@
 python = find_program('python3')
-foreach name : ['gltf', 'manual', 'run', 'store']
+foreach name : ['gltf', 'run', 'store']
   test(
     'command_' + name,
     python,

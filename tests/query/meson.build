@@ -1,10 +1,3 @@
-configure_file(
-  input: ['../../docs/queries.md', '../../docs/character.md'],
-  output: 'manual.inc',
-  command: ['sed', '-n', '/^```c$/,/^```$/{/^```/!p;}', '@INPUT@'],
-  capture: true,
-)
-
 query_deps = [zoetrope_private_dep, cmocka, dependency('threads')]
 query_stage = static_library('query_stage', 'stage.c', dependencies: query_deps)
 foreach name : ['brute_force', 'character', 'manual', 'queries', 'threads']
@@ -14,7 +7,7 @@ foreach name : ['brute_force', 'character', 'manual', 'queries', 'threads']
       'test_' + name,
       'test_' + name + '.c',
       link_with: [query_stage, geometry_fixture],
-      dependencies: query_deps,
+      dependencies: [query_deps, name == 'manual' ? snippets_dep : []],
     ),
     suite: 'query',
     timeout: 120,

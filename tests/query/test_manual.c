@@ -1,7 +1,8 @@
 /* The snippets of the pages about queries and the character do what they say. */
 #include "stage.h"
 
-#include "manual.inc"
+#include "character.inc"
+#include "queries.inc"
 
 static void a_shot_leaves_its_shooter_and_only_the_level_blocks_sight(void **state) {
     stage *s = *state;

@@ -14,13 +14,8 @@ foreach name : ['broken_runs', 'diff', 'history', 'no_memory', 'replay', 'snapsh
   test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: 'store', timeout: 120)
 endforeach
 
-configure_file(
-  input: '../../docs/determinism.md',
-  output: 'determinism.inc',
-  command: ['sed', '-n', '/^```c$/,/^```$/{/^```/!p;}', '@INPUT@'],
-  capture: true,
-)
-test('determinism manual', executable('test_manual', 'test_manual.c', kwargs: store_settings), suite: 'store')
+manual_settings = store_settings + {'dependencies': store_deps + [snippets_dep]}
+test('determinism manual', executable('test_manual', 'test_manual.c', kwargs: manual_settings), suite: 'store')
 
 make_replays = executable('make_replays', 'make_replays.c', kwargs: store_settings)
 run_target('pin-replays', command: [make_replays, data / 'replays'])

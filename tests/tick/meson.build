@@ -1,10 +1,3 @@
-configure_file(
-  input: '../../docs/motion.md',
-  output: 'motion.inc',
-  command: ['sed', '-n', '/^```c$/,/^```$/{/^```/!p;}', '@INPUT@'],
-  capture: true,
-)
-
 tick_tests = [
   'contacts',
   'crowds',
@@ -20,6 +13,7 @@ tick_tests = [
   'sleep',
 ]
 foreach name : tick_tests
-  program = executable('test_' + name, 'test_' + name + '.c', dependencies: [lab_dep, horde_dep])
+  deps = [lab_dep, horde_dep, name == 'manual' ? snippets_dep : []]
+  program = executable('test_' + name, 'test_' + name + '.c', dependencies: deps)
   test('tick_' + name, program, suite: 'tick', timeout: 300)
 endforeach
