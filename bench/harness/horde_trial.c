@@ -40,7 +40,7 @@ static int by_distance(const void *first, const void *second) {
  * so units that follow each other in memory are not neighbours on the ground. */
 static zoe_position *pack(uint32_t units) {
     int reach = (int)(1.2 * packed_radius(units) / PITCH) + 1;
-    zoe_position *places = calloc((size_t)(4 * reach * reach), sizeof *places);
+    zoe_position *places = calloc(4 * (size_t)reach * (size_t)reach, sizeof *places);
     size_t count = 0;
     for (int row = -reach; places && row < reach; row++) {
         for (int column = -reach; column < reach; column++) {

@@ -28,7 +28,7 @@ static void a_body_spun_about_its_middle_axis_flips_and_keeps_its_momentum(void 
     const zoe_shape *brick = make_box(l->f, 0.1F, 0.3F, 0.6F);
     for (uint32_t axis = 0; axis < 3; axis++) {
         start(l, in_space());
-        vec3 about = v3(axis == 0, axis == 1, axis == 2);
+        vec3 about = v3((float)(axis == 0), (float)(axis == 1), (float)(axis == 2));
         zoe_body_desc desc = body_at(brick, 0, 0, 0);
         desc.spin = v3_step(v3_all(0.05F), about, 10);
         zoe_body_id id = put(l, desc);

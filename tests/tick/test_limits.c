@@ -92,8 +92,8 @@ static void the_limit_holds_every_kind_of_body_at_any_speed(void **state) {
                                                  : body_at(any_solid(l->f, kind, 0.5F), 0, 0, 0);
         desc.position = (dvec3){1001, 2002, settings.planar ? 0 : 3000};
         vec3 heading =
-            v3_unit_or(v3_mul(any_direction(l->f), v3(1, 1, !settings.planar)), v3(1, 0, 0));
-        desc.velocity = v3_scale(heading, trial < 14 ? 10 : trial < 28 ? 50 : 400);
+            v3_unit_or(v3_mul(any_direction(l->f), v3(1, 1, (float)!settings.planar)), v3(1, 0, 0));
+        desc.velocity = v3_scale(heading, trial < 14 ? 10.0F : trial < 28 ? 50.0F : 400.0F);
         zoe_body_id id = put(l, desc);
         for (int tick = 0; tick < 120; tick++) {
             run(l, 1);
