@@ -75,11 +75,57 @@ static void an_elastic_ball_keeps_its_height(void **state) {
     assert_bounces_fifty_times(l, l->ball);
 }
 
+static void an_elastic_box_keeps_its_height_and_gains_no_spin(void **state) {
+    lab *l = *state;
+    assert_bounces_fifty_times(l, l->cube);
+}
+
+static void a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes(void **state) {
+    lab *l = *state;
+    /* In metres, after landing at 10 m/s on none to three boxes. */
+    static const double hops[] = {0.005, 0.02, 0.05, 0.08};
+    for (int trial = 0; trial < 20; trial++) {
+        int below = trial % 4;
+        start(l, on_earth());
+        put_ground(l);
+        if (below > 0)
+            put_column(l, 0, below);
+        run(l, 20);
+        double rest = below + 0.5;
+        zoe_body_id id =
+            put(l, moving(body_at(l->cube, 0, rest + between(l->f, 0.2F, 0.4F), 0), v3(0, -10, 0)));
+        run(l, 3);
+        for (int tick = 0; tick < 60; tick++) {
+            run(l, 1);
+            assert_between(place_of(l, id).y - rest, -0.25, hops[below]);
+        }
+        assert_same_vector(place_of(l, id), v3(0, (float)rest, 0), 0.01);
+    }
+}
+
 static const dvec3 sites[] = {{0, 0, 0}, {1e6, -1e6, 1e6}};
 
 static zoe_body_id put_near(lab *l, dvec3 site, zoe_body_desc desc) {
     desc.position = d3_add(site, desc.position);
     return put(l, desc);
+}
+
+static void thin_slabs_come_to_rest_with_less_than_0_8_mm_of_sag_a_layer(void **state) {
+    lab *l = *state;
+    for (int trial = 0; trial < 8; trial++) {
+        dvec3 site = sites[trial & 1];
+        int layers = trial & 2 ? 10 : 5;
+        float half = trial & 4 ? 0.5F : 0.05F;
+        start(l, on_earth());
+        zoe_body_id top = put_near(l, site, fixed_at(make_plane(l->f), 0, 0, 0));
+        for (int i = 0; i < layers; i++)
+            top = put_near(l, site,
+                           body_at(make_box(l->f, half, 0.005F, half), 0, 0.005 + 0.01 * i, 0));
+        run_until_asleep(l);
+        vec3 at = dv3_sub(state_of(l, top).position, site);
+        assert_between(0.01 * layers - 0.005 - at.y, 0, 0.0008 * layers);
+        assert_between(hypotf(at.x, at.z), 0, 0.001);
+    }
 }
 
 static void bodies_of_1_cm_to_100_m_rest_on_each_other_anywhere(void **state) {
@@ -133,6 +179,9 @@ int main(void) {
         LAB_TEST(friction_holds_up_to_its_angle_and_no_further),
         LAB_TEST(a_sliding_ball_ends_up_rolling_at_five_sevenths_of_its_speed),
         LAB_TEST(an_elastic_ball_keeps_its_height),
+        LAB_TEST(an_elastic_box_keeps_its_height_and_gains_no_spin),
+        LAB_TEST(a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes),
+        LAB_TEST(thin_slabs_come_to_rest_with_less_than_0_8_mm_of_sag_a_layer),
         LAB_TEST(bodies_of_1_cm_to_100_m_rest_on_each_other_anywhere),
         LAB_TEST(a_collision_1000_km_out_goes_as_it_does_at_the_origin),
     };

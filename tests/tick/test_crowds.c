@@ -91,6 +91,36 @@ static void a_row_squeezed_hard_keeps_its_order(void **state) {
     }
 }
 
+static void squeeze_and_let_go(lab *l, zoe_body_desc desc) {
+    zoe_settings settings = in_space();
+    settings.planar = 1;
+    start(l, settings);
+    zoe_body_id first = ZOE_FIRST_AUTOMATIC_ID;
+    for (int i = 0; i < 200; i++) {
+        desc.position = (dvec3){0.7 * sqrt(i) * cos(2.4 * i), 0.7 * sqrt(i) * sin(2.4 * i), 0};
+        put(l, desc);
+    }
+    /* At the end the discs have only nine tenths of their own area to lie in. */
+    for (int tick = 0; tick < 300; tick++) {
+        settings.limit_radius = tick < 240 ? max_f(11 - 0.025F * (float)tick, 6.7F) : 0;
+        assert_ok(zoe_set_settings(l->edits, &settings));
+        run(l, 1);
+        /* While the limit closes, its shock may converge on one body and speed it up. */
+        if (settings.limit_radius == 0)
+            assert_between(top_speed(l, first, 200), 0, 5);
+        if (tick % 20 == 19)
+            assert_between(least_distance(l, first, 200), 0.5, INFINITY);
+    }
+}
+
+static void a_clump_squeezed_by_the_limit_does_not_explode_when_it_is_let_go(void **state) {
+    lab *l = *state;
+    squeeze_and_let_go(l, particle_at(l->ball, 0, 0, 0));
+    zoe_body_desc rigid = body_at(l->ball, 0, 0, 0);
+    rigid.friction = 0;
+    squeeze_and_let_go(l, rigid);
+}
+
 static void a_heap_of_particles_comes_to_rest_and_sleeps(void **state) {
     lab *l = *state;
     zoe_settings settings = on_earth();
@@ -202,6 +232,7 @@ int main(void) {
         LAB_TEST(particles_and_rigid_bodies_push_each_other_and_only_the_rigid_turn),
         LAB_TEST(fast_particles_do_not_pass_through_each_other),
         LAB_TEST(a_row_squeezed_hard_keeps_its_order),
+        LAB_TEST(a_clump_squeezed_by_the_limit_does_not_explode_when_it_is_let_go),
         LAB_TEST(a_heap_of_particles_comes_to_rest_and_sleeps),
         LAB_TEST(a_bulk_call_does_what_single_calls_do_in_any_order),
         LAB_TEST(a_removed_body_leaves_no_force_or_impulse_behind),

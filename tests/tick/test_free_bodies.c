@@ -177,6 +177,11 @@ static void an_overlapping_pair_or_row_parts_at_a_capped_speed(void **state) {
     assert_overlaps_part(*state, 10, true);
 }
 
+static void an_overlapping_clump_parts_at_a_capped_speed(void **state) {
+    for (int trial = 0; trial < 4; trial++)
+        assert_overlaps_part(*state, 64, false);
+}
+
 static vec3 parting_of(lab *l, zoe_body_desc desc, zoe_body_id first) {
     start(l, in_space());
     for (desc.id = first; desc.id < first + 2; desc.id++)
@@ -210,6 +215,7 @@ int main(void) {
         LAB_TEST(two_balls_rebound_by_the_larger_restitution),
         LAB_TEST(bodies_collide_only_if_each_category_meets_the_other_mask),
         LAB_TEST(an_overlapping_pair_or_row_parts_at_a_capped_speed),
+        LAB_TEST(an_overlapping_clump_parts_at_a_capped_speed),
         LAB_TEST(coincident_bodies_part_in_a_direction_that_their_ids_decide),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

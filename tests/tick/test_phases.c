@@ -171,6 +171,7 @@ static void route_deltas_gives_each_body_all_its_slots_in_partner_order(void **s
             for (uint32_t rank = first; rank < min_u(first + ROUTE_BODIES, of->end); rank++)
                 slots += check_route(&plan, rank, routes + 1 + (rank - first), routes[0]);
             routes += 1 + routes[0] * ROUTE_BODIES;
+            assert_int_equal(*routes++, 0); /* The depth of the particles' slots. */
         }
     }
     assert_int_equal(slots, 2 * h.p.engine->stats.contacts);
