@@ -19,7 +19,9 @@ typedef enum zoe_event_kind {
     ZOE_EVENT_WAKE = 5,          /**< `a` woke. */
     ZOE_EVENT_SLEEP = 6,         /**< `a` fell asleep. */
     ZOE_EVENT_OUT_OF_RANGE = 7,  /**< `a` passed ZOE_MAX_POSITION and was despawned. */
-    ZOE_EVENT_EDIT_SKIPPED = 8   /**< Edit number `b` of the list, on `a`, could not be made. */
+    ZOE_EVENT_EDIT_SKIPPED = 8,  /**< Edit number `b` of the list, on `a`, could not be made. */
+    ZOE_EVENT_JOINT_BROKEN = 9   /**< Joint `a` broke. Its anchor, and the direction and the impulse
+                                      of its force on its body b, are given as for a hit. */
 } zoe_event_kind;
 
 /** One event. Fields that its kind does not use are 0, and an unused `b` is ZOE_NO_ID. */

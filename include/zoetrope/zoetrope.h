@@ -10,6 +10,7 @@
 #include <zoetrope/events.h>
 #include <zoetrope/exact_math.h>
 #include <zoetrope/history.h>
+#include <zoetrope/joints.h>
 #include <zoetrope/motion.h>
 #include <zoetrope/query.h>
 #include <zoetrope/replay.h>

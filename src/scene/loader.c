@@ -44,7 +44,7 @@ static zoe_status check_version(const node *root) {
 }
 
 typedef struct sections {
-    node world, shapes, bodies, script;
+    node world, shapes, bodies, joints, script;
 } sections;
 
 static const field section_fields[] = {
@@ -52,6 +52,7 @@ static const field section_fields[] = {
     OPTIONAL(sections, world, zoe__json_later),
     OPTIONAL(sections, shapes, zoe__json_later),
     OPTIONAL(sections, bodies, zoe__json_later),
+    OPTIONAL(sections, joints, zoe__json_later),
     OPTIONAL(sections, script, zoe__json_later),
     {0},
 };
@@ -72,6 +73,8 @@ static zoe_status fill_world(loader *load, const sections *file) {
         TRY(zoe__scene_read_shapes(load, &file->shapes, NULL));
     if (file->bodies.json)
         TRY(zoe__json_each(load, &file->bodies, zoe__scene_read_body, NULL, 0));
+    if (file->joints.json)
+        TRY(zoe__json_each(load, &file->joints, zoe__scene_read_joint, NULL, 0));
     TRY(relay(NULL, zoe_commit(load->engine, &load->world, load->edits)));
     return check_nothing_skipped(load->world);
 }

@@ -79,6 +79,7 @@ reader zoe__scene_read_shapes;   /* The `shapes` section. */
 reader zoe__scene_read_shape;    /* An object or a name, into a const zoe_shape *. */
 reader zoe__scene_read_body;     /* Spawns it with the next id. */
 reader zoe__scene_read_body_id;  /* The id or name of a living body, into a zoe_body_id. */
+reader zoe__scene_read_joint;    /* Its id is its place in the list. */
 reader zoe__scene_read_script;   /* The `script` section. */
 
 #endif

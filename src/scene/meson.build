@@ -1,6 +1,7 @@
 scene_sources = files(
   'bodies.c',
   'decode.c',
+  'joints.c',
   'loader.c',
   'names.c',
   'parse.c',

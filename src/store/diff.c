@@ -13,7 +13,7 @@ typedef struct findings {
 } findings;
 
 const char *zoe_subject_name(zoe_subject subject) {
-    static const char *const names[] = {"tick", "settings", "body", "sensor", "stream"};
+    static const char *const names[] = {"tick", "settings", "body", "sensor", "stream", "joint"};
     return (size_t)subject < COUNT_OF(names) ? names[subject] : NULL;
 }
 
@@ -138,6 +138,33 @@ static void compare_overlaps(const zoe_world *a, const zoe_world *b, findings *f
     }
 }
 
+static bool joints_differ(const joint_set *a, const joint_set *b, zoe_joint_id id,
+                          zoe_difference *d) {
+    return zoe__fields_differ(&zoe__joint_layout, &joint_record_of(a, id)->spec,
+                              &joint_record_of(b, id)->spec, d) ||
+           answers_differ("asleep", resting_joint_of(a, id), resting_joint_of(b, id), d) ||
+           zoe__fields_differ(&zoe__joint_state_layout, zoe__joint_state(a, id),
+                              zoe__joint_state(b, id), d);
+}
+
+static void compare_joints(const joint_set *a, const joint_set *b, findings *found) {
+    tree_walk walks[2];
+    walk_start(&walks[0], a->records);
+    walk_start(&walks[1], b->records);
+    const tree_leaf *in_a = walk_next(&walks[0], NULL);
+    const tree_leaf *in_b = walk_next(&walks[1], NULL);
+    while (in_a || in_b) {
+        bool has_a = leads(in_a, in_b);
+        bool has_b = leads(in_b, in_a);
+        zoe_joint_id id = (has_a ? in_a : in_b)->minor;
+        if (answers_differ("exists", has_a, has_b, &found->next) ||
+            joints_differ(a, b, id, &found->next))
+            note(found, ZOE_SUBJECT_JOINT, id);
+        in_a = has_a ? walk_next(&walks[0], NULL) : in_a;
+        in_b = has_b ? walk_next(&walks[1], NULL) : in_b;
+    }
+}
+
 static uint64_t stream_at(const zoe_world *world, uint32_t index) {
     return index < world->mark_count ? world->marks[index].stream : UINT64_MAX;
 }
@@ -167,6 +194,7 @@ zoe_status zoe_world_diff(const zoe_world *a, const zoe_world *b, zoe_difference
     compare_bodies(a, b, &found);
     compare_overlaps(a, b, &found);
     compare_marks(a, b, &found);
+    compare_joints(&a->joints, &b->joints, &found);
     *count = found.count;
     return ZOE_OK;
 }

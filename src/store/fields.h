@@ -43,7 +43,7 @@ typedef struct layout {
 /* The tables, in layouts.c. */
 extern const layout zoe__settings_layout, zoe__mark_layout, zoe__props_layout, zoe__body_layout,
     zoe__contact_layout, zoe__point_layout, zoe__memo_layout, zoe__touch_layout, zoe__event_layout,
-    zoe__shape_layout, zoe__part_layout;
+    zoe__shape_layout, zoe__part_layout, zoe__joint_layout, zoe__joint_state_layout;
 
 /* The bytes of a stored record. */
 size_t zoe__layout_size(const layout *table);

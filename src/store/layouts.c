@@ -7,7 +7,9 @@
 /* Edits are stored as they lie in memory, and the rest by the tables. A struct that changes needs
  * its table changed, a new FORMAT_VERSION, and a reader that still takes the old bytes. */
 _Static_assert(BODY_STATE_BYTES == 124 && sizeof(body_props) == 84 && sizeof(contact) == 208 &&
-                   sizeof(touch) == 16 && sizeof(zoe_settings) == 88 && sizeof(spawn_value) == 160,
+                   sizeof(touch) == 16 && sizeof(zoe_settings) == 88 &&
+                   sizeof(spawn_value) == 160 && sizeof(joint_placing) == 192 &&
+                   sizeof(joint_change) == 20 && sizeof(joint_state) == 72,
                "a stored struct has changed");
 
 static const field settings_fields[] = {
@@ -99,6 +101,43 @@ static const field touch_fields[] = {
     FIELD(touch, impulse, FLOAT, ANY),
 };
 const layout zoe__touch_layout = LAYOUT(touch_fields);
+
+#define SPEC(name, member, type) \
+    { name, offsetof(joint_spec, member), FIELD_##type, ANY }
+#define TUNING(member, type) SPEC(#member, tuning.member, type)
+
+static const field joint_fields[] = {
+    SPEC("type", type, U32),
+    SPEC("a", bodies[0], U64),
+    SPEC("b", bodies[1], U64),
+    SPEC("frame_a.position", anchors[0], VEC3),
+    SPEC("frame_a.rotation", frames[0], ROTATION),
+    SPEC("frame_b.position", anchors[1], VEC3),
+    SPEC("frame_b.rotation", frames[1], ROTATION),
+    TUNING(collide, U32),
+    TUNING(low, FLOAT),
+    TUNING(high, FLOAT),
+    TUNING(swing_limit, FLOAT),
+    TUNING(motor.mode, U32),
+    TUNING(motor.speed, FLOAT),
+    TUNING(motor.position, FLOAT),
+    TUNING(motor.max_force, FLOAT),
+    TUNING(spring.hertz, FLOAT),
+    TUNING(spring.damping_ratio, FLOAT),
+    TUNING(spring.rest, FLOAT),
+    TUNING(break_force, FLOAT),
+    TUNING(break_torque, FLOAT),
+};
+const layout zoe__joint_layout = LAYOUT(joint_fields);
+
+static const field joint_state_fields[] = {
+    FIELD(joint_state, angle, DOUBLE, ANY), FIELD(joint_state, force, VEC3, ANY),
+    FIELD(joint_state, torque, VEC3, ANY),  FIELD(joint_state, push, VEC3, ANY),
+    FIELD(joint_state, twist, VEC3, ANY),   FIELD(joint_state, limit, FLOAT, ANY),
+    FIELD(joint_state, motor, FLOAT, ANY),  FIELD(joint_state, spring, FLOAT, ANY),
+    FIELD(joint_state, swing, FLOAT, ANY),
+};
+const layout zoe__joint_state_layout = LAYOUT(joint_state_fields);
 
 static const field event_fields[] = {
     FIELD(zoe_event, kind, U32, ANY),       FIELD(zoe_event, status, U32, ANY),

@@ -6,6 +6,7 @@ core_sources += files(
   'fields.c',
   'files.c',
   'history.c',
+  'joint_section.c',
   'layouts.c',
   'loaded_bodies.c',
   'recorder.c',

@@ -100,6 +100,7 @@ static const struct section {
     {"TRAI", zoe__put_traits, zoe__get_traits, false},
     {"BODY", zoe__put_bodies, zoe__get_bodies, false},
     {"SENS", put_overlaps, get_overlaps, false},
+    {"JOIN", zoe__put_joints, zoe__get_joints, false},
     {"CACH", zoe__put_caches, zoe__get_caches, true},
     {"EVNT", put_events, get_events, false},
 };

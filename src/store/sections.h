@@ -57,6 +57,10 @@ zoe_status zoe__get_bodies(reader *in, loader *load);
 void zoe__put_caches(saver *save);
 zoe_status zoe__get_caches(reader *in, loader *load);
 
+/* joint_section.c. */
+void zoe__put_joints(saver *save);
+zoe_status zoe__get_joints(reader *in, loader *load);
+
 /* loaded_bodies.c: what must hold between bodies for a tick to be safe, and their way into the
  * world once it does. */
 zoe_status zoe__check_islands(loader *load);

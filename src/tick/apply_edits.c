@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/rotation.h"
-#include "world/edits.h"
+#include "tick/joint_edits.h"
 
 #include <inttypes.h>
 
@@ -50,6 +50,7 @@ static void drop_contacts(draft *d, body *b) {
 void zoe__despawn(draft *d, body *b) {
     drop_contacts(d, b);
     zoe__draft_remove(d, b);
+    zoe__draft_remove_joints_of(d, b->id);
     while (!draft_failed(d)) {
         tree_walk walk;
         walk_start(&walk, zoe__tree_with_major(d->world->overlaps, b->id));
@@ -289,8 +290,11 @@ static zoe_status edit_body(draft *d, const edit *record, const zoe_shape *shape
         TRY(zoe__check_props(&props, shape));
         changed = zoe__draft_traits(d, &props, shape);
     }
-    if (!seen->traits->pushed && !seen->traits->sensor)
+    bool pushed = seen->traits->pushed;
+    if (!pushed && !seen->traits->sensor)
         wake_dependants(d, seen->id, body_bounds(seen, SLEEPER_REACH));
+    if (!pushed)
+        zoe__wake_joined(d, record->id);
     body *b = draft_failed(d) ? NULL : zoe__draft_touch(d, record->id);
     if (!b)
         return ZOE_OK;
@@ -315,14 +319,14 @@ static zoe_status make_edit(draft *d, const zoe_edits *edits, const edit *record
     return edit_body(d, record, shape);
 }
 
-static zoe_status skip(draft *d, uint64_t number, const edit *record, zoe_status why) {
+static zoe_status skip(draft *d, uint64_t number, uint64_t id, zoe_status why) {
     if (d->world->settings.strict)
         return FAIL(why, "edit %" PRIu64 " cannot be made in a strict world: id %" PRIu64 " %s",
-                    number, record->id,
+                    number, id,
                     why == ZOE_ERROR_NOT_FOUND ? "is absent"
                     : why == ZOE_ERROR_EXISTS  ? "is alive already"
                                                : "is of a kind that the edit does not suit");
-    zoe_event event = event_of(ZOE_EVENT_EDIT_SKIPPED, record->id, number);
+    zoe_event event = event_of(ZOE_EVENT_EDIT_SKIPPED, id, number);
     event.status = why;
     draft_report(d, event);
     return ZOE_OK;
@@ -332,9 +336,11 @@ zoe_status zoe__apply_edits(draft *d, const zoe_edits *edits) {
     size_t offset = 0;
     for (size_t number = 0; edits && number < edits->count && !draft_failed(d); number++) {
         const edit *record = edit_at(edits, offset);
-        zoe_status status = make_edit(d, edits, record);
+        uint64_t culprit = record->id;
+        zoe_status status = is_joint_edit(record->kind) ? zoe__edit_joint(d, record, &culprit)
+                                                        : make_edit(d, edits, record);
         if (status != ZOE_OK)
-            TRY(skip(d, number, record, status));
+            TRY(skip(d, number, culprit, status));
         offset += record->size;
     }
     return zoe__draft_merge(d);

@@ -1,5 +1,7 @@
 #include "tick/islands.h"
 
+#include "tick/joint_links.h"
+
 /* Weights count bodies and constraints. A tile's rows fit in a core's own cache, and so do those
  * of an island that is not large. */
 enum {
@@ -21,7 +23,7 @@ typedef struct tiler {
 } tiler;
 
 static uint32_t own_weight(const tick *t, uint32_t i) {
-    return 1 + t->holdings[i].contact_count + t->holdings[i].touch_count;
+    return 1 + t->holdings[i].contact_count + t->holdings[i].touch_count + owned_joints(t, i).count;
 }
 
 static void weigh_islands(void *job, uint32_t first, uint32_t end, uint32_t worker) {

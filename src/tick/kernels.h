@@ -10,9 +10,10 @@ typedef void (*tile_pass)(const stage *s, const tile *of, uint32_t number);
 typedef struct kernels {
     uint32_t lanes;
     size_t (*batch_bytes)(row_kind kind);
-    zoe_job_fn scan_pairs; /* Over the entries of a pair_grid. */
-    tile_pass prepare;     /* Sets up the rows, and emits the impulses carried over. */
-    tile_pass predict;     /* From those impulses, without moving. */
+    size_t (*turn_bytes)(void); /* For a batch of bodies, in a tile that has jointed ones. */
+    zoe_job_fn scan_pairs;      /* Over the entries of a pair_grid. */
+    tile_pass prepare;          /* Sets up the rows, and emits the impulses carried over. */
+    tile_pass predict;          /* From those impulses, without moving. */
     tile_pass collide;
     tile_pass advance; /* The four per-body passes. */
     tile_pass settle;

@@ -77,14 +77,18 @@ static bool is_in_range(const body *b) {
 
 ALWAYS_INLINE void turn_body(const tick *t, body *b, turning frozen, vec3 *shift) {
     b->spin = frozen.spin;
-    if (v3_is_zero(frozen.turn))
+    if (v3_is_zero(frozen.turn) && !frozen.jointed)
         return;
     const traits *kind = b->traits;
     vec3 arm = body_center_arm(b);
-    if (kind->round || !kind->pushed || body_locks(b, t->settings) & SPIN_LOCKS)
+    if (frozen.jointed) {
+        b->rotation = quat_unit(quat_mul(frozen.jointed->turned, b->rotation));
+        b->spin = snapped(frozen.jointed->spin);
+    } else if (kind->round || !kind->pushed || body_locks(b, t->settings) & SPIN_LOCKS) {
         b->rotation = quat_unit(quat_mul(quat_from_turn(frozen.turn), b->rotation));
-    else
+    } else {
         b->rotation = zoe__tumble(kind->shape, b->rotation, frozen, &b->spin);
+    }
     b->spin = at_most(b->spin, ZOE_MAX_SPEED);
     if (kind->off_center)
         *shift = v3_add(*shift, v3_sub(arm, body_center_arm(b)));
@@ -99,7 +103,7 @@ ALWAYS_INLINE void move_body(const tick *t, uint32_t index, vec3 shift, vec3 vel
     if (b != old)
         *b = *old;
     shift = snapped(shift);
-    turn_body(t, b, (turning){snapped(frozen.turn), snapped(frozen.spin)}, &shift);
+    turn_body(t, b, (turning){snapped(frozen.turn), snapped(frozen.spin), frozen.jointed}, &shift);
     b->position = dv3_add(b->position, shift);
     b->velocity = at_most(snapped(velocity), ZOE_MAX_SPEED);
 
@@ -162,15 +166,15 @@ static void cap_pushes(const tick *t, uint32_t index, float degree, vec3 *veloci
 }
 
 void zoe__move_solved_body(const tick *t, uint32_t index, const body_frame *frame,
-                           const solver_body *solved) {
+                           const solver_body *solved, const body_turn *jointed) {
     const mat3 root = {frame->axes[0].spin_root, frame->axes[1].spin_root,
                        frame->axes[2].spin_root};
     vec3 velocity = quad_xyz(solved->predicted.linear);
     vec3 shift = quad_xyz(solved->moved.linear);
     cap_pushes(t, index, frame->degree, &velocity, &shift);
     turning frozen = {mat3_apply(&root, quad_xyz(solved->moved.angular)),
-                      mat3_apply(&root, quad_xyz(solved->predicted.angular))};
-    if (is_level_blow(&t->bodies[index], velocity, frozen.spin)) {
+                      mat3_apply(&root, quad_xyz(solved->predicted.angular)), jointed};
+    if (!jointed && is_level_blow(&t->bodies[index], velocity, frozen.spin)) {
         frozen = (turning){0};
         velocity = in_line(velocity, t->bodies[index].velocity);
     }
@@ -199,7 +203,7 @@ static void move_in_substeps(const tick *t, uint32_t index) {
     /* Taking the mean of each substep's two velocities puts the body on the true curve. */
     solved.moved =
         octet_sub(solved.moved, octet_scale(octet_sub(drive.velocity, first), 0.5F * t->h));
-    zoe__move_solved_body(t, index, &frame, &solved);
+    zoe__move_solved_body(t, index, &frame, &solved, NULL);
 }
 
 static void move_free_bodies(void *job, uint32_t first, uint32_t end, uint32_t worker) {
@@ -217,7 +221,7 @@ static void move_free_bodies(void *job, uint32_t first, uint32_t end, uint32_t w
         vec3 spin = starting_spin(t, b);
         vec3 gained = v3_scale(acceleration_of(t, b), t->dt);
         move_body(t, i, v3_scale(v3_step(velocity, gained, 0.5F), t->dt), v3_add(velocity, gained),
-                  (turning){v3_scale(spin, t->dt), spin});
+                  (turning){v3_scale(spin, t->dt), spin, NULL});
     }
 }
 

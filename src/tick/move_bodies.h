@@ -8,9 +8,10 @@
 void zoe__load_body(const tick *t, const body *b, body_drive *drive, body_frame *frame);
 body_medium zoe__medium_of(const tick *t, const body *b);
 
-/* Writes a body into the new world, from its final velocity and its displacement. */
+/* Writes a body into the new world, from its final velocity and its displacement. `jointed` is
+ * NULL unless the substeps have turned it already. */
 void zoe__move_solved_body(const tick *t, uint32_t index, const body_frame *frame,
-                           const solver_body *solved);
+                           const solver_body *solved, const body_turn *jointed);
 
 /* For a fast body that has just been moved from `old`, its centre by `shift`. */
 void zoe__hold_in_front(const tick *t, uint32_t index, const body *old, vec3 shift);
@@ -21,6 +22,7 @@ void zoe__move_free_bodies(tick *t);
 /* A turn and a spin, both as if the inertia had stayed as it was at the start of the tick. */
 typedef struct turning {
     vec3 turn, spin;
+    const body_turn *jointed; /* If set, it holds the true ones. */
 } turning;
 
 /* Turns a body whose moments differ as a free body turns, keeping its angular momentum. That is

@@ -1,6 +1,7 @@
 #include "tick/pair_contacts.h"
 
 #include "tick/islands.h"
+#include "tick/joint_links.h"
 #include "tick/solver.h"
 
 /* A pair slower than this (m/s) is at rest, and needs no passes to settle an impact. */
@@ -362,7 +363,7 @@ static bool is_conveyor(const body *b) {
 void zoe__make_pair_contacts(contact_maker *m, reaching partner, uint32_t index) {
     const body *a = m->owner.body;
     const body *b = partner.body;
-    if (!may_collide(m->owner, partner))
+    if (!may_collide(m->owner, partner) || joint_shuns(m->tick, m->index, b->id))
         return;
 
     bool pushed = b->traits->pushed;

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "tick/apply_edits.h"
 #include "tick/collect.h"
+#include "tick/joint_links.h"
 #include "tick/sleep.h"
 
 typedef struct review {
@@ -90,6 +91,7 @@ zoe_status zoe__publish(tick *t) {
     d->bodies = d->own;
     if (r.any_lost)
         remove_lost(t);
+    zoe__retire_joints(t, r.any_resting);
     if (r.any_resting)
         zoe__lay_to_rest(t);
     TRY(zoe__draft_merge(d));

@@ -1,5 +1,6 @@
 /* Route deltas: give every constraint a lane, and sort the lanes' slots by the body they act on. */
 #include "base/error.h"
+#include "tick/joint_links.h"
 #include "tick/kernels.h"
 
 static uint32_t padded(const solver *plan, uint32_t count) {
@@ -21,8 +22,12 @@ static void count_constraints(void *job, uint32_t first, uint32_t end, uint32_t 
             for (uint32_t c = 0; c < held.contact_count; c++)
                 counted.counts[t->links[held.first_contact + c].kind]++;
             counted.counts[ROWS_TOUCH] += held.touch_count;
+            joint_range joints = owned_joints(t, i);
+            for (uint32_t j = 0; j < joints.count; j++)
+                counted.counts[t->joint_links[joints.items[j]].kind]++;
+            counted.jointed |= has_note(t, i, NOTE_JOINTED);
             counted.lively |= has_note(t, island_of(t, i), NOTE_LIVELY);
-            counted.light &= has_note(t, i, NOTE_LIGHT);
+            counted.light &= has_note(t, i, NOTE_LIGHT) && !counted.jointed;
             counted.in_medium |= has_note(t, i, NOTE_IN_MEDIUM);
         }
         plan->tiles[k] = counted;
@@ -39,6 +44,9 @@ static void lay_out_tiles(solver *plan) {
         of[1].first_edge = of->first_edge;
         of[1].first_lane = of->first_lane;
         of[1].first_row = of->first_row;
+        if (of->jointed)
+            of[1].first_row += padded(plan, of->end - of->first) / plan->tick->kernels->lanes *
+                               plan->tick->kernels->turn_bytes();
         for (uint32_t kind = 0; kind < ROW_KINDS; kind++) {
             if (of->counts[kind] == 0)
                 continue;
@@ -84,6 +92,11 @@ static void deal_tile(const solver *plan, const tile *of) {
             deal(&d, t->links[c].kind, c, rank, t->links[c].partner);
         for (uint32_t c = held.first_touch; c < held.first_touch + held.touch_count; c++)
             deal(&d, ROWS_TOUCH, c, rank, t->touches[c].index);
+        joint_range joints = owned_joints(t, awake_index(plan, rank));
+        for (uint32_t j = 0; j < joints.count; j++) {
+            const joint_link *link = &t->joint_links[joints.items[j]];
+            deal(&d, link->kind, joints.items[j], rank, link->partner);
+        }
     }
 }
 
@@ -155,7 +168,8 @@ ALWAYS_INLINE uint32_t *write_block(const stage *s, uint32_t first, uint32_t end
 }
 
 /* Float addition is not associative, so a body's slots have one order whatever the tiling: the
- * constraints that others own, by the owner's id, and then its own, by the partner's. */
+ * constraints that others own, by the owner's id, and then its own, by the partner's;
+ * of one owner's, joints come last, by their own ids. */
 void zoe__write_routes(const stage *s, const tile *of) {
     bool any_touches = s->plan->tick->draft->world->touch_count > 0;
     uint32_t *out = tile_routes(s, of);

@@ -43,6 +43,13 @@ typedef enum row_kind {
     ROWS_FULL_4,
     ROWS_BALL,
     ROWS_TOUCH,
+    ROWS_BEAD,  /* Joints: a bare ball joint between round bodies... */
+    ROWS_PIVOT, /* ...or between any; and then the rest, in the order of zoe_joint_type. */
+    ROWS_CONE,
+    ROWS_HINGE,
+    ROWS_SLIDER,
+    ROWS_WELD,
+    ROWS_DISTANCE,
     ROW_KINDS
 } row_kind;
 
@@ -54,6 +61,13 @@ typedef struct solver_body {
     octet predicted; /* Velocity. While impacts settle, linear[3] counts the contacts that push. */
     octet moved;     /* Since the tick began. */
 } solver_body;
+
+/* What joints read of a body besides. */
+typedef struct body_turn {
+    _Alignas(32) quat turned; /* Since the tick began. */
+    vec3 spin;                /* As predicted; not scaled, and for the inertia as it now is. */
+    float tumbles;            /* 1 if its inertia turns with it. */
+} body_turn;
 
 /* What only the per-body passes read. */
 typedef struct body_drive {
@@ -94,7 +108,7 @@ typedef struct body_frame {
 
 /* One constraint. The bodies are ranks + 1, and 0 stands for all that is not pushed. */
 typedef struct lane {
-    uint32_t item; /* A contact or a touch; NO_INDEX for padding. */
+    uint32_t item; /* A contact, a touch or a joint; NO_INDEX for padding. */
     uint32_t a, b;
 } lane;
 
@@ -113,7 +127,7 @@ typedef struct tile {
     uint32_t first_edge, first_lane;
     uint32_t first_incoming; /* The lowest edge that acts on its bodies; set with the routes. */
     size_t first_row;        /* Bytes. */
-    bool lively, in_medium;
+    bool lively, in_medium, jointed;
     bool light; /* Its drives are light_drive. */
 } tile;
 
@@ -138,6 +152,7 @@ typedef struct stage {
     body_drive *drives;
     body_medium *media;
     body_frame *frames;
+    body_turn *turns; /* Set for jointed bodies only. */
     delta_pair *deltas;
     uint32_t *routes;
     char *rows;

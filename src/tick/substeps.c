@@ -107,7 +107,9 @@ static void finish_tile(const stage *s, const tile *of, uint32_t settle_passes) 
     t->kernels->store(s, of, settle_passes);
     for (uint32_t rank = of->first; rank < of->end; rank++) {
         uint32_t at = stage_index(s, rank + 1);
-        zoe__move_solved_body(t, awake_index(s->plan, rank), &s->frames[at], &s->bodies[at]);
+        uint32_t index = awake_index(s->plan, rank);
+        zoe__move_solved_body(t, index, &s->frames[at], &s->bodies[at],
+                              has_note(t, index, NOTE_JOINTED) ? &s->turns[at] : NULL);
     }
 }
 
@@ -151,6 +153,7 @@ static bool take_stage(const solver *plan, stage_size size, stage *s) {
     s->drives = ARENA_TAKE(scratch, body_drive, size.bodies);
     s->media = ARENA_TAKE(scratch, body_medium, size.media);
     s->frames = ARENA_TAKE(scratch, body_frame, size.bodies);
+    s->turns = ARENA_TAKE(scratch, body_turn, plan->tick->joints ? size.bodies : 1);
     s->deltas = ARENA_TAKE(scratch, delta_pair, size.lanes);
     s->routes = ARENA_TAKE(scratch, uint32_t, size.routes);
     s->rows = ARENA_TAKE(scratch, char, size.rows);
@@ -158,6 +161,7 @@ static bool take_stage(const solver *plan, stage_size size, stage *s) {
         return false;
     memset(s->bodies, 0, sizeof *s->bodies);
     memset(s->frames, 0, sizeof *s->frames);
+    s->turns[0] = (body_turn){.turned = quat_identity()};
     memset(s->deltas, 0, sizeof *s->deltas);
     return true;
 }

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "tick/apply_edits.h"
+#include "tick/joint_links.h"
 #include "tick/kernels.h"
 #include "tick/move_bodies.h"
 
@@ -66,7 +67,9 @@ static zoe_status run_tick(draft *d, const zoe_edits *edits) {
     TRY(zoe__find_pairs(&t));
     end_phase(engine, ZOE_PHASE_FIND_PAIRS, &clock);
 
+    TRY(zoe__link_joints(&t));
     TRY(zoe__make_contacts(&t));
+    zoe__join_jointed_islands(&t);
     zoe__sift_sensor_pairs(&t);
     end_phase(engine, ZOE_PHASE_MAKE_CONTACTS, &clock);
 

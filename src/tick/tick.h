@@ -30,7 +30,8 @@ enum body_note {
     NOTE_IN_MEDIUM = 32, /* As its traits say. */
     NOTE_IN_CLUMP = 64,  /* It is embedded, or a partner is. */
     NOTE_LIGHT = 128,    /* A particle with no quadratic drag and no fall multiplier. */
-    NOTE_LOST = 256      /* It has left the supported range. */
+    NOTE_LOST = 256,     /* It has left the supported range. */
+    NOTE_JOINTED = 512   /* It has a joint, and so turns in every substep. */
 };
 
 /* The contacts and touches that a body owns, as ranges of the new world's arrays. */
@@ -66,6 +67,13 @@ typedef struct tick {
     reach *reach;
     atomic_bool awake_sensors;
     groups pairs; /* Each body's group is its partners' indices, in order; one may repeat. */
+
+    /* From link joints; see joint_links.h. The arrays are by joint, and NULL if none is awake. */
+    joint *joints; /* The new world's. */
+    struct joint_link *joint_links;
+    uint32_t *joint_keys;     /* Each one's owner, or NO_INDEX. */
+    groups joint_owners;      /* By body. */
+    atomic_bool joints_leave; /* Some joint has broken, or has no owner. */
 
     /* From make contacts. */
     holdings *holdings;

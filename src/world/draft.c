@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/sort.h"
+#include "world/draft_joints.h"
 
 enum {
     COPY_RUN = 512
@@ -117,6 +118,8 @@ void zoe__draft_wake(draft *d, zoe_body_id id) {
         id = record->next;
         zoe__draft_add(d, &woken);
         draft_require(d, zoe__world_unrest(d->world, record));
+        if (woken.traits->pushed)
+            zoe__draft_wake_joints_of(d, woken.id);
     }
 }
 
@@ -228,6 +231,7 @@ static uint32_t sort_arrivals(draft *d, body **arrivals) {
 }
 
 zoe_status zoe__draft_merge(draft *d) {
+    zoe__draft_merge_joints(d);
     if (d->added.count == 0 && d->dead.count == 0)
         return draft_failed(d) ? FAIL_MEMORY() : ZOE_OK;
     body **arrivals = ARENA_TAKE(&d->engine->scratch, body *, 2 * (size_t)d->added.count);

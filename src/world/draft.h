@@ -25,8 +25,9 @@ typedef struct draft {
     list added;            /* Of body. */
     uint32_t *added_slots; /* A hash table from id to 1 + an index into `added`. */
     uint32_t slot_count;
-    list dead;   /* Of indices into `bodies`. */
-    list events; /* Of zoe_event, in any order. */
+    list dead;       /* Of indices into `bodies`. */
+    list events;     /* Of zoe_event, in any order. */
+    list joint_news; /* See draft_joints.h. */
     list made_traits;
     const traits **recent_traits; /* A cache, by hash, through which like bodies share. */
     bool needs_census;

@@ -17,16 +17,25 @@ typedef enum value_type {
     VALUE_AT,
     VALUE_WORD,
     VALUE_PROPERTY,
-    VALUE_FILTER
+    VALUE_FILTER,
+    VALUE_JOINT,
+    VALUE_JOINT_CHANGE
 } value_type;
 
 static const uint16_t value_sizes[] = {
-    [VALUE_SETTINGS] = sizeof(zoe_settings), [VALUE_SPAWN] = sizeof(spawn_value),
-    [VALUE_POSITION] = sizeof(dvec3),        [VALUE_ROTATION] = sizeof(quat),
-    [VALUE_POSE] = sizeof(zoe_pose),         [VALUE_STATE] = sizeof(zoe_body_state),
-    [VALUE_VECTOR] = sizeof(vec3),           [VALUE_AT] = sizeof(dvec3) + sizeof(vec3),
-    [VALUE_WORD] = sizeof(uint32_t),         [VALUE_PROPERTY] = sizeof(uint32_t) + sizeof(float),
+    [VALUE_SETTINGS] = sizeof(zoe_settings),
+    [VALUE_SPAWN] = sizeof(spawn_value),
+    [VALUE_POSITION] = sizeof(dvec3),
+    [VALUE_ROTATION] = sizeof(quat),
+    [VALUE_POSE] = sizeof(zoe_pose),
+    [VALUE_STATE] = sizeof(zoe_body_state),
+    [VALUE_VECTOR] = sizeof(vec3),
+    [VALUE_AT] = sizeof(dvec3) + sizeof(vec3),
+    [VALUE_WORD] = sizeof(uint32_t),
+    [VALUE_PROPERTY] = sizeof(uint32_t) + sizeof(float),
     [VALUE_FILTER] = 2 * sizeof(uint32_t),
+    [VALUE_JOINT] = sizeof(joint_placing),
+    [VALUE_JOINT_CHANGE] = sizeof(joint_change),
 };
 
 static const struct {
@@ -57,6 +66,8 @@ static const struct {
     [EDIT_FILTER] = {.type = VALUE_FILTER},
     [EDIT_LOCKS] = {VALUE_WORD, LINEAR_LOCKS | SPIN_LOCKS, "locks"},
     [EDIT_FLAGS] = {VALUE_WORD, ZOE_BODY_SENSOR | ZOE_BODY_NEVER_SLEEP, "flags"},
+    [EDIT_ADD_JOINT] = {.type = VALUE_JOINT},
+    [EDIT_CHANGE_JOINT] = {.type = VALUE_JOINT_CHANGE},
 };
 
 size_t zoe__edit_value_size(edit_kind kind) {
@@ -115,6 +126,10 @@ zoe_status zoe__check_edit(edit_kind kind, uint64_t id, edit_value *value, const
         if (value->property.which == ZOE_PROPERTY_MASS && value->property.value == 0)
             return FAIL(ZOE_ERROR_ARGUMENT, "mass must be positive: set the density to drop it");
         return zoe__check_property(value->property.which, value->property.value);
+    case VALUE_JOINT:
+        return zoe__check_joint_placing(id, &value->joint);
+    case VALUE_JOINT_CHANGE:
+        return zoe__check_joint_change(&value->joint_change);
     default:
         return ZOE_OK;
     }

@@ -3,7 +3,7 @@
 #ifndef ZOE_WORLD_EDITS_H
 #define ZOE_WORLD_EDITS_H
 
-#include "world/body.h"
+#include "world/joint.h"
 
 /* Files store these numbers: add at the end only. Each names its member of edit_value. */
 typedef enum edit_kind {
@@ -33,6 +33,9 @@ typedef enum edit_kind {
     EDIT_FILTER,           /* filter */
     EDIT_LOCKS,            /* word */
     EDIT_FLAGS,            /* word */
+    EDIT_ADD_JOINT,        /* joint */
+    EDIT_REMOVE_JOINT,     /* none */
+    EDIT_CHANGE_JOINT,     /* joint_change */
     EDIT_KINDS
 } edit_kind;
 
@@ -63,6 +66,8 @@ typedef union edit_value {
     struct {
         uint32_t category, mask;
     } filter;
+    joint_placing joint;
+    joint_change joint_change;
 } edit_value;
 
 /* Its value follows it, padded with zeros to a multiple of 8 bytes. */

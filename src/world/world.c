@@ -57,6 +57,7 @@ zoe_world *zoe__world_start(pool *owner, const zoe_world *parent) {
     world->mark_count = parent->mark_count;
     world->resting = zoe__block_retain(parent->resting);
     world->overlaps = zoe__block_retain(parent->overlaps);
+    world->joints = zoe__joints_share(&parent->joints);
     world->traits = zoe__block_retain(parent->traits);
     world->awake_statics = parent->awake_statics;
     world->resting_count = parent->resting_count;
@@ -105,6 +106,7 @@ void zoe_world_release(zoe_world *world) {
     release_trait_set(world->traits);
     zoe__tree_release(world->resting);
     zoe__tree_release(world->overlaps);
+    zoe__joints_release(&world->joints);
     for (uint32_t kind = 0; kind < RESTING_KINDS; kind++)
         zoe__tree_release(world->places[kind]);
     zoe__block_recycle(world);
@@ -225,7 +227,7 @@ const body *zoe__body_walk_next(body_walk *walk, const resting_body **resting) {
 uint64_t zoe_world_hash(const zoe_world *world) {
     if (!world)
         return 0;
-    uint64_t sums[] = {world->tick, world->shared_hash, 0};
+    uint64_t sums[] = {world->tick, world->shared_hash, zoe__joints_hash(&world->joints)};
     for (uint32_t i = 0; i < world->awake_count; i++)
         sums[2] += zoe__body_hash(&world->awake[i]);
     uint64_t hash = zoe__hash_bytes(sums, sizeof sums, 0);

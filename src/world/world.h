@@ -9,6 +9,7 @@
 #define ZOE_WORLD_WORLD_H
 
 #include "world/body.h"
+#include "world/joint.h"
 #include "world/tree.h"
 
 #include <stdatomic.h>
@@ -55,6 +56,7 @@ struct zoe_world {
     const stream_mark *marks;  /* By stream. */
     const tree_node *resting;  /* Of resting_body, by id. */
     const tree_node *overlaps; /* With sensors: a bare leaf for (a, b), and one for (b, a). */
+    joint_set joints;
 
     /* Saved but not hashed: they cannot affect a later world. */
     const zoe_event *events;

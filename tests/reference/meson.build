@@ -3,6 +3,7 @@ check = files('../../bench/scenes/check.py')
 seeds_by_scene = {
   'bounce': [1],
   'bullets': [1, 2, 3],
+  'chain': [1],
   'clump': [1, 2, 3],
   'cradle': [1],
   'heavy_top': [1],

@@ -85,6 +85,8 @@ ALWAYS_INLINE void pass_tile(const stage *s, const tile *of, body_pass pass) {
 void WIDE(zoe__predict)(const stage *s, const tile *of, uint32_t number) {
     (void)number;
     pass_tile(s, of, PREDICT);
+    if (of->jointed)
+        WIDE(zoe__turn_bodies)(s, of, TURN_START);
 }
 
 void WIDE(zoe__advance)(const stage *s, const tile *of, uint32_t number) {
@@ -92,6 +94,8 @@ void WIDE(zoe__advance)(const stage *s, const tile *of, uint32_t number) {
         pass_tile(s, of, ADVANCE);
     else
         pass_tile(s, of, ADVANCE_LAST);
+    if (of->jointed)
+        WIDE(zoe__turn_bodies)(s, of, TURN_ADVANCE);
 }
 
 void WIDE(zoe__merge_settled)(const stage *s, const tile *of, uint32_t number) {

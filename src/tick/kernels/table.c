@@ -1,7 +1,10 @@
 /* The kernels of one width, and the dealing of a tile's batches to them by kind. */
 #include "tick/kernels/contact_rows.h"
+#include "tick/kernels/joint_rows.h"
 
 static size_t batch_bytes(row_kind kind) {
+    if (kind >= ROWS_BEAD)
+        return joint_bytes(kind);
     return kind == ROWS_TOUCH ? WIDE(zoe__touch_bytes)() : contact_bytes(kind);
 }
 
@@ -11,6 +14,11 @@ static batch_pass pass_for(row_kind kind, row_pass pass) {
         WIDE(zoe__store_contacts)};
     static const batch_pass touches[ROW_PASSES] = {
         WIDE(zoe__prepare_touches), WIDE(zoe__collide_touches), NULL, WIDE(zoe__store_touches)};
+    static const batch_pass joints[ROW_PASSES] = {
+        WIDE(zoe__prepare_joints), WIDE(zoe__collide_joints), WIDE(zoe__settle_joints),
+        WIDE(zoe__store_joints)};
+    if (kind >= ROWS_BEAD)
+        return joints[pass];
     return kind == ROWS_TOUCH ? touches[pass] : contacts[pass];
 }
 
@@ -46,11 +54,14 @@ static void settle(const stage *s, const tile *of, uint32_t number) {
 }
 static void store(const stage *s, const tile *of, uint32_t number) {
     pass_rows(s, of, PASS_STORE, number);
+    if (of->jointed)
+        WIDE(zoe__turn_bodies)(s, of, TURN_FINISH);
 }
 
 const kernels WIDE(zoe__kernels) = {
     .lanes = LANES,
     .batch_bytes = batch_bytes,
+    .turn_bytes = WIDE(zoe__turn_bytes),
     .scan_pairs = WIDE(zoe__scan_pairs),
     .prepare = prepare,
     .predict = WIDE(zoe__predict),

@@ -44,6 +44,21 @@ void WIDE(zoe__collide_touches)(const batches *run, uint32_t number);
 
 void WIDE(zoe__store_touches)(const batches *run, uint32_t number);
 
+void WIDE(zoe__prepare_joints)(const batches *run, uint32_t number);
+void WIDE(zoe__collide_joints)(const batches *run, uint32_t number);
+void WIDE(zoe__settle_joints)(const batches *run, uint32_t number);
+void WIDE(zoe__store_joints)(const batches *run, uint32_t number);
+
+/* Each ends by publishing the bodies' turns and their predicted spins. */
+typedef enum turn_pass {
+    TURN_START,
+    TURN_ADVANCE,
+    TURN_FINISH
+} turn_pass;
+
+size_t WIDE(zoe__turn_bytes)(void);
+void WIDE(zoe__turn_bodies)(const stage *s, const tile *of, turn_pass pass);
+
 /* The two bodies of each lane of a batch, as indices on the stage. */
 typedef struct batch_ends {
     uint32_t a[LANES], b[LANES];

@@ -1,0 +1,97 @@
+/* The section that holds joints, in id order, awake or not. A tick trusts that a joint sleeps and
+ * wakes with its pushed bodies, so that is checked here. */
+#include "base/error.h"
+#include "store/sections.h"
+
+#include <inttypes.h>
+
+void zoe__put_joints(saver *save) {
+    const joint_set *set = &save->world->joints;
+    tree_walk walk;
+    walk_start(&walk, set->records);
+    for (const tree_leaf *leaf; (leaf = walk_next(&walk, NULL));) {
+        put_u64(save->out, leaf->minor);
+        put_u32(save->out, resting_joint_of(set, leaf->minor) != NULL);
+        zoe__put_fields(save->out, &zoe__joint_layout, &((const joint_record *)leaf)->spec);
+        zoe__put_fields(save->out, &zoe__joint_state_layout, zoe__joint_state(set, leaf->minor));
+    }
+}
+
+/* For each sleeper, the first of its island; NO_INDEX for a body that is awake. */
+static uint32_t *find_islands(loader *load) {
+    uint32_t *islands = ARENA_TAKE(&load->scratch, uint32_t, load->body_count);
+    if (!islands)
+        return NULL;
+    memset(islands, 0xFF, load->body_count * sizeof *islands);
+    for (uint32_t i = 0; i < load->body_count; i++) {
+        if (load->next[i] == ZOE_NO_ID)
+            continue;
+        islands[i] = min_u(islands[i], i);
+        islands[loaded_index(load, load->next[i])] = islands[i];
+    }
+    return islands;
+}
+
+static zoe_status check_ends(const loader *load, const uint32_t *islands, const joint_spec *spec,
+                             bool asleep) {
+    uint32_t island = NO_INDEX;
+    for (uint32_t side = 0; side < 2; side++) {
+        uint32_t at = loaded_index(load, spec->bodies[side]);
+        if (at == NO_INDEX)
+            return FAIL(ZOE_ERROR_ARGUMENT, "body %" PRIu64 " is absent", spec->bodies[side]);
+        if (!load->bodies[at].traits->pushed)
+            continue;
+        if (asleep != (islands[at] != NO_INDEX) || (island != NO_INDEX && islands[at] != island))
+            return FAIL(ZOE_ERROR_ARGUMENT, "it does not sleep and wake with body %" PRIu64,
+                        spec->bodies[side]);
+        island = islands[at];
+    }
+    return ZOE_OK;
+}
+
+static zoe_status get_joint(reader *in, loader *load, const uint32_t *islands, zoe_joint_id id) {
+    joint_set *set = &load->world->joints;
+    joint_spec spec;
+    joint_state state;
+    uint32_t asleep = get_u32(in);
+    TRY(zoe__check_range("asleep", asleep, 0, 1));
+    TRY(zoe__get_fields(in, &zoe__joint_layout, &spec));
+    TRY(zoe__get_fields(in, &zoe__joint_state_layout, &state));
+    TRY(zoe__check_joint(&spec));
+    TRY(check_ends(load, islands, &spec, asleep));
+    if (!zoe__joints_put(load->scratch.pool, set, id, &spec))
+        return FAIL_MEMORY();
+    /* Another revision's sleepers wake, and its impulses are dropped. */
+    if (asleep && load->exact)
+        return zoe__joints_rest(load->scratch.pool, set, id, &state) ? ZOE_OK : FAIL_MEMORY();
+    ((joint *)set->awake)[set->awake_count++] =
+        (joint){.id = id,
+                .record = joint_record_of(set, id),
+                .state = load->exact ? state : (joint_state){.angle = state.angle}};
+    return ZOE_OK;
+}
+
+zoe_status zoe__get_joints(reader *in, loader *load) {
+    size_t count =
+        in->left / (sizeof(uint64_t) + sizeof(uint32_t) + zoe__layout_size(&zoe__joint_layout) +
+                    zoe__layout_size(&zoe__joint_state_layout));
+    TRY(zoe__check_range("the number of joints", (double)count, 0, UINT32_MAX));
+    if (count == 0)
+        return ZOE_OK;
+    const uint32_t *islands = find_islands(load);
+    load->world->joints.awake =
+        zoe__buffer_take(load->scratch.pool, BUFFER_JOINTS, count * sizeof(joint));
+    if (!islands || !load->world->joints.awake)
+        return FAIL_MEMORY();
+    for (zoe_joint_id least = 0; count > 0; count--) {
+        zoe_joint_id id = get_u64(in);
+        zoe_status status = id < least || id >= ZOE_LIMIT_ID
+                                ? FAIL(ZOE_ERROR_ARGUMENT, "its id is reserved or out of order")
+                                : get_joint(in, load, islands, id);
+        if (status == ZOE_ERROR_ARGUMENT)
+            return FAIL(status, "joint %" PRIu64 ": %s", id, zoe_last_error());
+        TRY(status);
+        least = id + 1;
+    }
+    return ZOE_OK;
+}

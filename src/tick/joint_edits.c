@@ -1,0 +1,94 @@
+#include "tick/joint_edits.h"
+
+#include "base/error.h"
+
+static void rouse(draft *d, zoe_body_id id) {
+    if (draft_failed(d) || !zoe__draft_peek(d, id)->traits->pushed)
+        return;
+    body *b = zoe__draft_touch(d, id);
+    if (b)
+        b->rest_time = 0;
+}
+
+static void rouse_both(draft *d, const joint_spec *spec) {
+    rouse(d, spec->bodies[0]);
+    rouse(d, spec->bodies[1]);
+}
+
+void zoe__wake_joined(draft *d, zoe_body_id id) {
+    const joint_set *set = &d->world->joints;
+    if (!set->ends)
+        return;
+    zoe__draft_wake_joints_of(d, id);
+    tree_walk walk;
+    walk_start(&walk, zoe__tree_with_major(set->ends, id));
+    for (const tree_leaf *end = walk_next(&walk, NULL); end; end = walk_next(&walk, NULL)) {
+        const zoe_body_id *bodies = joint_record_of(set, end->minor)->spec.bodies;
+        rouse(d, bodies[bodies[0] == id]);
+    }
+}
+
+/* A rotation that takes the x axis to `axis`. */
+static quat frame_along(vec3 axis) {
+    float size = v3_largest(v3_abs(axis));
+    vec3 x = v3_unit_or(v3(axis.x / size, axis.y / size, axis.z / size), axis);
+    /* The shortest turn is ill-conditioned near half a turn, so that case starts with one. */
+    return quat_unit(x.x >= 0 ? (quat){0, -x.z, x.y, 1 + x.x} : (quat){x.y, 1 - x.x, 0, -x.z});
+}
+
+static joint_spec place_joint(const joint_placing *placing, const body *const ends[2]) {
+    joint_spec spec = placing->spec;
+    for (uint32_t side = 0; side < 2 && !placing->local; side++) {
+        const body *b = ends[side];
+        spec.anchors[side] =
+            quat_unrotate(b->rotation, dv3_sub(placing->anchors[side], b->position));
+        spec.frames[side] =
+            quat_unit(quat_mul(quat_inverse(b->rotation), frame_along(placing->axis)));
+    }
+    if (spec.tuning.spring.rest == ZOE_AS_PLACED) {
+        zoe_joint_info placed = {0};
+        if (placing->local || spec.type == ZOE_JOINT_DISTANCE)
+            zoe__measure_joint(&spec, ends[0], ends[1], 0, &placed);
+        spec.tuning.spring.rest = (float)placed.position;
+    }
+    return spec;
+}
+
+static zoe_status add_joint(draft *d, zoe_joint_id id, const joint_placing *placing,
+                            uint64_t *culprit) {
+    if (joint_record_of(&d->world->joints, id))
+        return ZOE_ERROR_EXISTS;
+    const body *ends[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        ends[side] = zoe__draft_peek(d, placing->spec.bodies[side]);
+        if (!ends[side]) {
+            *culprit = placing->spec.bodies[side];
+            return ZOE_ERROR_NOT_FOUND;
+        }
+    }
+    joint_spec spec = place_joint(placing, ends);
+    TRY(zoe__check_joint(&spec));
+    draft_require(d, zoe__world_note_id(d->world, id));
+    rouse_both(d, &spec);
+    zoe__draft_put_joint(d, id, &spec);
+    return ZOE_OK;
+}
+
+zoe_status zoe__edit_joint(draft *d, const edit *record, uint64_t *culprit) {
+    if (record->kind == EDIT_ADD_JOINT)
+        return add_joint(d, record->id, &value_of(record)->joint, culprit);
+    const joint_record *old = joint_record_of(&d->world->joints, record->id);
+    if (!old)
+        return ZOE_ERROR_NOT_FOUND;
+    joint_spec spec = old->spec;
+    if (record->kind == EDIT_CHANGE_JOINT) {
+        zoe__change_tuning(&spec.tuning, &value_of(record)->joint_change);
+        TRY(zoe__check_joint(&spec));
+    }
+    rouse_both(d, &spec);
+    if (record->kind == EDIT_CHANGE_JOINT)
+        zoe__draft_put_joint(d, record->id, &spec);
+    else
+        zoe__draft_remove_joint(d, record->id);
+    return ZOE_OK;
+}

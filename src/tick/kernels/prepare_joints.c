@@ -1,0 +1,222 @@
+/* Setting up joint rows from the world's records. */
+#include "tick/kernels/joint_rows.h"
+
+/* It stands for no bound: far off, and yet its products are finite. */
+#define FAR_OFF 1e12F
+
+/* One joint, four floats at a time. */
+typedef struct joint_setup {
+    quad offset;     /* [3] is 1 if the joint is swapped. */
+    quad anchors[2]; /* From each centre of mass, in the body's frame. */
+    quat rotations[2];
+} joint_setup;
+
+typedef struct axial_setup {
+    quad velocity, spin;
+    quat frames[2];
+    quad limits; /* low, high, swing_limit, next */
+    quad motor;  /* target, slowest, fastest, strongest */
+    quad spring; /* rest, stiffness, damping, and the motor's `kept` */
+} axial_setup;
+
+ALWAYS_INLINE void set_up_ends(const joint_spec *spec, const joint_link *link, joint_setup *out) {
+    vec3 offset = dv3_sub(link->ends[1]->position, link->ends[0]->position);
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        const body *b = link->ends[side];
+        vec3 anchor = spec->anchors[side];
+        if (b->traits->off_center) {
+            anchor = v3_sub(anchor, b->traits->shape->center);
+            offset = v3_step(offset, body_center_arm(b), side ? 1.0F : -1.0F);
+        }
+        out->anchors[side] = quad_of(anchor, 0);
+        out->rotations[side] = b->rotation;
+    }
+    out->offset = quad_of(offset, link->swapped);
+}
+
+/* Sets all but `share`. Returns the joints' states, and the bodies' rotations. */
+ALWAYS_INLINE records prepare_head(const stage *s, const lane *lanes, joint_head *head,
+                                   wide4 rotations[2]) {
+    static const joint_state no_state;
+    static const joint_setup no_setup;
+    const tick *t = s->plan->tick;
+    joint_setup setups[LANES];
+    records at;
+    records states;
+    for (uint32_t k = 0; k < LANES; k++) {
+        uint32_t item = lanes[k].item;
+        bool swapped = item != NO_INDEX && t->joint_links[item].swapped;
+        head->ends.a[k] = stage_index(s, swapped ? lanes[k].b : lanes[k].a);
+        head->ends.b[k] = stage_index(s, swapped ? lanes[k].a : lanes[k].b);
+        at.at[k] = item != NO_INDEX ? &setups[k] : &no_setup;
+        states.at[k] = item != NO_INDEX ? &t->joints[item].state : &no_state;
+        if (item != NO_INDEX)
+            set_up_ends(&t->joints[item].record->spec, &t->joint_links[item], &setups[k]);
+    }
+    wide4 offset = w_gather(at.at, offsetof(joint_setup, offset));
+    head->offset = offset.xyz;
+    head->swapped = offset.w > 0.0F;
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        rotations[side] = w_gather(at.at, offsetof(joint_setup, rotations) + side * sizeof(quat));
+        head->arms[side] =
+            wq_rotate(rotations[side],
+                      w_gather(at.at, offsetof(joint_setup, anchors) + side * sizeof(quad)).xyz);
+    }
+    head->push = w_gather(states.at, offsetof(joint_state, push)).xyz;
+    head->total_push = (wide3){0};
+    return states;
+}
+
+/* A contact divides both masses by the larger degree. A joint divides each by its own, which keeps
+ * a light limb stiff against a trunk that has many constraints: `weights` take back the difference.
+ * Where `even` is set they do not, since a spring must know the true ratio of the masses. */
+ALWAYS_INLINE wide split_masses(const wide_frame frames[2], wide_mask even, wide weights[2]) {
+    wide share = share_of(frames[0].degree, frames[1].degree);
+    UNROLL for (uint32_t side = 0; side < 2; side++) weights[side] =
+        w_select(even, w_all(1), share / share_of(frames[side].degree, w_all(1)));
+    return share;
+}
+
+static void prepare_beads(const stage *s, const lane *lanes, bead_rows *r, delta_pair *deltas) {
+    wide4 rotations[2];
+    prepare_head(s, lanes, &r->head, rotations);
+    const wide_frame frames[] = {gather_frames(s, r->head.ends.a),
+                                 gather_frames(s, r->head.ends.b)};
+    wide weights[2];
+    wide share = split_masses(frames, (wide_mask){0}, weights);
+    wide coupling = w_all(0);
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        r->spin_gains[side] = frames[side].root[0].x;
+        wide3 lever = w3_scale(r->head.arms[side], r->spin_gains[side]);
+        coupling +=
+            weights[side] * (frames[side].inverse_mass + (1 + LEAST_PIVOT) * w3_dot(lever, lever));
+    }
+    wide mass = w_inverse(coupling);
+    r->head.share = share * mass;
+    UNROLL for (uint32_t side = 0; side < 2; side++) r->leverage[side] =
+        r->spin_gains[side] * w_sqrt(weights[side] * mass);
+    emit_bead(r, r->head.arms[0], r->head.arms[1], deltas);
+}
+
+static float near_enough(double value, double origin) {
+    double from_origin = value - origin;
+    return (float)(from_origin > FAR_OFF    ? FAR_OFF
+                   : from_origin < -FAR_OFF ? -FAR_OFF
+                                            : from_origin);
+}
+
+static void set_up_axial(const tick *t, const joint *j, axial_setup *out) {
+    const joint_spec *spec = &j->record->spec;
+    joint_tuning tuning = spec->tuning;
+    const zoe_motor *motor = &tuning.motor;
+    double origin = whole_turns(j->state.angle);
+    float next = (float)(j->state.angle - origin);
+    if (spec->type == ZOE_JOINT_DISTANCE && j->record->bare)
+        tuning.low = tuning.high = tuning.spring.rest;
+    /* A twist is taken the way round that is nearer to its limits. */
+    if (spec->type == ZOE_JOINT_BALL)
+        next = 0.5F * (max_f(tuning.low, -PI_F) + min_f(tuning.high, PI_F));
+    out->frames[0] = spec->frames[0];
+    out->frames[1] = spec->frames[1];
+    out->limits = (quad){near_enough(tuning.low, origin), near_enough(tuning.high, origin),
+                         min_f(tuning.swing_limit, FAR_OFF), next};
+
+    bool aims = motor->mode == ZOE_MOTOR_POSITION;
+    float fastest = aims && motor->speed == 0 ? ZOE_MAX_SPEED : motor->speed;
+    out->motor =
+        (quad){near_enough(motor->position, origin), aims ? -fastest : fastest, fastest,
+               motor->mode == ZOE_MOTOR_OFF ? 0 : min_f(motor->max_force, MAX_FORCE) * t->h};
+    float rate = 2 * PI_F * tuning.spring.hertz * t->h;
+    out->spring = (quad){near_enough(tuning.spring.rest, origin), rate * rate,
+                         2 * tuning.spring.damping_ratio * rate, aims ? 1 - JOINT_SOFTNESS : 1};
+}
+
+static void prepare_axial(const records *setups, const records *states, axial_rows *r) {
+    wide4 limits = w_gather(setups->at, offsetof(axial_setup, limits));
+    wide4 motor = w_gather(setups->at, offsetof(axial_setup, motor));
+    wide4 spring = w_gather(setups->at, offsetof(axial_setup, spring));
+    *r = (axial_rows){.low = limits.xyz.x,
+                      .high = limits.xyz.y,
+                      .swing_limit = limits.xyz.z,
+                      .next = limits.w,
+                      .target = motor.xyz.x,
+                      .slowest = motor.xyz.y,
+                      .fastest = motor.xyz.z,
+                      .strongest = motor.w,
+                      .rest = spring.xyz.x,
+                      .stiffness = spring.xyz.y,
+                      .damping = spring.xyz.z,
+                      .kept = spring.w,
+                      .limit = w_gather(states->at, offsetof(joint_state, push)).w,
+                      .motor = w_gather(states->at, offsetof(joint_state, twist)).w,
+                      .spring = w_gather(states->at, offsetof(joint_state, force)).w,
+                      .swing = w_gather(states->at, offsetof(joint_state, torque)).w};
+    r->powered = w_bits((r->strongest > 0.0F) | (r->stiffness > 0.0F) | (r->damping > 0.0F) |
+                        (r->motor != 0.0F) | (r->spring != 0.0F)) != 0;
+}
+
+static void prepare_inertia(const stage *s, wide_mask sprung, pivot_rows *r) {
+    const wide_frame frames[] = {gather_frames(s, r->head.ends.a),
+                                 gather_frames(s, r->head.ends.b)};
+    wide weights[2];
+    r->head.share = split_masses(frames, sprung, weights);
+    r->gain = w3_step(w3_scale(frames[0].gain, weights[0]), frames[1].gain, weights[1]);
+    r->inverse_mass = frames[0].inverse_mass + frames[1].inverse_mass;
+    r->least_push = r->least_twist = w_all(0);
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        const wide3 *root = frames[side].root;
+        wide least = 1e-9F * weights[side];
+        r->roots[side] = (wide_matrix){root[0], root[1], root[2]};
+        r->weights[side] = w_sqrt(weights[side]);
+        r->least_push += least * frames[side].inverse_mass;
+        UNROLL for (uint32_t i = 0; i < 3; i++) r->least_twist += least * w3_dot(root[i], root[i]);
+    }
+}
+
+static void prepare_batch(const stage *s, const lane *lanes, row_kind kind, pivot_rows *r,
+                          delta_pair *deltas) {
+    const tick *t = s->plan->tick;
+    wide4 rotations[2];
+    const records states = prepare_head(s, lanes, &r->head, rotations);
+    axial_setup setups[LANES] = {0};
+    records at;
+    r->driven = false;
+    for (uint32_t k = 0; k < LANES; k++) {
+        at.at[k] = &setups[k];
+        if (lanes[k].item == NO_INDEX)
+            continue;
+        const joint_link *link = &t->joint_links[lanes[k].item];
+        if (kind != ROWS_PIVOT)
+            set_up_axial(t, &t->joints[lanes[k].item], &setups[k]);
+        if (link->driven) {
+            setups[k].velocity = quad_of(starting_velocity(t, link->ends[!link->swapped]), 0);
+            setups[k].spin = quad_of(starting_spin(t, link->ends[!link->swapped]), 0);
+            r->driven = true;
+        }
+    }
+    r->velocity = w_gather(at.at, offsetof(axial_setup, velocity)).xyz;
+    r->spin = w_gather(at.at, offsetof(axial_setup, spin)).xyz;
+    r->twist = r->total_twist = (wide3){0};
+    if (kind != ROWS_PIVOT) {
+        joint_rows *all = (joint_rows *)r;
+        r->twist = w_gather(states.at, offsetof(joint_state, twist)).xyz;
+        UNROLL for (uint32_t side = 0; side < 2; side++) all->frames[side] = wq_mul(
+            rotations[side], w_gather(at.at, offsetof(axial_setup, frames) + side * sizeof(quat)));
+        prepare_axial(&at, &states, &all->axial);
+    }
+    prepare_inertia(s, w_gather(at.at, offsetof(axial_setup, spring)).xyz.y > 0.0F, r);
+    const wide3 *arms = r->head.arms;
+    emit_pivot(r, kind == ROWS_SLIDER ? w3_add(r->head.offset, arms[1]) : arms[0], arms[1], deltas);
+}
+
+void WIDE(zoe__prepare_joints)(const batches *run, uint32_t number) {
+    (void)number;
+    for (size_t batch = 0; batch < run->count; batch++) {
+        void *rows = run->rows + batch * joint_bytes(run->kind);
+        const lane *lanes = run->lanes + batch * LANES;
+        if (run->kind == ROWS_BEAD)
+            prepare_beads(run->stage, lanes, rows, run->deltas + batch * LANES);
+        else
+            prepare_batch(run->stage, lanes, run->kind, rows, run->deltas + batch * LANES);
+    }
+}

@@ -1,0 +1,146 @@
+/* Joints as a world stores them.
+ *
+ * What ticks never change is a record in a persistent tree, whether the joint is awake or not, so
+ * no tick counts references to it. What they do change is in a dense array while the joint is
+ * awake, and in another tree while it rests. A joint is awake when its pushed bodies are. */
+#ifndef ZOE_WORLD_JOINT_H
+#define ZOE_WORLD_JOINT_H
+
+#include "world/body.h"
+#include "world/tree.h"
+
+#include <zoetrope/joints.h>
+
+#define WHOLE_TURN 6.283185307179586
+
+/* What edits can change. No padding. */
+typedef struct joint_tuning {
+    uint32_t collide;
+    float break_force, break_torque;
+    float low, high, swing_limit;
+    zoe_motor motor;
+    zoe_spring spring;
+} joint_tuning;
+
+/* No padding. Side 0 is a and side 1 is b; anchors and frames are relative to that body. */
+typedef struct joint_spec {
+    zoe_body_id bodies[2];
+    vec3 anchors[2];
+    uint32_t type;
+    joint_tuning tuning;
+    quat frames[2];
+} joint_spec;
+
+/* A leaf whose minor is the id. */
+typedef struct joint_record {
+    tree_leaf leaf;
+    bool bare; /* It has no limit, motor or spring. */
+    joint_spec spec;
+} joint_record;
+
+/* No padding. Impulses are those of one substep, on b. The kernels load four floats at a time. */
+typedef struct joint_state {
+    vec3 push; /* At the anchor, all told. */
+    float limit;
+    vec3 twist; /* About the anchor, all told. */
+    float motor;
+    vec3 force; /* The mean of the latest tick. */
+    float spring;
+    vec3 torque;
+    float swing;
+    double angle; /* Near enough to a hinge's to tell which turn it is in. */
+} joint_state;
+
+typedef struct joint {
+    zoe_joint_id id;
+    const joint_record *record;
+    uint32_t guesses[2]; /* Where its bodies were among the awake. They are not state. */
+    joint_state state;
+} joint;
+
+/* A leaf whose minor is the id. */
+typedef struct resting_joint {
+    tree_leaf leaf;
+    joint_state state;
+} resting_joint;
+
+/* Each pointer is a pool block, or NULL, of which the world holds one reference. */
+typedef struct joint_set {
+    const tree_node *records; /* Of joint_record: every joint. */
+    const tree_node *resting; /* Of resting_joint. */
+    const tree_node *ends;    /* Derived: a bare leaf for each (body id, joint id). */
+    const joint *awake;       /* By id. */
+    uint32_t awake_count;
+    size_t count;
+    uint64_t shared_hash; /* A sum over `records` and `resting`. */
+} joint_set;
+
+static inline const joint_record *joint_record_of(const joint_set *set, zoe_joint_id id) {
+    return (const joint_record *)zoe__tree_find(set->records, KEY_MINOR, 0, id);
+}
+
+static inline const resting_joint *resting_joint_of(const joint_set *set, zoe_joint_id id) {
+    return (const resting_joint *)zoe__tree_find(set->resting, KEY_MINOR, 0, id);
+}
+
+/* The first awake joint whose id is `id` or more. */
+uint32_t zoe__joint_lower_bound(const joint_set *set, zoe_joint_id id);
+/* Of a joint that the set has, awake or not. */
+const joint_state *zoe__joint_state(const joint_set *set, zoe_joint_id id);
+
+joint_set zoe__joints_share(const joint_set *set);
+void zoe__joints_release(const joint_set *set);
+/* 0 for an empty set. */
+uint64_t zoe__joints_hash(const joint_set *set);
+
+/* These leave the array alone, and return false if memory ran out. The set can then only be
+ * released. */
+
+/* Adds a record; or replaces one, which has the same bodies. */
+bool zoe__joints_put(pool *owner, joint_set *set, zoe_joint_id id, const joint_spec *spec);
+bool zoe__joints_remove(pool *owner, joint_set *set, zoe_joint_id id);
+bool zoe__joints_rest(pool *owner, joint_set *set, zoe_joint_id id, const joint_state *state);
+bool zoe__joints_unrest(pool *owner, joint_set *set, const resting_joint *resting);
+
+/* Checks every value, and that they suit the type. Rotations are normalised, and infinities become
+ * ZOE_UNLIMITED. */
+zoe_status zoe__check_joint(joint_spec *spec);
+
+/* An edit that adds a joint. No padding. */
+typedef struct joint_placing {
+    joint_spec spec; /* Unless `local` is 1, its anchors and frames are yet to be found from: */
+    dvec3 anchors[2];
+    vec3 axis;
+    uint32_t local;
+} joint_placing;
+
+/* Files store these numbers: add at the end only. */
+typedef enum joint_setting {
+    JOINT_LIMITS,
+    JOINT_SWING_LIMIT,
+    JOINT_MOTOR,
+    JOINT_SPRING,
+    JOINT_BREAKING,
+    JOINT_COLLIDE,
+    JOINT_SETTINGS
+} joint_setting;
+
+/* An edit that replaces part of a joint's tuning. No padding. */
+typedef struct joint_change {
+    uint32_t setting;
+    uint32_t word;
+    float values[3];
+} joint_change;
+
+zoe_status zoe__check_joint_placing(zoe_joint_id id, joint_placing *placing);
+zoe_status zoe__check_joint_change(const joint_change *change);
+void zoe__change_tuning(joint_tuning *tuning, const joint_change *change);
+
+/* The reverse of zoe_add_joint. */
+zoe_status zoe__describe_joint(const joint_record *record, zoe_joint_desc *desc);
+
+/* Sets what follows from the bodies. A hinge's angle is the one nearest to `near`. */
+void zoe__measure_joint(const joint_spec *spec, const body *a, const body *b, double near,
+                        zoe_joint_info *info);
+
+#endif

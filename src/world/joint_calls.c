@@ -1,0 +1,235 @@
+/* The public calls that write edits of joints, and the values that they refuse. */
+#include "base/error.h"
+#include "base/float_mode.h"
+#include "world/edits.h"
+
+#include <inttypes.h>
+
+/* The largest anchor, limit, target or rest: m or rad. */
+#define FARTHEST 1e9F
+
+enum {
+    FIRST_DESC_SIZE = 224
+};
+
+/* ---- Checks */
+
+static zoe_status check_bound(const char *field, float *bound, float least, float none) {
+    if (*bound * (none > 0 ? 1.0F : -1.0F) >= ZOE_UNLIMITED)
+        *bound = none;
+    return *bound == none ? ZOE_OK
+                          : zoe__check_range(field, *bound, least, least < 0 ? FARTHEST : FLT_MAX);
+}
+
+static zoe_status check_motor(zoe_motor *motor) {
+    TRY(zoe__check_range("motor.mode", motor->mode, 0, ZOE_MOTOR_POSITION));
+    TRY(zoe__check_range("motor.speed", motor->speed,
+                         motor->mode == ZOE_MOTOR_POSITION ? 0 : -ZOE_MAX_SPEED, ZOE_MAX_SPEED));
+    TRY(zoe__check_range("motor.position", motor->position, -FARTHEST, FARTHEST));
+    return check_bound("motor.max_force", &motor->max_force, 0, ZOE_UNLIMITED);
+}
+
+static zoe_status check_tuning(joint_tuning *tuning) {
+    TRY(zoe__check_range("collide", tuning->collide, 0, 1));
+    TRY(check_bound("break_force", &tuning->break_force, 0, ZOE_UNLIMITED));
+    TRY(check_bound("break_torque", &tuning->break_torque, 0, ZOE_UNLIMITED));
+    TRY(check_bound("low", &tuning->low, -FARTHEST, -ZOE_UNLIMITED));
+    TRY(check_bound("high", &tuning->high, -FARTHEST, ZOE_UNLIMITED));
+    if (tuning->low > tuning->high)
+        return FAIL(ZOE_ERROR_ARGUMENT, "limits are reversed: low is %g and high is %g",
+                    (double)tuning->low, (double)tuning->high);
+    TRY(check_bound("swing_limit", &tuning->swing_limit, 0, ZOE_UNLIMITED));
+    TRY(check_motor(&tuning->motor));
+    TRY(zoe__check_range("spring.hertz", tuning->spring.hertz, 0, 1e6));
+    TRY(zoe__check_range("spring.damping_ratio", tuning->spring.damping_ratio, 0, 1e6));
+    return check_bound("spring.rest", &tuning->spring.rest, -FARTHEST, ZOE_AS_PLACED);
+}
+
+static zoe_status check_suits_type(uint32_t type, const joint_tuning *tuning) {
+    bool has_low = tuning->low != -ZOE_UNLIMITED;
+    bool has_high = tuning->high != ZOE_UNLIMITED;
+    if (type != ZOE_JOINT_BALL && tuning->swing_limit != ZOE_UNLIMITED)
+        return FAIL(ZOE_ERROR_ARGUMENT, "swing_limit is only for a ball joint");
+    if (type == ZOE_JOINT_WELD &&
+        (has_low || has_high || tuning->motor.mode != ZOE_MOTOR_OFF || tuning->spring.hertz > 0))
+        return FAIL(ZOE_ERROR_ARGUMENT, "a weld takes no limits, motor or spring");
+    if (type == ZOE_JOINT_BALL &&
+        ((has_low && fabsf(tuning->low) > PI_F) || (has_high && fabsf(tuning->high) > PI_F)))
+        return FAIL(ZOE_ERROR_ARGUMENT, "a ball joint's twist limits must lie from -pi to pi");
+    if (type != ZOE_JOINT_DISTANCE)
+        return ZOE_OK;
+    if (tuning->high < 0)
+        return FAIL(ZOE_ERROR_ARGUMENT, "a distance joint's high limit must not be negative");
+    if (tuning->spring.rest < 0 && tuning->spring.rest != ZOE_AS_PLACED)
+        return FAIL(ZOE_ERROR_ARGUMENT, "a distance joint's spring.rest must not be negative");
+    return ZOE_OK;
+}
+
+zoe_status zoe__check_joint(joint_spec *spec) {
+    TRY(zoe__check_range("type", spec->type, 0, ZOE_JOINT_DISTANCE));
+    for (uint32_t side = 0; side < 2; side++) {
+        if (spec->bodies[side] >= ZOE_LIMIT_ID)
+            return FAIL(ZOE_ERROR_ARGUMENT, "%s must be the id of a body", side ? "b" : "a");
+        TRY(zoe__check_vec3(side ? "frame_b.position" : "frame_a.position", spec->anchors[side],
+                            8 * FARTHEST));
+        TRY(zoe__check_rotation(side ? "frame_b.rotation" : "frame_a.rotation",
+                                &spec->frames[side]));
+    }
+    if (spec->bodies[0] == spec->bodies[1])
+        return FAIL(ZOE_ERROR_ARGUMENT,
+                    "a and b are both body %" PRIu64 ": a joint cannot join a body to itself",
+                    spec->bodies[0]);
+    TRY(check_tuning(&spec->tuning));
+    return check_suits_type(spec->type, &spec->tuning);
+}
+
+zoe_status zoe__check_joint_placing(zoe_joint_id id, joint_placing *placing) {
+    if (id >= ZOE_LIMIT_ID)
+        return FAIL(ZOE_ERROR_ARGUMENT, "id %" PRIu64 " is reserved", id);
+    TRY(zoe__check_joint(&placing->spec));
+    TRY(zoe__check_position("anchor", placing->anchors[0]));
+    TRY(zoe__check_position("anchor_b", placing->anchors[1]));
+    TRY(zoe__check_vec3("axis", placing->axis, FLT_MAX));
+    if (v3_largest(v3_abs(placing->axis)) < FLT_MIN)
+        return FAIL(ZOE_ERROR_ARGUMENT, "axis must not be zero");
+    return zoe__check_range("local", placing->local, 0, 1);
+}
+
+void zoe__change_tuning(joint_tuning *tuning, const joint_change *change) {
+    const float *values = change->values;
+    switch (change->setting) {
+    case JOINT_LIMITS:
+        tuning->low = values[0];
+        tuning->high = values[1];
+        break;
+    case JOINT_SWING_LIMIT:
+        tuning->swing_limit = values[0];
+        break;
+    case JOINT_MOTOR:
+        tuning->motor = (zoe_motor){change->word, values[0], values[1], values[2]};
+        break;
+    case JOINT_SPRING:
+        tuning->spring = (zoe_spring){values[0], values[1],
+                                      values[2] <= ZOE_AS_PLACED ? tuning->spring.rest : values[2]};
+        break;
+    case JOINT_BREAKING:
+        tuning->break_force = values[0];
+        tuning->break_torque = values[1];
+        break;
+    default:
+        tuning->collide = change->word;
+    }
+}
+
+zoe_status zoe__check_joint_change(const joint_change *change) {
+    TRY(zoe__check_range("setting", change->setting, 0, JOINT_SETTINGS - 1));
+    joint_tuning tuning = {0};
+    zoe__change_tuning(&tuning, change);
+    return check_tuning(&tuning);
+}
+
+/* ---- Calls */
+
+void zoe_joint_desc_init(zoe_joint_desc *desc, size_t size) {
+    const zoe_joint_desc defaults = ZOE_JOINT_DESC_INIT;
+    zoe__init_desc(&defaults, sizeof defaults, desc, size);
+}
+
+/* The fields that a descriptor and a joint's tuning have in common. */
+#define COPY_TUNING(from)                                                                      \
+    .break_force = (from).break_force, .break_torque = (from).break_torque, .low = (from).low, \
+    .high = (from).high, .swing_limit = (from).swing_limit, .motor = (from).motor,             \
+    .spring = (from).spring
+
+static zoe_status read_placing(const zoe_joint_desc *desc, joint_placing *placing) {
+    const dvec3 origin = {0};
+    TRY(zoe__check_range("flags", desc->flags, 0, ZOE_JOINT_COLLIDE | ZOE_JOINT_LOCAL));
+    *placing = (joint_placing){
+        .spec = {.bodies = {desc->a, desc->b},
+                 .type = desc->type,
+                 .tuning = {.collide = desc->flags & ZOE_JOINT_COLLIDE, COPY_TUNING(*desc)},
+                 .frames = {quat_identity(), quat_identity()}},
+        .axis = {1, 0, 0},
+        .local = (desc->flags & ZOE_JOINT_LOCAL) != 0};
+    if (!placing->local) {
+        placing->anchors[0] = desc->anchor;
+        placing->anchors[1] = desc->type == ZOE_JOINT_DISTANCE ? desc->anchor_b : desc->anchor;
+        placing->axis = desc->axis;
+        return ZOE_OK;
+    }
+    for (uint32_t side = 0; side < 2; side++) {
+        const zoe_pose *frame = side ? &desc->frame_b : &desc->frame_a;
+        placing->spec.anchors[side] = dv3_sub(frame->position, origin);
+        placing->spec.frames[side] = frame->rotation;
+    }
+    return ZOE_OK;
+}
+
+zoe_status zoe_add_joint(zoe_edits *edits, const zoe_joint_desc *desc, zoe_joint_id *id) {
+    DEFAULT_FLOAT_MODE();
+    REQUIRE(edits);
+    zoe_joint_desc full = ZOE_JOINT_DESC_INIT;
+    TRY(zoe__read_desc("zoe_joint_desc", desc, FIRST_DESC_SIZE, &full, sizeof full));
+    edit_value value;
+    TRY(read_placing(&full, &value.joint));
+    zoe_joint_id settled = full.id;
+    TRY(zoe__edits_settle_id(edits, &settled));
+    TRY(zoe__edits_add(edits, EDIT_ADD_JOINT, settled, &value, NULL));
+    edits->counter += full.id == ZOE_NO_ID;
+    if (id)
+        *id = settled;
+    return ZOE_OK;
+}
+
+zoe_status zoe__describe_joint(const joint_record *record, zoe_joint_desc *desc) {
+    const joint_spec *spec = &record->spec;
+    const dvec3 origin = {0};
+    const zoe_joint_desc full = {.type = spec->type,
+                                 .id = record->leaf.minor,
+                                 .a = spec->bodies[0],
+                                 .b = spec->bodies[1],
+                                 .frame_a = {dv3_add(origin, spec->anchors[0]), spec->frames[0]},
+                                 .frame_b = {dv3_add(origin, spec->anchors[1]), spec->frames[1]},
+                                 .axis = {1, 0, 0},
+                                 .flags = ZOE_JOINT_LOCAL | spec->tuning.collide,
+                                 COPY_TUNING(spec->tuning)};
+    return zoe__write_desc("zoe_joint_desc", &full, sizeof full, FIRST_DESC_SIZE, desc);
+}
+
+zoe_status zoe_remove_joint(zoe_edits *edits, zoe_joint_id id) {
+    return zoe__edits_add(edits, EDIT_REMOVE_JOINT, id, NULL, NULL);
+}
+
+static zoe_status change_joint(zoe_edits *edits, zoe_joint_id id, joint_change change) {
+    return zoe__edits_add(edits, EDIT_CHANGE_JOINT, id, &(edit_value){.joint_change = change},
+                          NULL);
+}
+
+zoe_status zoe_set_joint_limits(zoe_edits *edits, zoe_joint_id id, float low, float high) {
+    return change_joint(edits, id, (joint_change){JOINT_LIMITS, 0, {low, high}});
+}
+
+zoe_status zoe_set_joint_swing_limit(zoe_edits *edits, zoe_joint_id id, float swing_limit) {
+    return change_joint(edits, id, (joint_change){JOINT_SWING_LIMIT, 0, {swing_limit}});
+}
+
+zoe_status zoe_set_joint_motor(zoe_edits *edits, zoe_joint_id id, zoe_motor motor) {
+    return change_joint(
+        edits, id,
+        (joint_change){JOINT_MOTOR, motor.mode, {motor.speed, motor.position, motor.max_force}});
+}
+
+zoe_status zoe_set_joint_spring(zoe_edits *edits, zoe_joint_id id, zoe_spring spring) {
+    return change_joint(
+        edits, id,
+        (joint_change){JOINT_SPRING, 0, {spring.hertz, spring.damping_ratio, spring.rest}});
+}
+
+zoe_status zoe_set_joint_breaking(zoe_edits *edits, zoe_joint_id id, float break_force,
+                                  float break_torque) {
+    return change_joint(edits, id, (joint_change){JOINT_BREAKING, 0, {break_force, break_torque}});
+}
+
+zoe_status zoe_set_joint_collide(zoe_edits *edits, zoe_joint_id id, bool collide) {
+    return change_joint(edits, id, (joint_change){JOINT_COLLIDE, collide, {0}});
+}
