@@ -90,6 +90,41 @@ static void flight(playground *p, int tick) {
     spawn(p, stray);
 }
 
+/* Row r is a chain of joints of type r % 5: bare, and then limited, driven and sprung. The last
+ * rows hang from a moving body, and the first can break. */
+static void add_chain(playground *p, uint32_t row, zoe_body_id last) {
+    for (uint32_t i = 0; i < 6; i++) {
+        zoe_joint_desc desc = ZOE_JOINT_DESC_INIT;
+        desc.type = row % 5;
+        desc.a = last;
+        desc.b = last = spawn(p, toy_at(p, i < 2 ? BALL : (toy)(i - 1), 1.2 * i + 0.6, 2, 2 * row));
+        desc.anchor = (zoe_position){1.2 * i, 2, 2 * row};
+        desc.anchor_b = (zoe_position){1.2 * i + 0.4, 2.1, 2 * row};
+        desc.axis = roll_vec3(p, 1);
+        desc.break_force = row == 0 && i == 1 ? 6000 : ZOE_UNLIMITED;
+        if (row >= 5 && desc.type != ZOE_JOINT_WELD) {
+            desc.low = -0.2F;
+            desc.high = 0.5F;
+            desc.swing_limit = desc.type == ZOE_JOINT_BALL ? 0.4F : ZOE_UNLIMITED;
+            desc.motor = (zoe_motor){i % 3, 1, 0.3F, 3000};
+            desc.spring = (zoe_spring){(float)(i % 2 * 4), 0.3F, ZOE_AS_PLACED};
+        }
+        MUST(zoe_add_joint(p->edits, &desc, NULL));
+    }
+}
+
+static void joints(playground *p, int tick) {
+    if (tick > 0)
+        return;
+    zoe_body_desc crane = toy_at(p, CRATE, -2, 2, 16);
+    crane.motion = ZOE_MOTION_KINEMATIC;
+    crane.spin.z = 0.3F;
+    zoe_body_id ground = spawn(p, toy_at(p, GROUND, 0, 0, 0));
+    zoe_body_id carrier = spawn(p, crane);
+    for (uint32_t row = 0; row < 10; row++)
+        add_chain(p, row, row < 7 ? ground : carrier);
+}
+
 static void edits(playground *p, int tick) {
     if (tick == 0)
         furnish_all(p);
@@ -155,6 +190,7 @@ int main(int argc, char **argv) {
     record(argv[1], "pile", pile, 12, 0);
     record(argv[1], "crowd", crowd, 24, 0);
     record(argv[1], "flight", flight, 90, 0);
+    record(argv[1], "joints", joints, 90, 0);
     record(argv[1], "edits", edits, 180, 0);
     record(argv[1], "tour", character, TOUR_TICKS, 0);
     if (argc > 2)

@@ -200,6 +200,45 @@ static zoe_status spawn_any(playground *p, zoe_body_id id, zoe_pose pose) {
     return status == ZOE_OK ? zoe_spawn(p->edits, &desc, NULL) : status;
 }
 
+static zoe_status join_any(playground *p, zoe_body_id id, zoe_position near, zoe_vec3 v) {
+    zoe_joint_desc desc = ZOE_JOINT_DESC_INIT;
+    desc.type = pick(p, 5);
+    desc.id = pick(p, 2) ? ZOE_NO_ID : pick(p, 4);
+    desc.a = id;
+    desc.b = pick_body(p);
+    desc.b = desc.b == id ? 0 : desc.b;
+    desc.anchor = desc.anchor_b = near;
+    desc.anchor_b.y += 1;
+    desc.axis = (zoe_vec3){v.x, v.y, 4};
+    desc.frame_a.position.x = v.z;
+    desc.flags = pick(p, 2) | (pick(p, 8) ? 0 : ZOE_JOINT_LOCAL);
+    desc.break_force = pick(p, 3) ? ZOE_UNLIMITED : 3000;
+    return zoe_add_joint(p->edits, &desc, NULL);
+}
+
+static zoe_status change_any_joint(playground *p, zoe_vec3 v) {
+    zoe_joint_id ids[16] = {0};
+    size_t count = 0;
+    MUST(zoe_world_joints(p->world, ids, 16, &count));
+    zoe_joint_id id = ids[pick(p, count < 16 ? (uint32_t)count + 1 : 16)];
+    switch (pick(p, 7)) {
+    case 0:
+        return zoe_remove_joint(p->edits, id);
+    case 1:
+        return zoe_set_joint_limits(p->edits, id, v.x < v.y ? v.x : v.y, v.y);
+    case 2:
+        return zoe_set_joint_swing_limit(p->edits, id, v.x + 3);
+    case 3:
+        return zoe_set_joint_motor(p->edits, id, (zoe_motor){pick(p, 3), v.x + 3, v.y, 2000});
+    case 4:
+        return zoe_set_joint_spring(p->edits, id, (zoe_spring){v.x + 3, v.y + 3, v.z});
+    case 5:
+        return zoe_set_joint_breaking(p->edits, id, ZOE_UNLIMITED, 500 * (v.x + 3));
+    default:
+        return zoe_set_joint_collide(p->edits, id, v.x > 0);
+    }
+}
+
 zoe_status write_edit(playground *p, uint32_t kind) {
     zoe_edits *e = p->edits;
     zoe_body_id id = pick_body(p);
@@ -263,8 +302,10 @@ zoe_status write_edit(playground *p, uint32_t kind) {
         return zoe_set_filter(e, id, 1 + word % 3, 1 + 2 * (word % 2));
     case 24:
         return zoe_set_locks(e, id, word);
-    default:
+    case 25:
         return zoe_set_flags(e, id, word % 4);
+    default:
+        return kind < 28 ? join_any(p, id, near, v) : change_any_joint(p, v);
     }
 }
 

@@ -68,7 +68,7 @@ void furnish_all(playground *p);
 
 /* Writes edit number `kind` of ANY_EDITS, with random values, on a body that is mostly there. */
 enum {
-    ANY_EDITS = 26
+    ANY_EDITS = 31
 };
 zoe_status write_edit(playground *p, uint32_t kind);
 /* Up to `most` of random kinds. */

@@ -85,7 +85,7 @@ static void saving_loading_and_rolling_back_at_every_tick_change_nothing(void **
     size_t events_by_kind[32] = {0};
     for (uint64_t seed = 1; seed <= seeds; seed++)
         run_seed(seed, events_by_kind);
-    for (int kind = 0; kind <= ZOE_EVENT_EDIT_SKIPPED; kind++)
+    for (int kind = 0; kind <= ZOE_EVENT_JOINT_BROKEN; kind++)
         assert_true(events_by_kind[kind] > 0 || kind == ZOE_EVENT_OUT_OF_RANGE);
 }
 

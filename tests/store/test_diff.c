@@ -37,6 +37,19 @@ static void a_diff_names_the_field_and_both_values(void **state) {
     expect(p, ZOE_SUBJECT_BODY, 3, "asleep yes no");
 }
 
+static void a_diff_reaches_the_joints(void **state) {
+    playground *p = *state;
+    zoe_joint_desc desc = ZOE_JOINT_DESC_INIT;
+    desc.id = desc.a = 1;
+    desc.b = 2;
+    MUST(zoe_add_joint(p->edits, &desc, NULL));
+    MUST(zoe_commit(p->engine, &p->world, p->edits));
+    MUST(zoe_set_joint_motor(p->edits, 1, (zoe_motor){.speed = 2}));
+    expect(p, ZOE_SUBJECT_JOINT, 1, "motor.speed 0 2");
+    MUST(zoe_despawn(p->edits, 2));
+    expect(p, ZOE_SUBJECT_JOINT, 1, "exists yes no");
+}
+
 static void a_diff_reaches_the_contacts(void **state) {
     playground *p = *state;
     MUST(zoe_wake(p->edits, 1));
@@ -69,6 +82,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         playground_test(a_diff_names_the_field_and_both_values),
         playground_test(a_diff_reaches_the_contacts),
+        playground_test(a_diff_reaches_the_joints),
         playground_test(worlds_differ_exactly_when_their_hashes_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

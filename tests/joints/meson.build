@@ -1,0 +1,3 @@
+foreach name : ['lives', 'mechanics']
+  test('joint_' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: lab_dep), suite: 'joints', timeout: 120)
+endforeach
