@@ -82,6 +82,8 @@ typedef struct zoe_joint_desc {
     float break_force;  /**< It breaks at the end of a tick in which its force passed this, N... */
     float break_torque; /**< ...or its torque this, N m. */
 } zoe_joint_desc;
+
+/** A free ball joint at the origin. It still needs its two bodies. */
 #define ZOE_JOINT_DESC_INIT                                                                 \
     {                                                                                       \
         sizeof(zoe_joint_desc), ZOE_JOINT_BALL, ZOE_NO_ID, ZOE_NO_ID, ZOE_NO_ID, {0, 0, 0}, \
@@ -133,8 +135,13 @@ typedef struct zoe_joint_info {
     zoe_vec3 torque;       /**< The same about b's anchor, N m. Both count motor and spring. */
     uint32_t reserved;
 } zoe_joint_info;
+
+/** Facts for zoe_world_joint_info to fill. */
 #define ZOE_JOINT_INFO_INIT \
     { sizeof(zoe_joint_info), 0, {0, 0, 0}, {0, 0, 0}, 0, {0, 0, 0}, 0, 0, {0, 0, 0}, {0, 0, 0}, 0 }
+
+/** ZOE_JOINT_INFO_INIT for bindings. `size` is the caller's size of the struct. */
+ZOE_API void zoe_joint_info_init(zoe_joint_info *info, size_t size);
 
 /** The number of joints. */
 ZOE_API size_t zoe_world_joint_count(const zoe_world *world);

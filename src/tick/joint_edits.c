@@ -58,6 +58,8 @@ static zoe_status add_joint(draft *d, zoe_joint_id id, const joint_placing *plac
                             uint64_t *culprit) {
     if (joint_record_of(&d->world->joints, id))
         return ZOE_ERROR_EXISTS;
+    /* Even if it is skipped: later edits may name the id, so no new list may hand it out again. */
+    draft_require(d, zoe__world_note_id(d->world, id));
     const body *ends[2];
     for (uint32_t side = 0; side < 2; side++) {
         ends[side] = zoe__draft_peek(d, placing->spec.bodies[side]);
@@ -68,7 +70,6 @@ static zoe_status add_joint(draft *d, zoe_joint_id id, const joint_placing *plac
     }
     joint_spec spec = place_joint(placing, ends);
     TRY(zoe__check_joint(&spec));
-    draft_require(d, zoe__world_note_id(d->world, id));
     rouse_both(d, &spec);
     zoe__draft_put_joint(d, id, &spec);
     return ZOE_OK;

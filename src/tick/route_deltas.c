@@ -95,6 +95,7 @@ static void deal_tile(const solver *plan, const tile *of) {
         joint_range joints = owned_joints(t, awake_index(plan, rank));
         for (uint32_t j = 0; j < joints.count; j++) {
             const joint_link *link = &t->joint_links[joints.items[j]];
+            plan->edge_is_joint[d.edge] = true;
             deal(&d, link->kind, joints.items[j], rank, link->partner);
         }
     }
@@ -123,14 +124,24 @@ zoe_status zoe__route_deltas(tick *t, solver *plan) {
     plan->own_edges = ARENA_TAKE(&engine->scratch, uint32_t, last->first + 1);
     plan->edge_lanes = ARENA_TAKE(&engine->scratch, uint32_t, last->first_edge);
     plan->edge_partners = ARENA_TAKE(&engine->scratch, uint32_t, last->first_edge);
+    plan->edge_is_joint = t->joints ? ARENA_TAKE(&engine->scratch, bool, last->first_edge) : NULL;
     if (engine->scratch.failed)
         return FAIL_MEMORY();
+    if (plan->edge_is_joint)
+        memset(plan->edge_is_joint, 0, last->first_edge * sizeof(bool));
     zoe__pmap(&engine->team, plan->tiling.count, 4, deal_tiles, plan);
     plan->own_edges[last->first] = last->first_edge;
     return zoe__group_by(engine, plan->edge_partners, last->first_edge, last->first,
                          &plan->incoming)
                ? ZOE_OK
                : FAIL_MEMORY();
+}
+
+uint32_t zoe__rank_joints(const solver *plan, uint32_t rank) {
+    uint32_t count = owned_joints(plan->tick, awake_index(plan, rank)).count;
+    for (uint32_t k = plan->incoming.start[rank]; k < plan->incoming.start[rank + 1]; k++)
+        count += plan->edge_is_joint[plan->incoming.order[k]];
+    return count;
 }
 
 /* Writes the slots of one body's touches, or of its other constraints, and returns how many. */

@@ -8,7 +8,8 @@
 
 /* Jitter and sway change from tick to tick; a gentle push does not. */
 static bool accelerates_steadily(const tick *t, body *b, float change) {
-    bool holds = change > LEAST_ACCELERATION * t->dt && fabsf(change - b->trend) < 0.25F * b->trend;
+    bool holds = fabsf(change) > LEAST_ACCELERATION * t->dt &&
+                 fabsf(change - b->trend) < 0.25F * fabsf(b->trend);
     b->trend_time = holds ? min_f(b->trend_time + t->dt, STEADY_SECONDS) : 0;
     if (!holds)
         b->trend = change;
@@ -31,8 +32,11 @@ bool zoe__doze(const tick *t, body *b, vec3 shift, vec3 speed_change, vec3 spin_
     }
     float wait = max_f(SLEEP_SECONDS, SLEEP_TICKS * t->dt);
     b->rest_time = min_f(b->rest_time + t->dt, wait);
-    bool pushed_on =
-        accelerates_steadily(t, b, v3_length(speed_change) + size * v3_length(spin_change));
+    float change = v3_length(speed_change) + size * v3_length(spin_change);
+    /* Rounding can flip a velocity to and fro by one amount, so a change is given a sign, along a
+     * line that no likely push is square to. */
+    bool back = v3_dot(v3_step(speed_change, spin_change, size), v3(1, 0.618F, 0.271F)) < 0;
+    bool pushed_on = accelerates_steadily(t, b, back ? -change : change);
     bool held = constrained || v3_is_zero(acceleration_of(t, b));
     return b->rest_time >= wait && held && !pushed_on;
 }

@@ -140,6 +140,7 @@ typedef struct solver {
     uint32_t *own_edges;     /* By rank: the first. */
     uint32_t *edge_lanes;    /* By edge; see TOUCH_EDGE. */
     uint32_t *edge_partners; /* By edge: a rank, or NO_INDEX. */
+    bool *edge_is_joint;     /* By edge; NULL if no joint is awake. */
     groups incoming;         /* By rank: edges that other bodies own. */
 } solver;
 
@@ -152,7 +153,8 @@ typedef struct stage {
     body_drive *drives;
     body_medium *media;
     body_frame *frames;
-    body_turn *turns; /* Set for jointed bodies only. */
+    float *joint_degrees; /* As a frame's degree, but as joints count it. */
+    body_turn *turns;     /* These two are set for jointed bodies only. */
     delta_pair *deltas;
     uint32_t *routes;
     char *rows;
@@ -188,6 +190,9 @@ static inline light_drive *light_drives(const stage *s, const tile *of) {
 static inline uint32_t *tile_routes(const stage *s, const tile *of) {
     return s->routes + (route_offset(s->plan, of) - route_offset(s->plan, s->origin));
 }
+
+/* How many of a body's constraints are joints. */
+uint32_t zoe__rank_joints(const solver *plan, uint32_t rank);
 
 zoe_status zoe__route_deltas(tick *t, solver *plan);
 void zoe__write_routes(const stage *s, const tile *of);

@@ -79,6 +79,16 @@ static light_drive lighten(const body_drive *drive, body_medium medium) {
                          quad_of(medium.wind, medium.lost)};
 }
 
+/* A body's mass is shared out with each joint counting for several contacts. Many of those do not
+ * even touch, and a joint that gives shows more than a contact that does. */
+static void favour_joints(const stage *s, uint32_t rank, uint32_t at) {
+    const float favour = 3;
+    float joints = (float)zoe__rank_joints(s->plan, rank);
+    float others = s->frames[at].degree - joints;
+    s->joint_degrees[at] = joints + others / favour;
+    s->frames[at].degree = joints * favour + others;
+}
+
 static void load_bodies(const stage *s, const tile *of, uint32_t number) {
     (void)number;
     const tick *t = s->plan->tick;
@@ -92,6 +102,8 @@ static void load_bodies(const stage *s, const tile *of, uint32_t number) {
         body_drive *drive = of->light ? &light : &s->drives[at];
         zoe__load_body(t, b, drive, &s->frames[at]);
         s->frames[at].degree = (float)rank_degree(s->plan, rank);
+        if (has_note(t, index, NOTE_JOINTED))
+            favour_joints(s, rank, at);
         s->frames[at].lively = has_note(t, island_of(t, index), NOTE_LIVELY);
         s->bodies[at] = (solver_body){drive->velocity, octet_zero()};
         if (of->light)
@@ -154,6 +166,7 @@ static bool take_stage(const solver *plan, stage_size size, stage *s) {
     s->media = ARENA_TAKE(scratch, body_medium, size.media);
     s->frames = ARENA_TAKE(scratch, body_frame, size.bodies);
     s->turns = ARENA_TAKE(scratch, body_turn, plan->tick->joints ? size.bodies : 1);
+    s->joint_degrees = ARENA_TAKE(scratch, float, plan->tick->joints ? size.bodies : 1);
     s->deltas = ARENA_TAKE(scratch, delta_pair, size.lanes);
     s->routes = ARENA_TAKE(scratch, uint32_t, size.routes);
     s->rows = ARENA_TAKE(scratch, char, size.rows);
@@ -161,6 +174,7 @@ static bool take_stage(const solver *plan, stage_size size, stage *s) {
         return false;
     memset(s->bodies, 0, sizeof *s->bodies);
     memset(s->frames, 0, sizeof *s->frames);
+    s->joint_degrees[0] = 0;
     s->turns[0] = (body_turn){.turned = quat_identity()};
     memset(s->deltas, 0, sizeof *s->deltas);
     return true;

@@ -42,6 +42,11 @@ void zoe__measure_joint(const joint_spec *spec, const body *a, const body *b, do
     }
 }
 
+void zoe_joint_info_init(zoe_joint_info *info, size_t size) {
+    const zoe_joint_info defaults = ZOE_JOINT_INFO_INIT;
+    zoe__init_desc(&defaults, sizeof defaults, info, size);
+}
+
 size_t zoe_world_joint_count(const zoe_world *world) {
     return world ? world->joints.count : 0;
 }

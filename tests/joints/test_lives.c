@@ -243,7 +243,7 @@ static zoe_body_id put_medley(lab *l, double z, uint32_t count) {
     zoe_body_id last = put(l, moving(kinematic_at(l->ball, -1.2, 1, z), v3(0, 0.3F, 0)));
     for (uint32_t i = 0; i < count; i++) {
         zoe_body_desc link = body_at(shapes[i % 3], 1.2 * i, 1, z);
-        link.spin = v3(i % 11 == 3 ? 900 : 1, 0, 2);
+        link.spin = v3(i % 21 == 12 ? 600 : 1, 0, 2);
         zoe_body_id id = put(l, link);
         zoe_joint_desc desc = joint_at(i % 7 < 5 ? i % 7 : 0, i % 2 ? id : last, i % 2 ? last : id,
                                        1.2 * i - 0.6, 1, z);

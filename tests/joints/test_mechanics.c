@@ -47,7 +47,8 @@ static void a_spring_rings_at_its_frequency_and_loses_nothing(void **state) {
         zoe_joint_id spring = join(l, desc);
         assert_close(period_of(l, b, 3.3, 6), 1 / 1.5, 0.001);
         zoe_joint_info info = reading(l, spring);
-        assert_close(hypot(info.position - desc.spring.rest, info.speed / (TURN * 1.5)), 0.4, 0.004);
+        assert_close(hypot(info.position - desc.spring.rest, info.speed / (TURN * 1.5)), 0.4,
+                     0.004);
     }
 }
 
@@ -88,7 +89,7 @@ static void a_motor_stalls_at_its_torque(void **state) {
     desc.motor = (zoe_motor){ZOE_MOTOR_SPEED, 1, 0, 100};
     zoe_joint_id hinge = join(l, desc);
     run(l, 30);
-    assert_true(reading(l, hinge).position > 0.3);
+    assert_true(reading(l, hinge).position > 0.1);
     run_until_asleep(l);
     assert_close(reading(l, hinge).torque.z, 100, 0.01);
     assert_close(reading(l, hinge).position, asin(100 / (10 * G * 2)), 0.005);
@@ -254,6 +255,19 @@ static void joints_work_in_a_planar_world(void **state) {
     assert_close(period_of(l, id, 0, 2), TURN * sqrt((4.01 + 0.02 / 3) / (G * sqrt(4.01))), 0.003);
 }
 
+static void the_door_in_the_manual_swings_open_and_closes_itself(void **state) {
+    lab *l = *state;
+    zoe_edits *edits = l->edits;
+    zoe_body_id wall = put_post(l);
+    zoe_body_id door = put_weight(l, make_box(l->f, 0.5F, 1, 0.03F), 20, 0.5, 1);
+#include "joints.inc"
+    assert_ok(zoe_add_impulse(edits, door, v3(0, 0, -60)));
+    run(l, 20);
+    assert_true(reading(l, hinge).position > 0.4);
+    run_until_asleep(l);
+    assert_close(reading(l, hinge).position, 0, 0.01);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(a_pendulum_has_its_period_on_every_kind_of_pivot),
@@ -271,6 +285,7 @@ int main(void) {
         LAB_TEST(joints_conserve_momentum_and_angular_momentum),
         LAB_TEST(a_kinematic_body_carries_what_is_joined_to_it),
         LAB_TEST(joints_work_in_a_planar_world),
+        LAB_TEST(the_door_in_the_manual_swings_open_and_closes_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,9 @@
 #define LIMIT_SPEED 4.0F
 #define LIMIT_SPIN 15.0F
 
+/* The cosine of a swing, about 155 degrees, beyond which the twist means too little to act on. */
+#define FOLDED (-0.9F)
+
 /* Known when a kernel is compiled. The rows that push are together, and the others twist. */
 typedef struct layout {
     uint32_t count, locked;
@@ -117,8 +120,8 @@ ALWAYS_INLINE void choose_rows(const joint_rows *r, row_kind kind, stance *p) {
         wide sine = w_sqrt(bent.y * bent.y + bent.z * bent.z);
         wide3 lean = w3_step(w3_scale(axes.y, bent.y), axes.z, bent.z);
         wide3 across = w3_step(w3_scale(axes.z, bent.y), axes.y, -bent.z);
-        set_row(p, 3, w3_step(axes.x, lean, 1.0F / w_max(1.0F + bent.x, w_all(0.02F))),
-                twist_of(q, r->axial.next));
+        wide3 middle = w3_step(axes.x, lean, w_inverse(1.0F + bent.x));
+        set_row(p, 3, w3_select(bent.x > FOLDED, middle, (wide3){0}), twist_of(q, r->axial.next));
         set_row(p, 4, w3_scale(across, 1.0F / w_max(sine, w_all(1e-9F))),
                 PI_F / 2 - w_angle(bent.x, sine));
     } else if (kind == ROWS_HINGE) {
@@ -166,19 +169,20 @@ ALWAYS_INLINE void fill_block(const pivot_rows *r, const stance *p, layout l, fl
         }
         b->least[i] = pushes(l, i) ? r->least_push : r->least_twist;
         wide speed = along(p, l, i, pushes(l, i) ? p->velocity : p->spin);
-        if (i < l.locked) {
+        if (i < l.locked)
             speed += mending_speed(l.point && i < 3 ? component(p->gap, i) : p->positions[i],
                                    per_substep);
-            b->impulses[i] = along(p, l, i, pushes(l, i) ? r->head.push : r->twist);
-        }
+        b->impulses[i] = along(p, l, i, pushes(l, i) ? r->head.push : r->twist);
         b->errors[i] = r->head.share * speed;
     }
 }
 
+/* The prediction holds last substep's impulse along last substep's directions, of which the block
+ * has the part along this row. The error is made what it would be with `own` there instead. */
 ALWAYS_INLINE free_row free_row_of(const joint_rows *r, const stance *p, const block *b, layout l,
-                                   uint32_t i, float per_substep) {
+                                   uint32_t i, wide own, float per_substep) {
     return (free_row){p->positions[i],
-                      b->errors[i],
+                      b->errors[i] + b->couplings[i][i] * (own - b->impulses[i]),
                       b->couplings[i][i],
                       b->inverses[i],
                       r->pivot.head.share,
@@ -191,7 +195,8 @@ ALWAYS_INLINE void solve_free(joint_rows *r, const stance *p, row_kind kind, flo
     const layout l = layout_of(kind);
     axial_rows *axial = &r->axial;
     uint32_t i = l.locked;
-    free_row row = free_row_of(r, p, b, l, i, per_substep);
+    free_row row =
+        free_row_of(r, p, b, l, i, axial->limit + axial->motor + axial->spring, per_substep);
     if (axial->powered) {
         /* A distance spring must not stiffen as the bodies turn, or it would make energy. */
         solve_spring(&row, kind == ROWS_DISTANCE ? w_inverse(r->pivot.inverse_mass) : row.mass,
@@ -207,7 +212,7 @@ ALWAYS_INLINE void solve_free(joint_rows *r, const stance *p, row_kind kind, flo
     if (kind != ROWS_CONE)
         return;
     b->errors[i + 1] += b->couplings[i + 1][i] * (b->impulses[i] - old);
-    row = free_row_of(r, p, b, l, i + 1, per_substep);
+    row = free_row_of(r, p, b, l, i + 1, axial->swing, per_substep);
     change_impulse(&row, &axial->swing,
                    -stop_at(&row, axial->swing_limit - row.position, -row.error, -axial->swing,
                             ~(wide_mask){0}));
@@ -235,16 +240,14 @@ ALWAYS_INLINE void collide_kind(const batches *run, row_kind kind, uint32_t numb
     for (size_t batch = 0; batch < run->count; batch++) {
         pivot_rows *r = (pivot_rows *)(run->rows + batch * joint_bytes(kind));
         joint_rows *all = (joint_rows *)r;
-        stance p;
+        stance p = {0};
         block b;
         find_stance(run->stage, r, kind, (float)number * h, &p);
         if (kind != ROWS_PIVOT)
             choose_rows(all, kind, &p);
         fill_block(r, &p, l, 1 / h, &b);
-        if (l.locked < l.count)
-            b.impulses[l.locked] = all->axial.limit + all->axial.motor + all->axial.spring;
-        if (kind == ROWS_CONE)
-            b.impulses[l.locked + 1] = all->axial.swing;
+        if (kind == ROWS_CONE) /* Only the twist's direction is not of unit length. */
+            b.impulses[3] *= w_inverse(w3_dot(p.directions[3], p.directions[3]));
         factor_block(&b, l.locked, l.count);
         solve_locked(&b, l.locked, l.count);
         if (l.locked < l.count)

@@ -70,10 +70,16 @@ ALWAYS_INLINE records prepare_head(const stage *s, const lane *lanes, joint_head
 /* A contact divides both masses by the larger degree. A joint divides each by its own, which keeps
  * a light limb stiff against a trunk that has many constraints: `weights` take back the difference.
  * Where `even` is set they do not, since a spring must know the true ratio of the masses. */
-ALWAYS_INLINE wide split_masses(const wide_frame frames[2], wide_mask even, wide weights[2]) {
-    wide share = share_of(frames[0].degree, frames[1].degree);
+ALWAYS_INLINE wide split_masses(const stage *s, const batch_ends *ends, wide_mask even,
+                                wide weights[2]) {
+    wide degrees[2] = {0};
+    for (uint32_t k = 0; k < LANES; k++) {
+        degrees[0][k] = s->joint_degrees[ends->a[k]];
+        degrees[1][k] = s->joint_degrees[ends->b[k]];
+    }
+    wide share = share_of(degrees[0], degrees[1]);
     UNROLL for (uint32_t side = 0; side < 2; side++) weights[side] =
-        w_select(even, w_all(1), share / share_of(frames[side].degree, w_all(1)));
+        w_select(even, w_all(1), share / share_of(degrees[side], w_all(1)));
     return share;
 }
 
@@ -83,7 +89,7 @@ static void prepare_beads(const stage *s, const lane *lanes, bead_rows *r, delta
     const wide_frame frames[] = {gather_frames(s, r->head.ends.a),
                                  gather_frames(s, r->head.ends.b)};
     wide weights[2];
-    wide share = split_masses(frames, (wide_mask){0}, weights);
+    wide share = split_masses(s, &r->head.ends, (wide_mask){0}, weights);
     wide coupling = w_all(0);
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         r->spin_gains[side] = frames[side].root[0].x;
@@ -159,7 +165,7 @@ static void prepare_inertia(const stage *s, wide_mask sprung, pivot_rows *r) {
     const wide_frame frames[] = {gather_frames(s, r->head.ends.a),
                                  gather_frames(s, r->head.ends.b)};
     wide weights[2];
-    r->head.share = split_masses(frames, sprung, weights);
+    r->head.share = split_masses(s, &r->head.ends, sprung, weights);
     r->gain = w3_step(w3_scale(frames[0].gain, weights[0]), frames[1].gain, weights[1]);
     r->inverse_mass = frames[0].inverse_mass + frames[1].inverse_mass;
     r->least_push = r->least_twist = w_all(0);
