@@ -2,10 +2,9 @@
  *
  * Each corner is a chain: the chassis, a slider for the suspension, a strut, a hinge for the
  * steering, a hub, a hinge for the axle, and a wheel. The cart faces +x. */
+#include "check.h"
+
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <zoetrope/zoetrope.h>
 
 #define WHEEL_RADIUS 0.35F
 #define WHEELBASE 2.0
@@ -17,13 +16,6 @@ typedef struct cart {
     zoe_body_id chassis;
     zoe_joint_id steering[4], axles[4]; /* The front two come first. */
 } cart;
-
-static void check(zoe_status status) {
-    if (status == ZOE_OK)
-        return;
-    (void)fprintf(stderr, "cart: %s\n", zoe_last_error());
-    exit(1);
-}
 
 /* The parts meet the ground, whose category is 1, but not each other. */
 static zoe_body_id add_part(cart *c, const zoe_shape *shape, float mass, zoe_position at) {

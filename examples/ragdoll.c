@@ -1,8 +1,7 @@
 /* A ragdoll is shoved down a flight of stairs, and lies at the bottom until it falls asleep. */
+#include "check.h"
+
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <zoetrope/zoetrope.h>
 
 enum {
     PELVIS,
@@ -15,13 +14,6 @@ enum {
 
 static zoe_engine *engine;
 static zoe_edits *edits;
-
-static void check(zoe_status status) {
-    if (status != ZOE_OK) {
-        (void)fprintf(stderr, "%s\n", zoe_last_error());
-        exit(1);
-    }
-}
 
 /* A capsule, upright or along x. The doll stands on y = 0 with its arms out, and faces +z. */
 static void add_bone(zoe_body_id id, float radius, float half, double x, double y, bool upright) {
