@@ -6,8 +6,6 @@
 
 /* A pair slower than this (m/s) is at rest, and needs no passes to settle an impact. */
 #define CALM_SPEED 0.05F
-/* An overlap deeper than this (m) is pushed out fast enough for the speeds to add up. */
-#define EMBEDDED_DEPTH 0.02F
 
 typedef struct pairing {
     contact_maker *maker;
@@ -22,39 +20,10 @@ typedef struct pairing {
     bool lively;
 } pairing;
 
-bool zoe__next_slab(slab *s) {
-    slab_source *source = s->source;
-    uint32_t held = s->next - s->first;
-    uint32_t size = max_u(SLAB_ITEMS, 2 * held);
-    if (atomic_load_explicit(&source->claimed, memory_order_relaxed) > source->room)
-        return false;
-    uint32_t first = atomic_fetch_add_explicit(&source->claimed, size, memory_order_relaxed);
-    if (first + size > source->room)
-        return false;
-    memcpy(source->items + first * source->item_size, source->items + s->first * source->item_size,
-           held * source->item_size);
-    memcpy(source->links + first * source->link_size, source->links + s->first * source->link_size,
-           held * source->link_size);
-    *s = (slab){source, first, first + held, first + size};
-    return true;
-}
-
 void zoe__pass_old_contacts(contact_maker *m, zoe_body_id partner) {
     for (; m->old != m->old_end && m->old->partner < partner; m->old++)
         if (m->old->flags & CONTACT_TOUCHING)
             m->notes |= NOTE_EVENTFUL;
-}
-
-static float fastest_of(const contact_maker *m, const reach *partner) {
-    return max_f(m->owner.reach->distance, partner ? partner->distance : 0);
-}
-
-/* Whether one body runs into the other faster than being pushed out of an overlap could explain.
- * `closing` is how much nearer they would come in this tick. */
-static bool is_strike(const contact_maker *m, const reach *partner, float closing) {
-
-    return closing > PUSH_SPEED / 3 * m->tick->dt &&
-           fastest_of(m, partner) > STRIKE_SPEED * m->tick->dt;
 }
 
 static void note_both(const pairing *p, uint16_t notes) {
@@ -322,38 +291,6 @@ static bool meet_slow_spheres(pairing *p, float speed) {
     found.points[0] = v3_scale(found.normal, radius + 0.5F * gap);
     add_manifold(p, &found);
     return true;
-}
-
-void zoe__make_touch(contact_maker *m, reaching partner, uint32_t index) {
-    const body *a = m->owner.body;
-    const body *b = partner.body;
-    vec3 offset = dv3_sub(b->position, a->position);
-    vec3 travel = v3_sub(partner.reach->travel, m->owner.reach->travel);
-    float distance = v3_length(offset);
-    float radii = a->traits->shape->radius + b->traits->shape->radius;
-    if (distance - radii >= pair_margin(m->owner, partner) + v3_length(travel) ||
-        !may_collide(m->owner, partner))
-        return;
-    uint32_t at = slab_add(&m->touches);
-    if (at == NO_INDEX)
-        return;
-    while (m->old_touch != m->old_touch_end && m->old_touch->partner < b->id)
-        m->old_touch++;
-    bool known = m->old_touch != m->old_touch_end && m->old_touch->partner == b->id &&
-                 !(b->marks & MARK_FRESH) && !((a->marks | b->marks) & MARK_LIGHTENED);
-    m->tick->touches[at] = (touch){b->id, known ? m->old_touch->impulse : 0, index};
-    if (distance < 1e-5F * radii)
-        offset = v3_scale(zoe__tie_direction(pair_tie(a->id, b->id)), 1e-3F * radii);
-    m->tick->touch_links[at] = (touch_link){offset, radii};
-    join_islands(m->tick->roots, m->index, index);
-    uint16_t notes =
-        radii - distance > min_f(EMBEDDED_DEPTH, 0.1F * radii) ? NOTE_EMBEDDED | NOTE_IN_CLUMP : 0;
-    if (is_strike(m, partner.reach, -v3_dot(travel, offset) / max_f(distance, 1e-9F)))
-        notes |= NOTE_STRUCK;
-    if (notes) {
-        m->notes |= notes;
-        add_note(m->tick, index, notes);
-    }
 }
 
 static bool is_conveyor(const body *b) {

@@ -4,35 +4,11 @@
 #define ZOE_TICK_PAIR_CONTACTS_H
 
 #include "tick/reach.h"
+#include "tick/slab.h"
+#include "tick/solver.h"
 
-/* An array of the new world, which workers fill a slab at a time, so its layout depends on timing.
- * Nothing reads it except through a body's own range. */
-typedef struct slab_source {
-    _Alignas(CACHE_LINE) atomic_uint claimed; /* Past `room` if the array was too small. */
-    uint32_t room;
-    char *items;
-    size_t item_size;
-    char *links; /* A scratch record for each item, which moves with it. */
-    size_t link_size;
-} slab_source;
-
-typedef struct slab {
-    slab_source *source;
-    uint32_t first; /* Of the present body's range. */
-    uint32_t next, end;
-} slab;
-
-enum {
-    SLAB_ITEMS = 32
-};
-
-/* Moves the present body's range to a new slab. False if the array is full. */
-bool zoe__next_slab(slab *s);
-
-/* The index of one more item, or NO_INDEX. */
-static inline uint32_t slab_add(slab *s) {
-    return s->next < s->end || zoe__next_slab(s) ? s->next++ : NO_INDEX;
-}
+/* An overlap deeper than this (m) is pushed out fast enough for the speeds to add up. */
+#define EMBEDDED_DEPTH 0.02F
 
 /* One worker's state as it goes through a body's partners, in id order. */
 typedef struct contact_maker {
@@ -46,6 +22,17 @@ typedef struct contact_maker {
     const touch *old_touch, *old_touch_end;
     uint32_t contact_total, touch_total;
 } contact_maker;
+
+static inline float fastest_of(const contact_maker *m, const reach *partner) {
+    return max_f(m->owner.reach->distance, partner ? partner->distance : 0);
+}
+
+/* Whether one body runs into the other faster than being pushed out of an overlap could explain.
+ * `closing` is how much nearer they would come in this tick. */
+static inline bool is_strike(const contact_maker *m, const reach *partner, float closing) {
+    return closing > PUSH_SPEED / 3 * m->tick->dt &&
+           fastest_of(m, partner) > STRIKE_SPEED * m->tick->dt;
+}
 
 /* `index` is the partner's if it is awake, else NO_INDEX. */
 void zoe__make_pair_contacts(contact_maker *m, reaching partner, uint32_t index);

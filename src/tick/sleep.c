@@ -24,7 +24,8 @@ bool zoe__doze(const tick *t, body *b, vec3 shift, vec3 speed_change, vec3 spin_
     float square = max_f(v3_dot(b->velocity, b->velocity), v3_dot(shift, shift) / (t->dt * t->dt));
     float speed = sqrtf(square) + size * v3_length(b->spin);
     /* With nothing to slow it, a body coasts for ever, however slowly. */
-    bool slowed = kind->pushed && (constrained || kind->props.drag > 0);
+    bool slowed =
+        kind->pushed && (constrained || (kind->props.drag > 0 && v3_is_zero(t->settings->wind)));
     if (speed > (slowed ? min_f(SLEEP_SPEED, size) : 0) ||
         kind->props.flags & ZOE_BODY_NEVER_SLEEP) {
         b->rest_time = b->trend = b->trend_time = 0;
