@@ -2,7 +2,8 @@
  * run, without a lock.
  *
  * A call that lists things writes the first `capacity` of them, in id order, and sets `*count` to
- * how many there are in all. With a capacity of 0 the array may be NULL. */
+ * how many there are in all. With a capacity of 0 the array may be NULL. A bulk read that meets an
+ * absent id fails, and may have written the items before it. */
 #ifndef ZOETROPE_WORLD_H
 #define ZOETROPE_WORLD_H
 

@@ -110,6 +110,12 @@ static inline vec3 v3_unit_or(vec3 a, vec3 fallback) {
     return square > 1e-30F ? v3_scale(a, 1 / sqrtf(square)) : fallback;
 }
 
+/* `v`, shortened if it is longer than `length`. */
+static inline vec3 v3_at_most(vec3 v, float length) {
+    float square = v3_dot(v, v);
+    return square > length * length ? v3_scale(v, length / sqrtf(square) * 0.999999F) : v;
+}
+
 /* Some unit vector at right angles to the unit vector `n`. */
 static inline vec3 v3_perpendicular(vec3 n) {
     vec3 across = fabsf(n.x) > 0.6F ? v3(n.y, -n.x, 0) : v3(0, n.z, -n.y);

@@ -1,6 +1,7 @@
 /* Make contacts: each pushed body goes through its partners in id order, whether the pair finder
  * offered them or they are resting solids, and writes its own contacts. */
 #include "base/error.h"
+#include "tick/clumps.h"
 #include "tick/pair_contacts.h"
 
 enum {
@@ -149,26 +150,6 @@ static void make_for_bodies(void *job, uint32_t first, uint32_t end, uint32_t wo
     }
 }
 
-static void join_clump(const tick *t, uint32_t i, uint32_t j) {
-    if (j != NO_INDEX && has_note(t, i, NOTE_EMBEDDED) != has_note(t, j, NOTE_EMBEDDED)) {
-        add_note(t, i, NOTE_IN_CLUMP);
-        add_note(t, j, NOTE_IN_CLUMP);
-    }
-}
-
-/* A body that is wedged between embedded ones would otherwise shoot out. */
-static void find_clumps(void *job, uint32_t first, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const tick *t = job;
-    for (uint32_t i = first; i < end; i++) {
-        holdings held = t->holdings[i];
-        for (uint32_t c = 0; c < held.contact_count; c++)
-            join_clump(t, i, t->links[held.first_contact + c].partner);
-        for (uint32_t c = 0; c < held.touch_count; c++)
-            join_clump(t, i, t->touches[held.first_touch + c].index);
-    }
-}
-
 static void clear_bodies(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const tick *t = job;
@@ -252,7 +233,7 @@ zoe_status zoe__make_contacts(tick *t) {
         world->touch_count += phase.makers[worker].touch_total;
     }
     if (notes & NOTE_EMBEDDED)
-        zoe__pmap(&engine->team, t->count, 4 * BODY_GRAIN, find_clumps, t);
+        zoe__find_clumps(t);
     engine->stats.contacts = (uint64_t)world->contact_count + world->touch_count;
     return ZOE_OK;
 }

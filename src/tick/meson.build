@@ -1,6 +1,7 @@
 core_sources += files(
   'apply_edits.c',
   'backstop.c',
+  'clumps.c',
   'collect.c',
   'contact_events.c',
   'find_pairs.c',
@@ -8,6 +9,7 @@ core_sources += files(
   'joint_edits.c',
   'joint_links.c',
   'keep_contacts.c',
+  'load_bodies.c',
   'make_contacts.c',
   'make_touch.c',
   'move_bodies.c',

@@ -1,71 +1,17 @@
 #include "tick/move_bodies.h"
 
-#include "base/exact_math.h"
 #include "base/rotation.h"
 #include "tick/body_passes.h"
+#include "tick/clumps.h"
 #include "tick/sleep.h"
 
 #define LEVEL_BLOW 2e-4F
-
-static vec3 torque_on(const body *b) {
-    return v3_add(b->traits->props.torque, b->next_torque);
-}
-
-void zoe__load_body(const tick *t, const body *b, body_drive *drive, body_frame *frame) {
-    uint32_t locks = body_locks(b, t->settings);
-    mat3 root = zoe__body_spin_root(b, locks);
-    vec3 gain = without_locked(v3_all(b->traits->inverse_mass), locks);
-    vec3 acceleration = acceleration_of(t, b);
-    drive->velocity = octet_of(starting_velocity(t, b), zoe__body_scaled_spin(b, locks, &root));
-    drive->gravity = octet_scale(octet_of(acceleration, mat3_unapply(&root, torque_on(b))), t->h);
-    drive->gain =
-        (octet){.linear = quad_of(gain, 1),
-                .angular = {!v3_is_zero(root.x), !v3_is_zero(root.y), !v3_is_zero(root.z), 0}};
-    *frame =
-        (body_frame){.axes = {{root.x, gain.x}, {root.y, gain.y}, {root.z, gain.z}},
-                     .inverse_mass = b->traits->inverse_mass,
-                     .pull = v3_length(acceleration) * max_f(b->traits->props.fall_multiplier, 1)};
-}
-
-/* (1 - exp(-x)) / x */
-static float kept_of(float x) {
-    if (x > 0.05F)
-        return (float)(zoe__expm1(-(double)x) / -(double)x);
-    return 1 + x * (-0.5F + x * (1.0F / 6 + x * (-1.0F / 24 + x * (1.0F / 120))));
-}
-
-body_medium zoe__medium_of(const tick *t, const body *b) {
-    const body_props *props = &b->traits->props;
-    uint32_t locks = body_locks(b, t->settings);
-    float rate = props->drag * t->h;
-    float spin_rate = props->spin_drag * t->h;
-    float kept = kept_of(rate);
-    float spin_kept = kept_of(spin_rate);
-    vec3 down = without_locked(v3_scale(t->settings->gravity, props->gravity_scale), locks);
-    return (body_medium){
-        .kept = kept,
-        .spin_kept = spin_kept,
-        .lost = -rate * kept,
-        .spin_lost = -spin_rate * spin_kept,
-        .wind = without_locked(t->settings->wind, locks),
-        .fall = v3_scale(down, (props->fall_multiplier - 1) * t->h),
-        .down = down,
-        .quadratic = props->quadratic_drag * t->h,
-
-        .falls = props->fall_multiplier != 1,
-    };
-}
 
 /* Decaying values end at zero, and a zero has no sign. NaN passes, to be caught below. */
 static vec3 snapped(vec3 v) {
     const float least = 1e-12F;
     return v3(fabsf(v.x) < least ? 0 : v.x, fabsf(v.y) < least ? 0 : v.y,
               fabsf(v.z) < least ? 0 : v.z);
-}
-
-static vec3 at_most(vec3 v, float speed) {
-    float square = v3_dot(v, v);
-    return square > speed * speed ? v3_scale(v, speed / sqrtf(square) * 0.999999F) : v;
 }
 
 static bool is_in_range(const body *b) {
@@ -89,7 +35,7 @@ ALWAYS_INLINE void turn_body(const tick *t, body *b, turning frozen, vec3 *shift
     } else {
         b->rotation = zoe__tumble(kind->shape, b->rotation, frozen, &b->spin);
     }
-    b->spin = at_most(b->spin, ZOE_MAX_SPEED);
+    b->spin = v3_at_most(b->spin, ZOE_MAX_SPEED);
     if (kind->off_center)
         *shift = v3_add(*shift, v3_sub(arm, body_center_arm(b)));
 }
@@ -105,7 +51,7 @@ ALWAYS_INLINE void move_body(const tick *t, uint32_t index, vec3 shift, vec3 vel
     shift = snapped(shift);
     turn_body(t, b, (turning){snapped(frozen.turn), snapped(frozen.spin), frozen.jointed}, &shift);
     b->position = dv3_add(b->position, shift);
-    b->velocity = at_most(snapped(velocity), ZOE_MAX_SPEED);
+    b->velocity = v3_at_most(snapped(velocity), ZOE_MAX_SPEED);
 
     bool constrained = t->ranks[index] != NO_INDEX;
     if (t->settings->sleep && (!zoe__doze(t, b, shift, v3_sub(b->velocity, old_velocity),
@@ -135,43 +81,14 @@ static vec3 in_line(vec3 velocity, vec3 old) {
                : velocity;
 }
 
-/* The most that a body's speed would be after this tick if nothing touched it. */
-static float unaided_speed(const tick *t, const body *b) {
-    const body_props *props = &b->traits->props;
-    vec3 velocity = starting_velocity(t, b);
-    float speed = v3_length(v3_step(velocity, acceleration_of(t, b), t->dt));
-    if (!b->traits->in_medium)
-        return speed;
-    float wind = v3_length(t->settings->wind);
-    float weight = v3_length(t->settings->gravity) * fabsf(props->gravity_scale);
-    return speed + t->dt * (wind * (props->drag + props->quadratic_drag * wind) +
-                            weight * fabsf(props->fall_multiplier - 1));
-}
-
-/* Each contact caps the speed at which it parts an overlap, but in a clump those speeds add up, and
- * so do the pushes in a crowd of particles. */
-static void cap_pushes(const tick *t, uint32_t index, float degree, vec3 *velocity, vec3 *shift) {
-    const body *b = &t->bodies[index];
-    bool crowded =
-        degree > 1 && body_is_particle(b) && t->reach[index].distance < STRIKE_SPEED * t->dt;
-    if (!(crowded || has_note(t, index, NOTE_IN_CLUMP)) || has_note(t, index, NOTE_STRUCK))
-        return;
-    float most = PUSH_SPEED * t->dt;
-    if (v3_dot(*velocity, *velocity) <= PUSH_SPEED * PUSH_SPEED &&
-        v3_dot(*shift, *shift) <= most * most)
-        return;
-    float unaided = unaided_speed(t, b);
-    *velocity = at_most(*velocity, max_f(unaided, PUSH_SPEED));
-    *shift = at_most(*shift, unaided * t->dt + most);
-}
-
 void zoe__move_solved_body(const tick *t, uint32_t index, const body_frame *frame,
                            const solver_body *solved, const body_turn *jointed) {
     const mat3 root = {frame->axes[0].spin_root, frame->axes[1].spin_root,
                        frame->axes[2].spin_root};
     vec3 velocity = quad_xyz(solved->predicted.linear);
     vec3 shift = quad_xyz(solved->moved.linear);
-    cap_pushes(t, index, frame->degree, &velocity, &shift);
+    if (may_be_capped(t, index, frame->degree))
+        zoe__cap_pushes(t, index, &velocity, &shift);
     turning frozen = {mat3_apply(&root, quad_xyz(solved->moved.angular)),
                       mat3_apply(&root, quad_xyz(solved->predicted.angular)), jointed};
     if (!jointed && is_level_blow(&t->bodies[index], velocity, frozen.spin)) {

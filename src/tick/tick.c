@@ -6,7 +6,8 @@
 #include "tick/kernels.h"
 #include "tick/move_bodies.h"
 
-/* In bodies, with a contact as two. A tick of this much takes about a fifth of a millisecond. */
+/* In bodies, with a contact as two and a joint as four. A tick of this much takes about a fifth of
+ * a millisecond. */
 enum {
     LITTLE_WORK = 1200
 };
@@ -25,9 +26,10 @@ static const kernels *kernels_for(zoe_simd simd) {
 
 void zoe__tick_start(tick *t, draft *d) {
     const zoe_settings *settings = &d->world->settings;
-    d->engine->team.solo =
-        (uint64_t)d->count + 2 * (uint64_t)d->before->contact_count + d->before->touch_count <
-        LITTLE_WORK;
+    d->engine->team.solo = (uint64_t)d->count + 2 * (uint64_t)d->before->contact_count +
+                               d->before->touch_count +
+                               4 * (uint64_t)d->before->joints.awake_count <
+                           LITTLE_WORK;
     *t = (tick){
         .engine = d->engine,
         .draft = d,

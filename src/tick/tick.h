@@ -136,6 +136,10 @@ static inline vec3 acceleration_of(const tick *t, const body *b) {
     return without_locked(sum, body_locks(b, t->settings));
 }
 
+static inline vec3 torque_on(const body *b) {
+    return v3_add(b->traits->props.torque, b->next_torque);
+}
+
 /* The phases, in order. */
 void zoe__tick_start(tick *t, draft *d);
 zoe_status zoe__find_reach(tick *t);

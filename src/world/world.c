@@ -87,7 +87,7 @@ zoe_world *zoe_world_retain(const zoe_world *world) {
 }
 
 static void release_trait_set(const trait_set *set) {
-    if (!zoe__block_drop(set))
+    if (!set || !zoe__block_drop(set))
         return;
     for (uint32_t i = 0; i < set->count; i++)
         zoe__traits_release(set->items[i]);
@@ -136,7 +136,7 @@ bool zoe__world_take_census(zoe_world *world) {
     trait_set *set = NULL;
     size_t room = 0;
     uint32_t count = world->traits ? world->traits->count + 1 : 16;
-    while (room < count) {
+    do {
         zoe__block_release(set);
         set = zoe__buffer_take(zoe__block_pool(world), BUFFER_TRAITS,
                                sizeof *set + count * sizeof(traits *));
@@ -144,7 +144,7 @@ bool zoe__world_take_census(zoe_world *world) {
             return false;
         room = (zoe__block_capacity(set) - sizeof *set) / sizeof(traits *);
         count = list_traits(world, set->items, room);
-    }
+    } while (room < count);
     set->count = count;
     for (uint32_t i = 0; i < count; i++)
         zoe__block_retain(set->items[i]);

@@ -156,8 +156,11 @@ ALWAYS_INLINE void fetch_ahead(const batches *run, contact_rows r, const void *p
     } while (0)
 
 /* A loop over a manifold's points that unrolls whole. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `i` is a name being declared.
 #define EACH_POINT(i, first, count) \
     UNROLL for (uint32_t i = first; i < MANIFOLD_POINTS; i++) if (i < (count))
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* The place in `couplings` of points i and j, where i < j. */
 ALWAYS_INLINE uint32_t pair_index(uint32_t i, uint32_t j) {

@@ -1,0 +1,48 @@
+#include "tick/clumps.h"
+
+static void join_clump(const tick *t, uint32_t i, uint32_t j) {
+    if (j != NO_INDEX && has_note(t, i, NOTE_EMBEDDED) != has_note(t, j, NOTE_EMBEDDED)) {
+        add_note(t, i, NOTE_IN_CLUMP);
+        add_note(t, j, NOTE_IN_CLUMP);
+    }
+}
+
+/* A body that is wedged between embedded ones would otherwise shoot out. */
+static void find_clumps(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const tick *t = job;
+    for (uint32_t i = first; i < end; i++) {
+        holdings held = t->holdings[i];
+        for (uint32_t c = 0; c < held.contact_count; c++)
+            join_clump(t, i, t->links[held.first_contact + c].partner);
+        for (uint32_t c = 0; c < held.touch_count; c++)
+            join_clump(t, i, t->touches[held.first_touch + c].index);
+    }
+}
+
+void zoe__find_clumps(tick *t) {
+    zoe__pmap(&t->engine->team, t->count, 4 * BODY_GRAIN, find_clumps, t);
+}
+
+/* The most that a body's speed would be after this tick if nothing touched it. */
+static float unaided_speed(const tick *t, const body *b) {
+    const body_props *props = &b->traits->props;
+    vec3 velocity = starting_velocity(t, b);
+    float speed = v3_length(v3_step(velocity, acceleration_of(t, b), t->dt));
+    if (!b->traits->in_medium)
+        return speed;
+    float wind = v3_length(t->settings->wind);
+    float weight = v3_length(t->settings->gravity) * fabsf(props->gravity_scale);
+    return speed + t->dt * (wind * (props->drag + props->quadratic_drag * wind) +
+                            weight * fabsf(props->fall_multiplier - 1));
+}
+
+void zoe__cap_pushes(const tick *t, uint32_t index, vec3 *velocity, vec3 *shift) {
+    float most = PUSH_SPEED * t->dt;
+    if (v3_dot(*velocity, *velocity) <= PUSH_SPEED * PUSH_SPEED &&
+        v3_dot(*shift, *shift) <= most * most)
+        return;
+    float unaided = unaided_speed(t, &t->bodies[index]);
+    *velocity = v3_at_most(*velocity, max_f(unaided, PUSH_SPEED));
+    *shift = v3_at_most(*shift, unaided * t->dt + most);
+}
