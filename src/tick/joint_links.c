@@ -6,7 +6,8 @@
 #include "world/draft_joints.h"
 
 enum {
-    JOINT_GRAIN = 512
+    JOINT_GRAIN = 512,
+    FETCH_AHEAD = 12
 };
 
 typedef struct linker {
@@ -34,6 +35,19 @@ static row_kind kind_of(const tick *t, const joint_record *record, const joint_l
                                                                                      : ROWS_PIVOT;
 }
 
+static void find_arms(const joint_spec *spec, joint_link *link) {
+    link->offset = dv3_sub(link->ends[1]->position, link->ends[0]->position);
+    for (uint32_t side = 0; side < 2; side++) {
+        const body *b = link->ends[side];
+        vec3 anchor = spec->anchors[side];
+        if (b->traits->off_center) {
+            anchor = v3_sub(anchor, b->traits->shape->center);
+            link->offset = v3_step(link->offset, body_center_arm(b), side ? 1.0F : -1.0F);
+        }
+        link->arms[side] = quat_rotate(b->rotation, anchor);
+    }
+}
+
 /* Returns the owner's index, or NO_INDEX if neither body is pushed. */
 static uint32_t link_joint(const tick *t, joint *j, joint_link *link) {
     const joint_spec *spec = &j->record->spec;
@@ -49,6 +63,7 @@ static uint32_t link_joint(const tick *t, joint *j, joint_link *link) {
     link->breaks =
         owned && min_f(spec->tuning.break_force, spec->tuning.break_torque) < ZOE_UNLIMITED;
     link->kind = (uint8_t)kind_of(t, j->record, link);
+    find_arms(spec, link);
     if (!owned)
         j->state = (joint_state){.angle = j->state.angle};
     return owned ? j->guesses[link->swapped] : NO_INDEX;
@@ -60,6 +75,12 @@ static void link_joints(void *job, uint32_t first, uint32_t end, uint32_t worker
     tick *t = l->tick;
     bool unowned = false;
     for (uint32_t i = first; i < end; i++) {
+        if (i + FETCH_AHEAD < end) {
+            const joint *later = &l->old[i + FETCH_AHEAD];
+            __builtin_prefetch(&later->record->bare);
+            __builtin_prefetch(&later->record->spec.tuning);
+            prefetch_bytes(t->bodies + min_u(later->guesses[1], t->count), 0, sizeof(body));
+        }
         t->joints[i] = l->old[i];
         t->joint_keys[i] = link_joint(t, &t->joints[i], &t->joint_links[i]);
         unowned |= t->joint_keys[i] == NO_INDEX;

@@ -7,9 +7,12 @@
 
 /* What only this tick needs to know about a joint. */
 typedef struct joint_link {
+    /* The kernels load each of these with the word that follows it. */
+    vec3 offset;         /* From a's centre of mass to b's. */
+    vec3 arms[2];        /* From each to its anchor. */
+    uint32_t partner;    /* Its index, or NO_INDEX if it is not pushed. */
     const body *ends[2]; /* Valid until the bodies move. */
     zoe_body_id shunned; /* The partner; or ZOE_NO_ID if the two collide. */
-    uint32_t partner;    /* Its index, or NO_INDEX if it is not pushed. */
     uint8_t kind;        /* A row_kind. */
     bool swapped;        /* The owner is b. */
     bool driven;         /* The partner is kinematic, and moving. */

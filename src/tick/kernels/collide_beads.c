@@ -18,10 +18,15 @@ ALWAYS_INLINE wide3 solve_bead(wide3 p, wide3 q, wide3 error, wide step) {
 }
 
 void WIDE(zoe__collide_beads)(const batches *run) {
-    float per_substep = 1 / run->stage->plan->tick->h;
+    float rate = JOINT_RATE / run->stage->plan->tick->h;
     for (size_t batch = 0; batch < run->count; batch++) {
         bead_rows *r = (bead_rows *)run->rows + batch;
         joint_head *head = &r->head;
+        if (run->streaming) {
+            prefetch_bytes(r, 2 * sizeof *r, sizeof *r);
+            prefetch_bytes(run->deltas + batch * LANES, 2 * LANES * sizeof(delta_pair),
+                           LANES * sizeof(delta_pair));
+        }
         const joint_end a = gather_end(run->stage, head->ends.a);
         wide3 arm_a = wq_rotate(a.turned, head->arms[0]);
         wide3 speed = w3_add(a.velocity, w3_cross(a.spin, arm_a));
@@ -31,9 +36,8 @@ void WIDE(zoe__collide_beads)(const batches *run) {
         speed = w3_sub(w3_add(b.velocity, w3_cross(b.spin, arm_b)), speed);
         gap = w3_add(w3_sub(w3_add(b.moved, arm_b), gap), head->offset);
 
-        wide3 error = {speed.x + mending_speed(gap.x, per_substep),
-                       speed.y + mending_speed(gap.y, per_substep),
-                       speed.z + mending_speed(gap.z, per_substep)};
+        wide3 error = {speed.x + mending_speed(gap.x, rate), speed.y + mending_speed(gap.y, rate),
+                       speed.z + mending_speed(gap.z, rate)};
         wide3 change = solve_bead(w3_scale(arm_a, r->leverage[0]), w3_scale(arm_b, r->leverage[1]),
                                   error, head->share);
         head->push = w3_scale(w3_sub(head->push, change), w_all(1 - JOINT_SOFTNESS));

@@ -171,7 +171,7 @@ ALWAYS_INLINE void fill_block(const pivot_rows *r, const stance *p, layout l, fl
         wide speed = along(p, l, i, pushes(l, i) ? p->velocity : p->spin);
         if (i < l.locked)
             speed += mending_speed(l.point && i < 3 ? component(p->gap, i) : p->positions[i],
-                                   per_substep);
+                                   (pushes(l, i) ? JOINT_RATE : ANGLE_RATE) * per_substep);
         b->impulses[i] = along(p, l, i, pushes(l, i) ? r->head.push : r->twist);
         b->errors[i] = r->head.share * speed;
     }
@@ -187,6 +187,7 @@ ALWAYS_INLINE free_row free_row_of(const joint_rows *r, const stance *p, const b
                       b->inverses[i],
                       r->pivot.head.share,
                       per_substep,
+                      pushes(l, i) ? JOINT_RATE : ANGLE_RATE,
                       pushes(l, i) ? LIMIT_SPEED : LIMIT_SPIN};
 }
 

@@ -75,7 +75,8 @@ typedef struct free_row {
     wide coupling, mass;
     wide share;
     float per_substep;
-    float push_speed; /* The fastest that it is brought back within a limit. */
+    float rate; /* The share of the way that it is brought back within a limit in one substep. */
+    float push_speed; /* The fastest that it is. */
 } free_row;
 
 ALWAYS_INLINE void change_impulse(free_row *row, wide *impulse, wide solved) {
@@ -87,7 +88,7 @@ ALWAYS_INLINE void change_impulse(free_row *row, wide *impulse, wide solved) {
 /* The impulse that keeps a gap from closing past zero; never negative. */
 ALWAYS_INLINE wide stop_at(const free_row *row, wide gap, wide error, wide old, wide_mask loose) {
     wide_mask clear = (gap > 0.0F) & loose;
-    wide mending = w_clamp(gap * (JOINT_RATE * row->per_substep), w_all(-row->push_speed),
+    wide mending = w_clamp(gap * (row->rate * row->per_substep), w_all(-row->push_speed),
                            w_all(row->push_speed));
     wide allowed = w_select(clear, gap * row->per_substep, mending);
     return w_max(old - (error + row->share * allowed) * row->mass, w_all(0)) *

@@ -14,6 +14,8 @@
  * If the two are equal, a whipping chain gains energy. */
 #define JOINT_RATE 0.08F
 #define JOINT_SOFTNESS 0.1F
+/* An angle can be mended faster, which keeps a thin limb under a pile nearer to its limits. */
+#define ANGLE_RATE 0.1F
 /* A wider gap (m) is mended no faster, so that a teleported body does not come back like a shot. */
 #define WIDEST_GAP 1.0F
 /* The least part of a row's coupling with itself that is taken to be left once the rows before it
@@ -111,9 +113,9 @@ ALWAYS_INLINE joint_end gather_end(const stage *s, const uint32_t indices[LANES]
                        w_gather(turns.at, offsetof(body_turn, turned)), spin.w > 0.0F};
 }
 
-/* The speed at which a locked row is to mend its error. */
-ALWAYS_INLINE wide mending_speed(wide error, float per_substep) {
-    return w_clamp(error, w_all(-WIDEST_GAP), w_all(WIDEST_GAP)) * (JOINT_RATE * per_substep);
+/* The speed at which a locked row is to mend its error; `rate` is per second. */
+ALWAYS_INLINE wide mending_speed(wide error, float rate) {
+    return w_clamp(error, w_all(-WIDEST_GAP), w_all(WIDEST_GAP)) * rate;
 }
 
 void WIDE(zoe__collide_beads)(const batches *run);

@@ -5,12 +5,6 @@
 #define FAR_OFF 1e12F
 
 /* One joint, four floats at a time. */
-typedef struct joint_setup {
-    quad offset;     /* [3] is 1 if the joint is swapped. */
-    quad anchors[2]; /* From each centre of mass, in the body's frame. */
-    quat rotations[2];
-} joint_setup;
-
 typedef struct axial_setup {
     quad velocity, spin;
     quat frames[2];
@@ -19,49 +13,30 @@ typedef struct axial_setup {
     quad spring; /* rest, stiffness, damping, and the motor's `kept` */
 } axial_setup;
 
-ALWAYS_INLINE void set_up_ends(const joint_spec *spec, const joint_link *link, joint_setup *out) {
-    vec3 offset = dv3_sub(link->ends[1]->position, link->ends[0]->position);
-    UNROLL for (uint32_t side = 0; side < 2; side++) {
-        const body *b = link->ends[side];
-        vec3 anchor = spec->anchors[side];
-        if (b->traits->off_center) {
-            anchor = v3_sub(anchor, b->traits->shape->center);
-            offset = v3_step(offset, body_center_arm(b), side ? 1.0F : -1.0F);
-        }
-        out->anchors[side] = quad_of(anchor, 0);
-        out->rotations[side] = b->rotation;
-    }
-    out->offset = quad_of(offset, link->swapped);
-}
-
-/* Sets all but `share`. Returns the joints' states, and the bodies' rotations. */
-ALWAYS_INLINE records prepare_head(const stage *s, const lane *lanes, joint_head *head,
-                                   wide4 rotations[2]) {
+/* Sets all but `share`, and returns the joints' states. */
+ALWAYS_INLINE records prepare_head(const stage *s, const lane *lanes, joint_head *head) {
     static const joint_state no_state;
-    static const joint_setup no_setup;
+    static const joint_link no_link;
     const tick *t = s->plan->tick;
-    joint_setup setups[LANES];
-    records at;
+    records links;
     records states;
+    int32_t swapped[LANES];
     for (uint32_t k = 0; k < LANES; k++) {
         uint32_t item = lanes[k].item;
-        bool swapped = item != NO_INDEX && t->joint_links[item].swapped;
-        head->ends.a[k] = stage_index(s, swapped ? lanes[k].b : lanes[k].a);
-        head->ends.b[k] = stage_index(s, swapped ? lanes[k].a : lanes[k].b);
-        at.at[k] = item != NO_INDEX ? &setups[k] : &no_setup;
+        const joint_link *link = item != NO_INDEX ? &t->joint_links[item] : &no_link;
+        head->ends.a[k] = stage_index(s, link->swapped ? lanes[k].b : lanes[k].a);
+        head->ends.b[k] = stage_index(s, link->swapped ? lanes[k].a : lanes[k].b);
+        swapped[k] = -(int32_t)link->swapped;
+        links.at[k] = link;
         states.at[k] = item != NO_INDEX ? &t->joints[item].state : &no_state;
-        if (item != NO_INDEX)
-            set_up_ends(&t->joints[item].record->spec, &t->joint_links[item], &setups[k]);
+        /* Neighbouring lanes mostly hold neighbouring joints. */
+        prefetch_bytes(link, 2 * LANES * sizeof *link, 1);
+        prefetch_bytes(states.at[k], 2 * LANES * sizeof(joint), 1);
     }
-    wide4 offset = w_gather(at.at, offsetof(joint_setup, offset));
-    head->offset = offset.xyz;
-    head->swapped = offset.w > 0.0F;
-    UNROLL for (uint32_t side = 0; side < 2; side++) {
-        rotations[side] = w_gather(at.at, offsetof(joint_setup, rotations) + side * sizeof(quat));
-        head->arms[side] =
-            wq_rotate(rotations[side],
-                      w_gather(at.at, offsetof(joint_setup, anchors) + side * sizeof(quad)).xyz);
-    }
+    memcpy(&head->swapped, swapped, sizeof swapped);
+    head->offset = w_gather(links.at, offsetof(joint_link, offset)).xyz;
+    head->arms[0] = w_gather(links.at, offsetof(joint_link, arms[0])).xyz;
+    head->arms[1] = w_gather(links.at, offsetof(joint_link, arms[1])).xyz;
     head->push = w_gather(states.at, offsetof(joint_state, push)).xyz;
     head->total_push = (wide3){0};
     return states;
@@ -72,11 +47,12 @@ ALWAYS_INLINE records prepare_head(const stage *s, const lane *lanes, joint_head
  * Where `even` is set they do not, since a spring must know the true ratio of the masses. */
 ALWAYS_INLINE wide split_masses(const stage *s, const batch_ends *ends, wide_mask even,
                                 wide weights[2]) {
-    wide degrees[2] = {0};
+    float by_lane[2][LANES];
     for (uint32_t k = 0; k < LANES; k++) {
-        degrees[0][k] = s->joint_degrees[ends->a[k]];
-        degrees[1][k] = s->joint_degrees[ends->b[k]];
+        by_lane[0][k] = s->joint_degrees[ends->a[k]];
+        by_lane[1][k] = s->joint_degrees[ends->b[k]];
     }
+    const wide degrees[] = {w_load(by_lane[0]), w_load(by_lane[1])};
     wide share = share_of(degrees[0], degrees[1]);
     UNROLL for (uint32_t side = 0; side < 2; side++) weights[side] =
         w_select(even, w_all(1), share / share_of(degrees[side], w_all(1)));
@@ -84,8 +60,7 @@ ALWAYS_INLINE wide split_masses(const stage *s, const batch_ends *ends, wide_mas
 }
 
 static void prepare_beads(const stage *s, const lane *lanes, bead_rows *r, delta_pair *deltas) {
-    wide4 rotations[2];
-    prepare_head(s, lanes, &r->head, rotations);
+    prepare_head(s, lanes, &r->head);
     const wide_frame frames[] = {gather_frames(s, r->head.ends.a),
                                  gather_frames(s, r->head.ends.b)};
     wide weights[2];
@@ -111,7 +86,8 @@ static float near_enough(double value, double origin) {
                                             : from_origin);
 }
 
-static void set_up_axial(const tick *t, const joint *j, axial_setup *out) {
+static void set_up_axial(const tick *t, uint32_t item, axial_setup *out) {
+    const joint *j = &t->joints[item];
     const joint_spec *spec = &j->record->spec;
     joint_tuning tuning = spec->tuning;
     const zoe_motor *motor = &tuning.motor;
@@ -122,8 +98,8 @@ static void set_up_axial(const tick *t, const joint *j, axial_setup *out) {
     /* A twist is taken the way round that is nearer to its limits. */
     if (spec->type == ZOE_JOINT_BALL)
         next = 0.5F * (max_f(tuning.low, -PI_F) + min_f(tuning.high, PI_F));
-    out->frames[0] = spec->frames[0];
-    out->frames[1] = spec->frames[1];
+    for (uint32_t side = 0; side < 2; side++)
+        out->frames[side] = quat_mul(t->joint_links[item].ends[side]->rotation, spec->frames[side]);
     out->limits = (quad){near_enough(tuning.low, origin), near_enough(tuning.high, origin),
                          min_f(tuning.swing_limit, FAR_OFF), next};
 
@@ -182,8 +158,7 @@ static void prepare_inertia(const stage *s, wide_mask sprung, pivot_rows *r) {
 static void prepare_batch(const stage *s, const lane *lanes, row_kind kind, pivot_rows *r,
                           delta_pair *deltas) {
     const tick *t = s->plan->tick;
-    wide4 rotations[2];
-    const records states = prepare_head(s, lanes, &r->head, rotations);
+    const records states = prepare_head(s, lanes, &r->head);
     axial_setup setups[LANES] = {0};
     records at;
     r->driven = false;
@@ -193,7 +168,7 @@ static void prepare_batch(const stage *s, const lane *lanes, row_kind kind, pivo
             continue;
         const joint_link *link = &t->joint_links[lanes[k].item];
         if (kind != ROWS_PIVOT)
-            set_up_axial(t, &t->joints[lanes[k].item], &setups[k]);
+            set_up_axial(t, lanes[k].item, &setups[k]);
         if (link->driven) {
             setups[k].velocity = quad_of(starting_velocity(t, link->ends[!link->swapped]), 0);
             setups[k].spin = quad_of(starting_spin(t, link->ends[!link->swapped]), 0);
@@ -206,8 +181,8 @@ static void prepare_batch(const stage *s, const lane *lanes, row_kind kind, pivo
     if (kind != ROWS_PIVOT) {
         joint_rows *all = (joint_rows *)r;
         r->twist = w_gather(states.at, offsetof(joint_state, twist)).xyz;
-        UNROLL for (uint32_t side = 0; side < 2; side++) all->frames[side] = wq_mul(
-            rotations[side], w_gather(at.at, offsetof(axial_setup, frames) + side * sizeof(quat)));
+        UNROLL for (uint32_t side = 0; side < 2; side++) all->frames[side] =
+            w_gather(at.at, offsetof(axial_setup, frames) + side * sizeof(quat));
         prepare_axial(&at, &states, &all->axial);
     }
     prepare_inertia(s, w_gather(at.at, offsetof(axial_setup, spring)).xyz.y > 0.0F, r);

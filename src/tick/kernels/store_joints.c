@@ -49,6 +49,8 @@ ALWAYS_INLINE void store_batch(const batches *run, size_t batch, row_kind kind) 
     for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++) {
         joint *j = &t->joints[lanes[k].item];
         joint_link *link = &t->joint_links[lanes[k].item];
+        prefetch_bytes(j, 2 * LANES * sizeof *j, sizeof *j);
+        prefetch_bytes(link, 2 * LANES * sizeof *link, 1);
         memcpy(&j->state, out.quads[k], sizeof out.quads[k]);
         if (kind == ROWS_HINGE)
             j->state.angle = whole_turns(j->state.angle) + (double)axial->next[k] + 0.0;

@@ -8,13 +8,13 @@
 /* Vectors are as they were when the tick began. For a body that does not tumble, the "momentum" is
  * the spin itself. */
 typedef struct turn_rows {
+    uint32_t jointed, tumbling; /* A bit for each lane. */
     wide4 turned;
     wide_matrix to_momentum;
     wide middle; /* Of the inverse moments. */
     wide_mask tumbles;
-    wide3 axes[2];              /* The other two principal axes... */
-    wide rates[2];              /* ...and the spin that each adds. */
-    uint32_t jointed, tumbling; /* A bit for each lane. */
+    wide3 axes[2]; /* The other two principal axes... */
+    wide rates[2]; /* ...and the spin that each adds. */
 } turn_rows;
 
 size_t WIDE(zoe__turn_bytes)(void) {
@@ -49,7 +49,7 @@ static void set_axes(turn_rows *rows, const wide3 root[3]) {
 
 static void start_turning(const stage *s, const uint32_t indices[LANES], turn_rows *rows) {
     const tick *t = s->plan->tick;
-    wide_mask tumbles = {0};
+    int32_t tumbles[LANES] = {0};
     uint32_t jointed = 0;
     for (uint32_t k = 0; k < LANES; k++) {
         uint32_t index = awake_index(s->plan, indices[k] + s->origin->first - 1);
@@ -60,8 +60,8 @@ static void start_turning(const stage *s, const uint32_t indices[LANES], turn_ro
         tumbles[k] = -(int32_t)(!b->traits->round && !(body_locks(b, t->settings) & SPIN_LOCKS));
     }
     rows->jointed = jointed;
-    rows->tumbles = tumbles;
-    rows->tumbling = w_bits(tumbles);
+    memcpy(&rows->tumbles, tumbles, sizeof tumbles);
+    rows->tumbling = w_bits(rows->tumbles);
     rows->turned = (wide4){.w = w_all(1)};
     if (jointed)
         set_axes(rows, gather_frames(s, indices).root);
@@ -102,6 +102,8 @@ ALWAYS_INLINE void turn_batch(const stage *s, uint32_t first, uint32_t count, tu
         start_turning(s, indices, rows);
     if (!rows->jointed)
         return;
+    if (s->streaming)
+        prefetch_bytes(rows, 2 * sizeof *rows, offsetof(turn_rows, axes));
     if (pass == TURN_ADVANCE) {
         const records drives = records_at(s->drives, sizeof *s->drives, indices);
         turn(rows, w_gather(drives.at, offsetof(body_drive, velocity.angular)).xyz,
