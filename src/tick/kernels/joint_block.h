@@ -16,7 +16,7 @@ enum {
 
 /* A loop over a block's rows that unrolls whole. */
 #define EACH_ROW(i, first, end) \
-    UNROLL for (uint32_t i = 0; i < BLOCK_ROWS; i++) if (i + 1 > (first) && i < (end))
+    UNROLL for (uint32_t i = 0; (i) < BLOCK_ROWS; (i)++) if ((i) + 1 > (first) && (i) < (end))
 
 /* A spring is no stiffer than this many times the joint's share, for a unit mass and one substep.
  * That is as stiff as a locked row. */
@@ -36,7 +36,7 @@ ALWAYS_INLINE void factor_block(block *b, uint32_t locked, uint32_t count) {
         wide whole = b->couplings[i][i];
         EACH_ROW(j, 0, i + 1) {
             EACH_ROW(k, 0, min_u(j, locked))
-            b->couplings[i][j] -= b->couplings[i][k] * b->lower[j][k];
+                b->couplings[i][j] -= b->couplings[i][k] * b->lower[j][k];
             if (j < min_u(i, locked))
                 b->lower[i][j] = b->couplings[i][j] * b->inverses[j];
         }
@@ -51,13 +51,13 @@ ALWAYS_INLINE void solve_locked(block *b, uint32_t locked, uint32_t count) {
     EACH_ROW(i, 0, locked) {
         wide old = b->impulses[i];
         EACH_ROW(j, i + 1, count)
-        old += b->lower[j][i] * b->impulses[j];
+            old += b->lower[j][i] * b->impulses[j];
         b->impulses[i] = w_where(b->inverses[i] > 0.0F,
                                  (old - b->errors[i] * b->inverses[i]) * (1 - JOINT_SOFTNESS));
         EACH_ROW(j, i + 1, locked)
-        b->errors[j] -= b->lower[j][i] * b->errors[i];
+            b->errors[j] -= b->lower[j][i] * b->errors[i];
         EACH_ROW(j, locked, count)
-        b->errors[j] += b->couplings[j][i] * (b->impulses[i] - old);
+            b->errors[j] += b->couplings[j][i] * (b->impulses[i] - old);
     }
 }
 
@@ -65,7 +65,7 @@ ALWAYS_INLINE void substitute_back(block *b, uint32_t locked, uint32_t count) {
     EACH_ROW(back, 0, locked) {
         uint32_t i = locked - 1 - back;
         EACH_ROW(j, i + 1, count)
-        b->impulses[i] -= b->lower[j][i] * b->impulses[j];
+            b->impulses[i] -= b->lower[j][i] * b->impulses[j];
     }
 }
 
