@@ -33,6 +33,8 @@ if get_option('b_sanitize') != 'none'
   if cc.get_id() == 'clang'
     # In a frame of varying size, clang 14 misaligns 64-byte vectors that are passed by value.
     kernel_args += ['-mllvm', '-asan-stack-dynamic-alloca=0']
+    # It also takes such vectors, in plain loops, to be out of scope.
+    kernel_args += '-fno-sanitize-address-use-after-scope'
   endif
 endif
 kernels = []

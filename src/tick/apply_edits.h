@@ -11,7 +11,7 @@ zoe_status zoe__apply_edits(draft *d, const zoe_edits *edits);
 void zoe__despawn(draft *d, body *b);
 
 /* Gives the new world copies of its awake bodies' contacts, less those with bodies that have gone,
- * whose end it reports. A tick needs no such step unless it loses a body. */
-void zoe__keep_contacts(draft *d);
+ * whose end it can report. A tick needs no such step unless it loses a body. */
+void zoe__keep_contacts(draft *d, bool report);
 
 #endif

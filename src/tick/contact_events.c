@@ -19,11 +19,20 @@ static bool pass_partner(contact_cursor *c, zoe_body_id partner) {
     return touching;
 }
 
-static bool is_fresh(const tick *t, zoe_body_id id) {
-    if (!t->draft->any_fresh)
-        return false;
+static uint32_t index_of(const tick *t, zoe_body_id id) {
     uint32_t at = zoe__lower_bound(t->draft->own, t->count, id, 0);
-    return at < t->count && t->draft->own[at].id == id && t->draft->own[at].marks & MARK_FRESH;
+    return at < t->count && t->draft->own[at].id == id ? at : NO_INDEX;
+}
+
+static bool is_fresh(const tick *t, zoe_body_id id) {
+    uint32_t at = t->draft->any_fresh ? index_of(t, id) : NO_INDEX;
+    return at != NO_INDEX && t->draft->own[at].marks & MARK_FRESH;
+}
+
+/* Nothing begins with a body that is about to be removed. */
+static bool is_lost(const tick *t, zoe_body_id id) {
+    uint32_t at = t->draft->any_lost ? index_of(t, id) : NO_INDEX;
+    return at != NO_INDEX && has_note(t, at, NOTE_LOST);
 }
 
 static zoe_event owned_event(zoe_event_kind kind, const body *owner, zoe_body_id partner) {
@@ -65,18 +74,19 @@ static void report_body(const tick *t, uint32_t index, event_sink *sink) {
             return;
         uint32_t first = after.next;
         bool touched = pass_partner(&before, partner);
-        bool touches = pass_partner(&after, partner);
+        bool touches = pass_partner(&after, partner) && !is_lost(t, partner);
         bool replaced = touched && touches && is_fresh(t, partner);
         if (touched && (!touches || replaced))
             sink_add(sink, owned_event(ZOE_EVENT_CONTACT_END, owner, partner));
         if (touches && (!touched || replaced))
             sink_add(sink, owned_event(ZOE_EVENT_CONTACT_BEGIN, owner, partner));
-        report_hit(t, owner, first, after.next, sink);
+        if (touches)
+            report_hit(t, owner, first, after.next, sink);
     }
 }
 
 void zoe__contact_events(const tick *t, uint32_t first, uint32_t end, event_sink *sink) {
     for (uint32_t i = first; i < end; i++)
-        if (has_note(t, i, NOTE_EVENTFUL) && !has_note(t, i, NOTE_LOST))
+        if ((has_note(t, i, NOTE_EVENTFUL) || t->draft->any_lost) && !has_note(t, i, NOTE_LOST))
             report_body(t, i, sink);
 }

@@ -8,14 +8,14 @@ static bool is_gone(draft *d, zoe_body_id id) {
     return !partner || partner->marks & MARK_FRESH;
 }
 
-static uint32_t copy_contacts(draft *d, const body *b, contact *out) {
+static uint32_t copy_contacts(draft *d, const body *b, bool report, contact *out) {
     uint32_t count = 0;
     zoe_body_id reported = ZOE_NO_ID;
     for (uint32_t i = 0; i < b->contact_count; i++) {
         const contact *c = &b->contacts[i];
         if (!is_gone(d, c->partner)) {
             out[count++] = *c;
-        } else if (c->flags & CONTACT_TOUCHING && c->partner != reported) {
+        } else if (report && c->flags & CONTACT_TOUCHING && c->partner != reported) {
             draft_report(d, pair_event(ZOE_EVENT_CONTACT_END, b->id, c->partner));
             reported = c->partner;
         }
@@ -31,7 +31,7 @@ static uint32_t copy_touches(draft *d, const body *b, touch *out) {
     return count;
 }
 
-void zoe__keep_contacts(draft *d) {
+void zoe__keep_contacts(draft *d, bool report) {
     if (!zoe__draft_own(d, true))
         return;
     uint32_t contact_count = 0;
@@ -54,7 +54,7 @@ void zoe__keep_contacts(draft *d) {
     world->touch_count = touch_count;
     for (uint32_t i = 0; contacts && touches && i < d->count; i++) {
         body *b = &d->own[i];
-        b->contact_count = copy_contacts(d, b, contacts);
+        b->contact_count = copy_contacts(d, b, report, contacts);
         b->contacts = contacts;
         contacts += b->contact_count;
         b->touch_count = copy_touches(d, b, touches);

@@ -58,8 +58,10 @@ ALWAYS_INLINE void move_body(const tick *t, uint32_t index, vec3 shift, vec3 vel
                                           v3_sub(b->spin, old_spin), constrained) ||
                                has_note(t, index, NOTE_RESTLESS)))
         add_note(t, island_of(t, index), NOTE_RESTLESS);
-    if (!is_in_range(b))
+    if (!is_in_range(b)) {
         add_note(t, index, NOTE_LOST);
+        t->draft->any_lost = true;
+    }
     b->next_force = b->next_torque = v3_all(0);
 }
 

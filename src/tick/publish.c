@@ -7,31 +7,28 @@
 
 typedef struct review {
     const tick *tick;
-    atomic_bool any_lost, any_resting;
+    atomic_bool any_resting;
 } review;
 
 static void adopt_contacts(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     review *r = job;
     const tick *t = r->tick;
-    bool lost = false;
+
     bool resting = false;
     for (uint32_t i = first; i < end; i++) {
         body *b = &t->draft->own[i];
         holdings held = t->holdings[i];
         resting |= comes_to_rest(t, i);
         b->marks = b->marks & MARK_TARGETED ? MARK_ARRIVED : 0;
-        if (has_note(t, i, NOTE_LOST)) {
-            lost = true; /* It keeps its old contacts, whose end is to be reported. */
-            continue;
-        }
+        if (has_note(t, i, NOTE_LOST))
+            continue; /* It keeps its old contacts, whose end is to be reported. */
         b->contacts = t->contacts + held.first_contact;
         b->contact_count = held.contact_count;
         b->touches = t->touches + held.first_touch;
         b->touch_count = held.touch_count;
     }
-    if (lost)
-        r->any_lost = true;
+
     if (resting)
         r->any_resting = true;
 }
@@ -89,14 +86,14 @@ zoe_status zoe__publish(tick *t) {
     review r = {.tick = t};
     zoe__pmap(&t->engine->team, t->count, 4 * BODY_GRAIN, adopt_contacts, &r);
     d->bodies = d->own;
-    if (r.any_lost)
+    if (d->any_lost)
         remove_lost(t);
     zoe__retire_joints(t, r.any_resting);
     if (r.any_resting)
         zoe__lay_to_rest(t);
     TRY(zoe__draft_merge(d));
-    if (r.any_lost)
-        zoe__keep_contacts(d);
+    if (d->any_lost)
+        zoe__keep_contacts(d, false);
     zoe__draft_publish_events(d, contacts.events, sorted);
     return ZOE_OK;
 }

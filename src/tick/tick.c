@@ -92,7 +92,7 @@ static zoe_status run_tick(draft *d, const zoe_edits *edits) {
 
 static zoe_status run_edits(draft *d, const zoe_edits *edits) {
     TRY(zoe__apply_edits(d, edits));
-    zoe__keep_contacts(d);
+    zoe__keep_contacts(d, true);
     zoe__draft_publish_events(d, NULL, 0);
     return ZOE_OK;
 }

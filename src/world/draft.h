@@ -31,7 +31,8 @@ typedef struct draft {
     list made_traits;
     const traits **recent_traits; /* A cache, by hash, through which like bodies share. */
     bool needs_census;
-    bool any_fresh; /* Some body has lost its contacts to an edit. */
+    atomic_bool any_lost; /* Some body has left the supported range. */
+    bool any_fresh;       /* Some body has lost its contacts to an edit. */
 } draft;
 
 zoe_status zoe__draft_start(draft *d, zoe_engine *engine, const zoe_world *before);
