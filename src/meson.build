@@ -34,7 +34,9 @@ if get_option('b_sanitize') != 'none'
     # In a frame of varying size, clang 14 misaligns 64-byte vectors that are passed by value.
     kernel_args += ['-mllvm', '-asan-stack-dynamic-alloca=0']
     # It also takes such vectors, in plain loops, to be out of scope.
-    kernel_args += '-fno-sanitize-address-use-after-scope'
+    if get_option('b_sanitize').contains('address')
+      kernel_args += '-fno-sanitize-address-use-after-scope'
+    endif
   endif
 endif
 kernels = []
