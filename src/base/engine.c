@@ -1,6 +1,7 @@
 #include "base/engine.h"
 
 #include "base/error.h"
+#include "base/vec.h"
 
 enum {
     FIRST_DESC_SIZE = offsetof(zoe_engine_desc, reserved) + sizeof(void *),
@@ -81,6 +82,7 @@ zoe_status zoe_engine_create(const zoe_engine_desc *desc, zoe_engine **engine) {
     *made = (zoe_engine){
         .pool = owner,
         .team = {.count = threads,
+                 .running = full.schedule ? threads : min_u(threads, zoe__processor_count()),
                  .schedule = full.schedule,
                  .context = full.scheduler_context,
                  .shares = shares},

@@ -151,7 +151,7 @@ bool zoe__group_by(zoe_engine *engine, const uint32_t *keys, uint32_t count, uin
     result->order = ARENA_TAKE(&engine->scratch, uint32_t, count);
     if (engine->scratch.failed)
         return false;
-    if (engine->team.count > 1 && !engine->team.solo && count >= 2 * LEAST_CHUNK && key_count > 0)
+    if (workers_at_hand(&engine->team) > 1 && count >= 2 * LEAST_CHUNK && key_count > 0)
         return group_in_parallel(
             engine,
             &(grouping){.keys = keys, .count = count, .key_count = key_count, .result = *result});

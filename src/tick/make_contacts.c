@@ -160,10 +160,10 @@ static void clear_bodies(void *job, uint32_t first, uint32_t end, uint32_t worke
     }
 }
 
-/* Makes sure that the source's array has room for `wanted` items and the gaps between slabs. */
-static bool supply(tick *t, slab_source *source, buffer_role role, uint64_t wanted) {
-    uint32_t workers = min_u(t->engine->team.count, t->count / (2 * RUN) + 1);
-    wanted += wanted / 4 + (uint64_t)workers * SLAB_ITEMS;
+/* Makes sure that the source's array has room for `expected` items and the gaps between slabs. */
+static bool supply(tick *t, slab_source *source, buffer_role role, uint64_t expected) {
+    source->workers = min_u(workers_at_hand(&t->engine->team), t->count / (2 * RUN) + 1);
+    uint64_t wanted = zoe__slab_room(expected, source->workers);
     if (wanted > INT32_MAX / 2 || wanted * source->item_size > SIZE_MAX / 2)
         return false;
     if (source->room < wanted) {
@@ -172,15 +172,18 @@ static bool supply(tick *t, slab_source *source, buffer_role role, uint64_t want
         source->room =
             source->items ? (uint32_t)(zoe__block_capacity(source->items) / source->item_size) : 0;
     }
-    source->claimed = 0;
+    source->regions = ARENA_TAKE(&t->engine->scratch, slab_region, source->workers + 1);
     source->links = zoe__arena_take(&t->engine->scratch, source->room, source->link_size);
-    return source->items && source->links;
+    if (!source->items || t->engine->scratch.failed)
+        return false;
+    zoe__open_slabs(source, (uint32_t)expected);
+    return true;
 }
 
 /* After an overflow: twice as many, or a good part of the pairs if that is far more. */
 static uint64_t more_room(const tick *t, const slab_source *source) {
     uint64_t bound = (uint64_t)t->pairs.start[t->count] + t->count;
-    if (source->claimed <= source->room)
+    if (!source->overflowed)
         return 0;
     return source->room < bound / 8 ? bound / 2 : 2 * (uint64_t)source->room;
 }
@@ -200,8 +203,9 @@ static bool fill(narrow_phase *phase) {
         if (!supplied)
             return false;
         for (uint32_t worker = 0; worker < t->engine->team.count; worker++)
-            phase->makers[worker] = (contact_maker){
-                .tick = t, .contacts.source = &phase->contacts, .touches.source = &phase->touches};
+            phase->makers[worker] = (contact_maker){.tick = t,
+                                                    .contacts = {&phase->contacts, worker, 0, 0, 0},
+                                                    .touches = {&phase->touches, worker, 0, 0, 0}};
         zoe__pmap(&t->engine->team, t->count, 2 * RUN, make_for_bodies, phase);
         contacts = more_room(t, &phase->contacts);
         touches = more_room(t, &phase->touches);

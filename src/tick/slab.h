@@ -4,11 +4,20 @@
 
 #include "base/sort.h"
 
+/* A part of a source's array. */
+typedef struct slab_region {
+    _Alignas(CACHE_LINE) atomic_uint next;
+    uint32_t end;
+} slab_region;
+
 /* An array of the new world, which workers fill a slab at a time, so its layout depends on timing.
- * Nothing reads it except through a body's own range. */
+ * Nothing reads it except through a body's own range. Each worker starts in a region of its own,
+ * so that it writes the memory that it wrote before, and contends for no counter. */
 typedef struct slab_source {
-    _Alignas(CACHE_LINE) atomic_uint claimed; /* Past `room` if the array was too small. */
-    uint32_t room;
+    slab_region *regions; /* One for each worker, and then the rest of the array. */
+    uint32_t workers;
+    uint32_t room, slab_size;
+    atomic_bool overflowed;
     char *items;
     size_t item_size;
     char *links; /* A scratch record for each item, which moves with it. */
@@ -17,13 +26,16 @@ typedef struct slab_source {
 
 typedef struct slab {
     slab_source *source;
+    uint32_t worker;
     uint32_t first; /* Of the present body's range. */
     uint32_t next, end;
 } slab;
 
-enum {
-    SLAB_ITEMS = 32
-};
+/* The room to ask for when `expected` items are to be written by `workers`. */
+uint64_t zoe__slab_room(uint64_t expected, uint32_t workers);
+
+/* Readies a source whose `regions`, `workers` and `room` are set. */
+void zoe__open_slabs(slab_source *source, uint32_t expected);
 
 /* Moves the present body's range to a new slab. False if the array is full. */
 bool zoe__next_slab(slab *s);
