@@ -13,6 +13,7 @@ struct zoe_engine {
     pool *pool; /* Any thread may use it at any time. The rest needs zoe__engine_claim. */
     workers team;
     arena scratch;
+    arena passing; /* Scratch that one phase has done with before a later one uses it again. */
     atomic_bool busy;
     zoe_simd simd;
     zoe_pair_finder pair_finder;

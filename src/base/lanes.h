@@ -153,16 +153,6 @@ ALWAYS_INLINE wide3 w3_cross(wide3 a, wide3 b) {
 
 /* Moving between records and lanes: each lane has four floats at an address of its own. */
 
-ALWAYS_INLINE quad load_quad(const void *base, size_t offset) {
-    quad q;
-    __builtin_memcpy(&q, (const char *)base + offset, sizeof q);
-    return q;
-}
-
-ALWAYS_INLINE void store_quad(void *base, size_t offset, quad q) {
-    __builtin_memcpy((char *)base + offset, &q, sizeof q);
-}
-
 #if LANES == 1
 ALWAYS_INLINE wide4 w_gather(const void *const records[LANES], size_t offset) {
     quad q = load_quad(records[0], offset);
@@ -172,6 +162,10 @@ ALWAYS_INLINE wide4 w_gather(const void *const records[LANES], size_t offset) {
 ALWAYS_INLINE void w_scatter(void *first, size_t stride, wide3 xyz, wide w) {
     (void)stride;
     store_quad(first, 0, (quad){xyz.x[0], xyz.y[0], xyz.z[0], w[0]});
+}
+
+ALWAYS_INLINE wide4 transpose_groups(wide a, wide b, wide c, wide d) {
+    return (wide4){{a, b, c}, d};
 }
 #else
 /* The same shuffle within each group of four lanes; 4 to 7 name the second operand's. */
@@ -241,5 +235,34 @@ ALWAYS_INLINE void w_scatter(void *first, size_t stride, wide3 xyz, wide w) {
     store_groups((char *)first + 3 * stride, stride, rows.w);
 }
 #endif
+
+/* The same for two quads side by side. */
+ALWAYS_INLINE void w_scatter_octets(void *first, size_t stride, wide4 low, wide4 high) {
+#if LANES == 8
+    low = transpose_groups(low.xyz.x, low.xyz.y, low.xyz.z, low.w);
+    high = transpose_groups(high.xyz.x, high.xyz.y, high.xyz.z, high.w);
+    const wide lows[] = {low.xyz.x, low.xyz.y, low.xyz.z, low.w};
+    const wide highs[] = {high.xyz.x, high.xyz.y, high.xyz.z, high.w};
+    UNROLL for (size_t k = 0; k < 4; k++) {
+        *(wide *)((char *)first + k * stride) =
+            __builtin_shufflevector(lows[k], highs[k], 0, 1, 2, 3, 8, 9, 10, 11);
+        *(wide *)((char *)first + (k + 4) * stride) =
+            __builtin_shufflevector(lows[k], highs[k], 4, 5, 6, 7, 12, 13, 14, 15);
+    }
+#else
+    w_scatter(first, stride, low.xyz, low.w);
+    w_scatter((char *)first + sizeof(quad), stride, high.xyz, high.w);
+#endif
+}
+
+/* The cheapest way out of lanes: LANES quads in a row, of which lane k's is number packed_place(k).
+ */
+ALWAYS_INLINE wide4 w_packed(wide3 xyz, wide w) {
+    return transpose_groups(xyz.x, xyz.y, xyz.z, w);
+}
+
+ALWAYS_INLINE uint32_t packed_place(uint32_t lane) {
+    return lane % 4 * (LANES / 4) + lane / 4;
+}
 
 #endif

@@ -2,11 +2,7 @@
 #ifndef ZOE_BASE_OCTET_H
 #define ZOE_BASE_OCTET_H
 
-#include "base/vec.h"
-
-#define UNROLL _Pragma("GCC unroll 16")
-
-typedef float quad __attribute__((vector_size(16)));
+#include "base/quad.h"
 
 typedef union octet {
     struct {
@@ -17,17 +13,6 @@ typedef union octet {
     float both __attribute__((vector_size(32)));
 #endif
 } octet;
-
-ALWAYS_INLINE quad quad_of(vec3 v, float w) {
-    return (quad){v.x, v.y, v.z, w};
-}
-ALWAYS_INLINE vec3 quad_xyz(quad q) {
-    return v3(q[0], q[1], q[2]);
-}
-
-ALWAYS_INLINE quad quad_all(float x) {
-    return (quad){x, x, x, x};
-}
 
 /* Naming a half as a member would send the whole through memory. */
 #ifdef __AVX__
@@ -55,7 +40,14 @@ ALWAYS_INLINE octet octet_mul(octet a, octet b) {
 ALWAYS_INLINE octet octet_scale(octet a, float s) {
     return (octet){.both = a.both * s};
 }
+/* Element i of each half, in all of that half. */
+#define OCTET_SPREAD(a, i)                                                                         \
+    (octet) {                                                                                      \
+        .both = __builtin_shufflevector((a).both, (a).both, i, i, i, i, 4 + (i), 4 + (i), 4 + (i), \
+                                        4 + (i))                                                   \
+    }
 #else
+#define OCTET_SPREAD(a, i) octet_join(quad_all((a).linear[i]), quad_all((a).angular[i]))
 ALWAYS_INLINE octet octet_join(quad linear, quad angular) {
     return (octet){.linear = linear, .angular = angular};
 }

@@ -9,7 +9,10 @@
 #include <zoetrope/engine.h>
 
 enum {
-    CACHE_LINE = 64
+    CACHE_LINE = 64,
+    /* How far ahead a pass over a large array asks for it. The processor's own prefetching stops at
+     * the end of each page. */
+    STREAM_AHEAD = 2048
 };
 
 /* Asks for memory that will soon be read. The range need not be valid. */

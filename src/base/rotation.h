@@ -3,7 +3,7 @@
 #ifndef ZOE_BASE_ROTATION_H
 #define ZOE_BASE_ROTATION_H
 
-#include "base/vec.h"
+#include "base/quad.h"
 
 static inline quat quat_from_turn(vec3 turn) {
     vec3 half = v3_scale(turn, 0.5F);
@@ -19,6 +19,26 @@ static inline quat quat_from_turn(vec3 turn) {
     for (; halvings > 0; halvings--)
         q = quat_unit(quat_mul(q, q));
     return q;
+}
+
+ALWAYS_INLINE quad quad_from_turn(quad turn) {
+    quad half = turn * 0.5F;
+    float square = quad_dot(half, half);
+    if (square > 0.125F) {
+        const quat q = quat_from_turn(quad_xyz(turn));
+        return quad_of_quat(&q);
+    }
+    const quad first = {-1.0F / 6, -1.0F / 6, -1.0F / 6, -0.5F};
+    const quad second = {1.0F / 120, 1.0F / 120, 1.0F / 120, 1.0F / 24};
+    const quad third = {1.0F / 5040, 1.0F / 5040, 1.0F / 5040, 1.0F / 720};
+    return quad_with(half, 1) * (1.0F + square * (first + square * (second - square * third)));
+}
+
+/* For a rotation that only rounding has taken from unit length: one step of Newton's method. */
+ALWAYS_INLINE quad quad_mended(quad q) {
+    quad square = q * q;
+    square += QUAD_SHUFFLE(square, 2, 3, 0, 1);
+    return q * (1.5F - 0.5F * (square + QUAD_SHUFFLE(square, 1, 0, 3, 2)));
 }
 
 /* The shorter way round. */

@@ -122,10 +122,10 @@ static bool group_in_parallel(zoe_engine *engine, grouping *g) {
     while ((g->key_count - 1) >> g->shift >= BINS)
         g->shift++;
     uint32_t bins = ((g->key_count - 1) >> g->shift) + 1;
-    const arena mark = engine->scratch;
-    g->cursors = zoe__arena_take(&engine->scratch, chunks, sizeof *g->cursors);
-    g->dealt = ARENA_TAKE(&engine->scratch, uint32_t, g->count);
-    if (engine->scratch.failed)
+    const arena mark = engine->passing;
+    g->cursors = zoe__arena_take(&engine->passing, chunks, sizeof *g->cursors);
+    g->dealt = ARENA_TAKE(&engine->passing, uint32_t, g->count);
+    if (engine->passing.failed)
         return false;
 
     zoe__pmap(&engine->team, chunks, 1, count_chunks, g);
@@ -141,15 +141,15 @@ static bool group_in_parallel(zoe_engine *engine, grouping *g) {
     zoe__pmap(&engine->team, chunks, 1, deal_chunks, g);
     zoe__pmap(&engine->team, bins, 2, sort_bins, g);
     g->result.start[g->key_count] = sum;
-    zoe__arena_rewind(&engine->scratch, &mark);
+    zoe__arena_rewind(&engine->passing, &mark);
     return true;
 }
 
-bool zoe__group_by(zoe_engine *engine, const uint32_t *keys, uint32_t count, uint32_t key_count,
-                   groups *result) {
-    result->start = ARENA_TAKE(&engine->scratch, uint32_t, (size_t)key_count + 1);
-    result->order = ARENA_TAKE(&engine->scratch, uint32_t, count);
-    if (engine->scratch.failed)
+bool zoe__group_by(zoe_engine *engine, arena *into, const uint32_t *keys, uint32_t count,
+                   uint32_t key_count, groups *result) {
+    result->start = ARENA_TAKE(into, uint32_t, (size_t)key_count + 1);
+    result->order = ARENA_TAKE(into, uint32_t, count);
+    if (into->failed)
         return false;
     if (workers_at_hand(&engine->team) > 1 && count >= 2 * LEAST_CHUNK && key_count > 0)
         return group_in_parallel(

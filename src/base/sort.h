@@ -20,9 +20,9 @@ typedef struct groups {
     uint32_t *order;
 } groups;
 
-/* A stable, parallel counting sort into the engine's scratch. Keys are below `key_count`, or
+/* A stable, parallel counting sort into one of the engine's arenas. Keys are below `key_count`, or
  * NO_INDEX to leave an item out. False if memory ran out. */
-bool zoe__group_by(zoe_engine *engine, const uint32_t *keys, uint32_t count, uint32_t key_count,
-                   groups *result);
+bool zoe__group_by(zoe_engine *engine, arena *into, const uint32_t *keys, uint32_t count,
+                   uint32_t key_count, groups *result);
 
 #endif

@@ -14,23 +14,19 @@ static aabb plane_bounds(vec3 up) {
     return all;
 }
 
-static aabb hull_bounds(const hull *solid, const mat3 *m) {
-    const vec3 rows[3] = {
-        {m->x.x, m->y.x, m->z.x}, {m->x.y, m->y.y, m->z.y}, {m->x.z, m->y.z, m->z.z}};
-    float low[3];
-    float high[3];
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        quad least = quad_all(FLT_MAX);
-        quad most = -least;
-        for (uint32_t i = 0; 4 * i < solid->vertex_count; i++) {
-            quad along = quad3_dot(&solid->groups[i], rows[axis]);
-            least = quad_min(least, along);
-            most = quad_max(most, along);
+static quad_bounds hull_bounds(const hull *solid, const quad_matrix *m) {
+    quad least[3] = {quad_all(FLT_MAX), quad_all(FLT_MAX), quad_all(FLT_MAX)};
+    quad most[3] = {-least[0], -least[0], -least[0]};
+    for (uint32_t i = 0; 4 * i < solid->vertex_count; i++) {
+        UNROLL for (uint32_t axis = 0; axis < 3; axis++) {
+            quad along = quad3_dot(&solid->groups[i], v3(m->x[axis], m->y[axis], m->z[axis]));
+            least[axis] = quad_min(least[axis], along);
+            most[axis] = quad_max(most[axis], along);
         }
-        low[axis] = -quad_peak(-least)[0];
-        high[axis] = quad_peak(most)[0];
     }
-    return (aabb){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+    return (quad_bounds){
+        -(quad){quad_peak(-least[0])[0], quad_peak(-least[1])[0], quad_peak(-least[2])[0], 0},
+        {quad_peak(most[0])[0], quad_peak(most[1])[0], quad_peak(most[2])[0], 0}};
 }
 
 aabb zoe__turn_bounds(aabb box, quat rotation) {
@@ -41,31 +37,37 @@ aabb zoe__turn_bounds(aabb box, quat rotation) {
     return aabb_grow((aabb){v3_sub(middle, half), v3_add(middle, half)}, rounding);
 }
 
+static quad_bounds rare_bounds(const zoe_shape *shape, const quat *rotation, const quad_matrix *m) {
+    if (shape->type == ZOE_SHAPE_CYLINDER) {
+        quad rim = m->x * m->x + m->z * m->z;
+        quad half = quad_abs(m->y) * shape->half_extents.y +
+                    (quad){sqrtf(rim[0]), sqrtf(rim[1]), sqrtf(rim[2]), 0} * shape->radius +
+                    5e-7F * shape->reach;
+        return (quad_bounds){-half, half};
+    }
+    const aabb box = shape->type == ZOE_SHAPE_SPHERE  ? shape->bounds
+                     : shape->type == ZOE_SHAPE_PLANE ? plane_bounds(quad_xyz(m->y))
+                                                      : zoe__turn_bounds(shape->bounds, *rotation);
+    return bounds_of_aabb(&box);
+}
+
+void zoe__find_shape_bounds(const zoe_shape *shape, const quat *rotation, quad_bounds *found) {
+    const quad_matrix m = quad_matrix_of(quad_of_quat(rotation));
+    if (shape->type == ZOE_SHAPE_BOX || shape->type == ZOE_SHAPE_CAPSULE) {
+        const quad_matrix sizes = {quad_abs(m.x), quad_abs(m.y), quad_abs(m.z)};
+        quad half = quad_apply(&sizes, LOAD_VECTOR(shape, half_extents)) + shape->radius +
+                    5e-7F * shape->reach;
+        *found = (quad_bounds){-half, half};
+    } else {
+        *found = shape->type == ZOE_SHAPE_HULL ? hull_bounds(shape->solid, &m)
+                                               : rare_bounds(shape, rotation, &m);
+    }
+}
+
 aabb zoe__shape_bounds(const zoe_shape *shape, quat rotation) {
-    if (shape->type == ZOE_SHAPE_SPHERE)
-        return shape->bounds;
-    mat3 m = mat3_from_quat(rotation);
-    vec3 half;
-    switch (shape->type) {
-    case ZOE_SHAPE_CAPSULE:
-    case ZOE_SHAPE_BOX:
-        half = v3_add(turned_half(&m, shape->half_extents), v3_all(shape->radius));
-        break;
-    case ZOE_SHAPE_CYLINDER: {
-        vec3 rim = v3_add(v3_mul(m.x, m.x), v3_mul(m.z, m.z));
-        half = v3_step(v3_scale(v3_abs(m.y), shape->half_extents.y),
-                       v3(sqrtf(rim.x), sqrtf(rim.y), sqrtf(rim.z)), shape->radius);
-        break;
-    }
-    case ZOE_SHAPE_PLANE:
-        return plane_bounds(m.y);
-    case ZOE_SHAPE_HULL:
-        return hull_bounds(shape->solid, &m);
-    default:
-        return zoe__turn_bounds(shape->bounds, rotation);
-    }
-    half = v3_add(half, v3_all(5e-7F * shape->reach));
-    return (aabb){v3_neg(half), half};
+    quad_bounds found;
+    zoe__find_shape_bounds(shape, &rotation, &found);
+    return aabb_of_bounds(found);
 }
 
 /* From the origin, and in the shape's own frame. */

@@ -70,8 +70,8 @@ bool zoe__separate_boxes(const convex *a, const convex *b, float limit, uint64_t
     quad3 axes_b = transposed(&b->axes);
     relative_box r = {.rows = {quad3_dot(&axes_b, a->axes.x), quad3_dot(&axes_b, a->axes.y),
                                quad3_dot(&axes_b, a->axes.z)},
-                      .half_a = quad_of(a->half),
-                      .half_b = quad_of(b->half),
+                      .half_a = quad_of(a->half, 0),
+                      .half_b = quad_of(b->half, 0),
                       .offset = quad3_dot(&axes_a, apart)};
     for (uint32_t i = 0; i < 3; i++)
         r.sizes[i] = quad_abs(r.rows[i]);
@@ -151,7 +151,7 @@ static void touch_face(const convex *box, uint32_t axis, vec3 normal, const conv
     vec3 center = v3_step(box->origin, normal, v3_at(box->half, axis));
     const quad axes[3] = {quad3_dot(&into, other->axes.x), quad3_dot(&into, other->axes.y),
                           quad3_dot(&into, other->axes.z)};
-    quad half = quad_of(other->half);
+    quad half = quad_of(other->half, 0);
     uint32_t facing;
     best_of_three(quad_abs((quad){axes[0][2], axes[1][2], axes[2][2], 0}), &facing);
     quad middle = quad3_dot(&into, v3_sub(other->origin, center)) -

@@ -154,11 +154,11 @@ static void batch_tile(triangle_walk *walk, uint32_t id) {
             low[i] = min_f(at[0], at[field->columns]);
             high[i] = max_f(at[0], at[field->columns]);
         }
-        quad_box boxes = {{columns * field->spacing_x, quad_min(quad_load(low), quad_load(low + 1)),
-                           quad_all((float)row * field->spacing_z)},
-                          {(columns + 1) * field->spacing_x,
-                           quad_max(quad_load(high), quad_load(high + 1)),
-                           quad_all((float)(row + 1) * field->spacing_z)}};
+        quad_box boxes = {
+            {columns * field->spacing_x, quad_min(load_quad(low, 0), load_quad(low + 1, 0)),
+             quad_all((float)row * field->spacing_z)},
+            {(columns + 1) * field->spacing_x, quad_max(load_quad(high, 0), load_quad(high + 1, 0)),
+             quad_all((float)(row + 1) * field->spacing_z)}};
         quad keys;
         uint32_t bits = probe_boxes(&walk->boxes.probe, &boxes, &keys) & lanes;
         for (; bits; bits &= bits - 1, walk->count += 2)

@@ -2,7 +2,7 @@
 #ifndef ZOE_GEOMETRY_SHAPE_H
 #define ZOE_GEOMETRY_SHAPE_H
 
-#include "base/vec.h"
+#include "base/quad.h"
 
 #include <zoetrope/body.h>
 #include <zoetrope/shape.h>
@@ -40,6 +40,7 @@ static inline bool is_solid(const zoe_shape *shape) {
 
 /* A box around the turned shape, relative to its origin. */
 aabb zoe__shape_bounds(const zoe_shape *shape, quat rotation);
+void zoe__find_shape_bounds(const zoe_shape *shape, const quat *rotation, quad_bounds *found);
 
 /* How far a turned solid reaches from its centre of mass along a unit direction. */
 float zoe__reach_along(const zoe_shape *shape, quat rotation, vec3 direction);

@@ -1,9 +1,9 @@
-/* Vectors in double, for the few steps that float cannot bear, and four floats side by side. Lanes
+/* Vectors in double, for the few steps that float cannot bear, and four vectors side by side. Lanes
  * are never summed in an order that the compiler may choose, so the bits do not depend on it. */
 #ifndef ZOE_GEOMETRY_WIDE_H
 #define ZOE_GEOMETRY_WIDE_H
 
-#include "base/vec.h"
+#include "base/quad.h"
 
 static inline dvec3 d3(vec3 a) {
     return (dvec3){(double)a.x, (double)a.y, (double)a.z};
@@ -46,58 +46,6 @@ static inline dvec3 d3_rotate(quat q, dvec3 v) {
     double w = (double)q.w;
     dvec3 twice = d3_scale(d3_cross(axis, v), 2 / (d3_dot(axis, axis) + w * w));
     return d3_add(d3_step(v, twice, w), d3_cross(axis, twice));
-}
-
-typedef float quad __attribute__((vector_size(16)));
-typedef int32_t quad_mask __attribute__((vector_size(16)));
-
-#define QUAD_SHUFFLE(a, i, j, k, l) __builtin_shufflevector(a, a, i, j, k, l)
-
-static inline quad quad_all(float s) {
-    return (quad){s, s, s, s};
-}
-static inline quad quad_of(vec3 a) {
-    return (quad){a.x, a.y, a.z, 0};
-}
-static inline quad quad_load(const float *four) {
-    return (quad){four[0], four[1], four[2], four[3]};
-}
-static inline quad quad_abs(quad a) {
-    return (quad)((quad_mask)a & INT32_MAX);
-}
-static inline quad quad_select(quad_mask where, quad yes, quad no) {
-    return (quad)((where & (quad_mask)yes) | (~where & (quad_mask)no));
-}
-
-/* The x86 instructions are defined as exactly these selections, but compilers do not see it. */
-static inline quad quad_max(quad a, quad b) {
-#ifdef __SSE__
-    return __builtin_ia32_maxps(a, b);
-#else
-    return quad_select(a > b, a, b);
-#endif
-}
-static inline quad quad_min(quad a, quad b) {
-#ifdef __SSE__
-    return __builtin_ia32_minps(a, b);
-#else
-    return quad_select(a < b, a, b);
-#endif
-}
-
-/* Bit i is set if lane i is. */
-static inline uint32_t quad_bits(quad_mask a) {
-#ifdef __SSE__
-    return (uint32_t)__builtin_ia32_movmskps((quad)a);
-#else
-    return (uint32_t)((a[0] & 1) | (a[1] & 2) | (a[2] & 4) | (a[3] & 8));
-#endif
-}
-
-/* The largest lane, in every lane. */
-static inline quad quad_peak(quad a) {
-    quad pairs = quad_max(a, QUAD_SHUFFLE(a, 2, 3, 0, 1));
-    return quad_max(pairs, QUAD_SHUFFLE(pairs, 1, 0, 3, 2));
 }
 
 /* Four vectors. */

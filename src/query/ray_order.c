@@ -49,5 +49,6 @@ const uint32_t *zoe__order_rays(zoe_engine *engine, const zoe_ray *rays, uint32_
     ray_grid grid = {rays, keys, span.min, (1 << PLACE_BITS) / size};
     zoe__pmap(&engine->team, count, 4096, make_keys, &grid);
     groups sorted;
-    return zoe__group_by(engine, keys, count, KEYS, &sorted) ? sorted.order : NULL;
+    return zoe__group_by(engine, &engine->scratch, keys, count, KEYS, &sorted) ? sorted.order
+                                                                               : NULL;
 }

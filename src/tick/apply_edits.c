@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/rotation.h"
+#include "tick/bulk_edits.h"
 #include "tick/joint_edits.h"
 
 #include <inttypes.h>
@@ -243,6 +244,7 @@ static void change_traits(draft *d, body *b, const traits *changed) {
         b->marks |= MARK_DISTURBED;
     if (changed->mass < 0.9F * b->traits->mass)
         b->marks |= MARK_LIGHTENED;
+    zoe__draft_change_traits(d, b->traits, changed);
     b->traits = changed;
 }
 
@@ -332,16 +334,28 @@ static zoe_status skip(draft *d, uint64_t number, uint64_t id, zoe_status why) {
     return ZOE_OK;
 }
 
+static zoe_status make_or_skip(draft *d, const zoe_edits *edits, const edit *record,
+                               size_t number) {
+    if (draft_failed(d))
+        return ZOE_OK;
+    uint64_t culprit = record->id;
+    zoe_status status = is_joint_edit(record->kind) ? zoe__edit_joint(d, record, &culprit)
+                                                    : make_edit(d, edits, record);
+    return status == ZOE_OK ? ZOE_OK : skip(d, number, culprit, status);
+}
+
 zoe_status zoe__apply_edits(draft *d, const zoe_edits *edits) {
     size_t offset = 0;
-    for (size_t number = 0; edits && number < edits->count && !draft_failed(d); number++) {
-        const edit *record = edit_at(edits, offset);
-        uint64_t culprit = record->id;
-        zoe_status status = is_joint_edit(record->kind) ? zoe__edit_joint(d, record, &culprit)
-                                                        : make_edit(d, edits, record);
-        if (status != ZOE_OK)
-            TRY(skip(d, number, culprit, status));
-        offset += record->size;
+    for (size_t number = 0; edits && number < edits->count && !draft_failed(d);) {
+        size_t size = edit_at(edits, offset)->size;
+        bulk_run run = zoe__edit_in_bulk(d, edit_at(edits, offset), edits->count - number);
+        for (uint32_t k = 0; k < run.count; k++) {
+            if (run.left && !run.left[k])
+                continue;
+            TRY(make_or_skip(d, edits, edit_at(edits, offset + k * size), number + k));
+        }
+        number += run.count;
+        offset += run.count * size;
     }
     return zoe__draft_merge(d);
 }

@@ -18,9 +18,11 @@ static wall wall_of(const tick *t, const body *b, const contact *c) {
     if (partner) {
         vec3 offset = v3_add(dv3_sub(partner->position, b->position),
                              v3_sub(body_center_arm(partner), body_center_arm(b)));
-        vec3 turning = v3_cross(starting_spin(t, partner), v3_sub(c->points[0].arm, c->offset));
+        vec3 turning =
+            v3_cross(quad_xyz(starting_spin(t, partner)), v3_sub(c->points[0].arm, c->offset));
         closed = v3_dot(v3_sub(offset, c->offset), c->normal);
-        w.retreat = v3_dot(v3_add(starting_velocity(t, partner), turning), c->normal) * t->dt;
+        w.retreat =
+            v3_dot(v3_add(quad_xyz(starting_velocity(t, partner)), turning), c->normal) * t->dt;
     }
     w.height = v3_dot(c->points[0].arm, c->normal) + (w.gap + closed) / 2;
     for (uint32_t k = 1; k < c->count; k++)

@@ -27,9 +27,8 @@ void zoe__find_clumps(tick *t) {
 /* The most that a body's speed would be after this tick if nothing touched it. */
 static float unaided_speed(const tick *t, const body *b) {
     const body_props *props = &b->traits->props;
-    vec3 velocity = starting_velocity(t, b);
-    float speed = v3_length(v3_step(velocity, acceleration_of(t, b), t->dt));
-    if (!b->traits->in_medium)
+    float speed = quad_length(starting_velocity(t, b) + acceleration_of(t, b) * t->dt);
+    if (!b->traits->in_medium && !b->traits->dragged)
         return speed;
     float wind = v3_length(t->settings->wind);
     float weight = v3_length(t->settings->gravity) * fabsf(props->gravity_scale);
@@ -37,12 +36,8 @@ static float unaided_speed(const tick *t, const body *b) {
                             weight * fabsf(props->fall_multiplier - 1));
 }
 
-void zoe__cap_pushes(const tick *t, uint32_t index, vec3 *velocity, vec3 *shift) {
-    float most = PUSH_SPEED * t->dt;
-    if (v3_dot(*velocity, *velocity) <= PUSH_SPEED * PUSH_SPEED &&
-        v3_dot(*shift, *shift) <= most * most)
-        return;
+void zoe__cap_pushes(const tick *t, uint32_t index, quad *velocity, quad *shift) {
     float unaided = unaided_speed(t, &t->bodies[index]);
-    *velocity = v3_at_most(*velocity, max_f(unaided, PUSH_SPEED));
-    *shift = v3_at_most(*shift, unaided * t->dt + most);
+    *velocity = quad_at_most(*velocity, max_f(unaided, PUSH_SPEED));
+    *shift = quad_at_most(*shift, unaided * t->dt + PUSH_SPEED * t->dt);
 }

@@ -8,13 +8,19 @@
 /* Gives NOTE_IN_CLUMP to the partners of embedded bodies. */
 void zoe__find_clumps(tick *t);
 
-static inline bool may_be_capped(const tick *t, uint32_t index, float degree) {
-    bool crowded = degree > 1 && body_is_particle(&t->bodies[index]) &&
-                   t->reach[index].distance < STRIKE_SPEED * t->dt;
-    return (crowded || has_note(t, index, NOTE_IN_CLUMP)) && !has_note(t, index, NOTE_STRUCK);
+ALWAYS_INLINE bool needs_cap(const tick *t, uint32_t index, bool many_partners, quad velocity,
+                             quad shift) {
+    float most = PUSH_SPEED * t->dt;
+    uint16_t notes = notes_of(t, index);
+    if (!(notes & (NOTE_PARTICLE | NOTE_IN_CLUMP)) || notes & NOTE_STRUCK ||
+        (quad_dot(velocity, velocity) <= PUSH_SPEED * PUSH_SPEED &&
+         quad_dot(shift, shift) <= most * most))
+        return false;
+    return notes & NOTE_IN_CLUMP ||
+           (many_partners && reach_distance(&t->reach[index]) < STRIKE_SPEED * t->dt);
 }
 
 /* Shortens what the solver found for a body that has not moved yet. */
-void zoe__cap_pushes(const tick *t, uint32_t index, vec3 *velocity, vec3 *shift);
+void zoe__cap_pushes(const tick *t, uint32_t index, quad *velocity, quad *shift);
 
 #endif

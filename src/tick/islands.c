@@ -117,5 +117,5 @@ bool zoe__tile_islands(tick *t, tiling *tiles) {
     zoe__pmap(&engine->team, run_count, 4, deal_runs, &s);
     if (sum.closed > 0)
         zoe__pmap(&engine->team, t->count, 4 * RUN, follow_roots, &s);
-    return zoe__group_by(engine, s.keys, t->count, tiles->count, &tiles->members);
+    return zoe__group_by(engine, &engine->scratch, s.keys, t->count, tiles->count, &tiles->members);
 }

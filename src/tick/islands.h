@@ -18,6 +18,10 @@ static inline uint32_t find_root(atomic_uint *roots, uint32_t index) {
 }
 
 static inline void join_islands(atomic_uint *roots, uint32_t a, uint32_t b) {
+    a = atomic_load_explicit(&roots[a], memory_order_relaxed);
+    b = atomic_load_explicit(&roots[b], memory_order_relaxed);
+    if (a == b)
+        return;
     for (;;) {
         a = find_root(roots, a);
         b = find_root(roots, b);

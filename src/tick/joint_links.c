@@ -104,8 +104,9 @@ zoe_status zoe__link_joints(tick *t) {
     zoe__pmap(&engine->team, count, JOINT_GRAIN, link_joints, &(linker){t, set->awake});
     zoe__block_release(set->awake);
     set->awake = t->joints;
-    return zoe__group_by(engine, t->joint_keys, count, t->count, &t->joint_owners) ? ZOE_OK
-                                                                                   : FAIL_MEMORY();
+    return zoe__group_by(engine, &engine->scratch, t->joint_keys, count, t->count, &t->joint_owners)
+               ? ZOE_OK
+               : FAIL_MEMORY();
 }
 
 static void join_owned(void *job, uint32_t first, uint32_t end, uint32_t worker) {

@@ -42,73 +42,100 @@ static void gather_solids(const tick *t, const aabb *bounds, zoe_body_id least, 
     }
 }
 
-typedef struct candidates {
-    const uint32_t *next, *end;
-} candidates;
-
 static void meet_awake(contact_maker *m, candidates *awake, zoe_body_id below) {
     const tick *t = m->tick;
+    bool particle = body_is_particle(m->owner.body);
     while (awake->next < awake->end && t->bodies[*awake->next].id < below) {
-        uint32_t j = *awake->next++;
-        if (awake->next != awake->end && *awake->next == j)
-            continue;
-        reaching partner = {&t->bodies[j], &t->reach[j]};
-        if (body_is_particle(m->owner.body) && body_is_particle(partner.body))
-            zoe__make_touch(m, partner, j);
-        else
-            zoe__make_pair_contacts(m, partner, j);
+        uint32_t j = *awake->next;
+        if (particle && body_is_particle(&t->bodies[j]))
+            zoe__make_touches(m, awake, below);
+        else if (++awake->next == awake->end || *awake->next != j)
+            zoe__make_pair_contacts(m, (reaching){&t->bodies[j], &t->reach[j]}, j);
     }
 }
 
-static void meet_solids(contact_maker *m, candidates *awake, const solids *near,
-                        const aabb *bounds) {
-    for (uint32_t k = 0; k < near->count; k++) {
-        const resting_body *solid = near->items[k];
-        if (!aabb_meets(&solid->leaf.node.bounds, bounds))
-            continue;
-        meet_awake(m, awake, solid->body.id);
-        reach r = zoe__reach_of(m->tick, &solid->body);
-        zoe__make_pair_contacts(m, (reaching){&solid->body, &r}, NO_INDEX);
+static void meet_solid(contact_maker *m, candidates *awake, const body *solid, const reach *r) {
+    meet_awake(m, awake, solid->id);
+    zoe__make_pair_contacts(m, (reaching){solid, r}, NO_INDEX);
+}
+
+static void meet_many_solids(contact_maker *m, candidates *awake, quad_bounds bounds) {
+    const aabb box = aabb_of_bounds(bounds);
+    solids own = {.count = SOLIDS_AT_ONCE};
+    for (zoe_body_id least = 0; own.count == SOLIDS_AT_ONCE;) {
+        gather_solids(m->tick, &box, least, UINT32_MAX, &own);
+        for (uint32_t k = 0; k < own.count; k++) {
+            const body *solid = &own.items[k]->body;
+            const reach r = zoe__reach_of(m->tick, solid);
+            meet_solid(m, awake, solid, &r);
+            least = solid->id + 1;
+        }
     }
 }
 
-/* `shared` holds every solid near the run of bodies, or is NULL if there were too many. */
-static void meet_partners(contact_maker *m, const solids *shared, const aabb *bounds) {
+/* The solids near a run of bodies. */
+typedef struct surroundings {
+    solids near; /* More than SHARED_SOLIDS: there are too many, and each body must search. */
+    quad_bounds bounds[SHARED_SOLIDS];
+    reach reaches[SHARED_SOLIDS];
+    uint32_t reached; /* A bit for each of those that is set. */
+    quad_bounds own[RUN];
+} surroundings;
+
+static void survey_run(const tick *t, uint32_t first, uint32_t count, surroundings *around) {
+    around->near.count = around->reached = 0;
+    if (!t->draft->world->places[RESTING_SOLID])
+        return;
+    quad_bounds all = {quad_all(FLT_MAX), quad_all(-FLT_MAX)};
+    for (uint32_t k = 0; k < count; k++) {
+        quad_bounds own = around->own[k] = reach_bounds(t, first + k);
+        all = (quad_bounds){quad_min(all.low, own.low), quad_max(all.high, own.high)};
+    }
+    const aabb box = aabb_of_bounds(all);
+    gather_solids(t, &box, 0, SHARED_SOLIDS + 1, &around->near);
+    for (uint32_t k = 0; k < min_u(around->near.count, SHARED_SOLIDS); k++)
+        around->bounds[k] = bounds_of_aabb(&around->near.items[k]->leaf.node.bounds);
+}
+
+ALWAYS_INLINE void meet_partners(contact_maker *m, surroundings *around,
+                                 const quad_bounds *bounds) {
     const tick *t = m->tick;
     candidates awake = {t->pairs.order + t->pairs.start[m->index],
                         t->pairs.order + t->pairs.start[m->index + 1]};
-    if (shared)
-        meet_solids(m, &awake, shared, bounds);
-    solids own;
-    for (zoe_body_id least = 0; !shared; least = own.items[SOLIDS_AT_ONCE - 1]->body.id + 1) {
-        gather_solids(t, bounds, least, UINT32_MAX, &own);
-        meet_solids(m, &awake, &own, bounds);
-        if (own.count < SOLIDS_AT_ONCE)
-            break;
+    uint32_t count = around->near.count;
+    if (count > SHARED_SOLIDS)
+        meet_many_solids(m, &awake, *bounds);
+    for (uint32_t k = 0; k < count && count <= SHARED_SOLIDS; k++) {
+        if (!bounds_meet(around->bounds[k], *bounds))
+            continue;
+        const body *solid = &around->near.items[k]->body;
+        if (!(around->reached >> k & 1))
+            around->reaches[k] = zoe__reach_of(t, solid);
+        around->reached |= 1U << k;
+        meet_solid(m, &awake, solid, &around->reaches[k]);
     }
-    meet_awake(m, &awake, ZOE_NO_ID);
-    if (t->settings->limit_radius > 0)
+    if (awake.next < awake.end)
+        meet_awake(m, &awake, ZOE_NO_ID);
+    if (t->settings->limit_radius > 0 && nears_limit(t, m->owner))
         zoe__make_limit_contacts(m);
 }
 
-static void make_for_body(contact_maker *m, uint32_t index, const solids *shared,
-                          const aabb *bounds) {
+ALWAYS_INLINE void make_for_body(contact_maker *m, uint32_t index, surroundings *around,
+                                 const quad_bounds *bounds) {
     const tick *t = m->tick;
     const body *b = &t->bodies[index];
     m->owner = (reaching){b, &t->reach[index]};
     m->index = index;
-    m->notes = (b->traits->in_medium ? NOTE_IN_MEDIUM : 0) | (b->traits->light ? NOTE_LIGHT : 0);
-    m->old = m->old_end = b->contacts;
-    m->old_touch = m->old_touch_end = b->touches;
-    if (b->contact_count > 0)
-        m->old_end += b->contact_count;
-    if (b->touch_count > 0)
-        m->old_touch_end += b->touch_count;
+    m->notes = 0;
+    m->old = b->contacts;
+    m->old_end = b->contact_count > 0 ? m->old + b->contact_count : m->old;
+    m->old_touch = b->touches;
+    m->old_touch_end = b->touch_count > 0 ? m->old_touch + b->touch_count : m->old_touch;
     m->contacts.first = m->contacts.next;
     m->touches.first = m->touches.next;
     if (b->traits->pushed && !b->traits->sensor)
-        meet_partners(m, shared, bounds);
-    zoe__pass_old_contacts(m, ZOE_NO_ID);
+        meet_partners(m, around, bounds);
+    pass_old_contacts(m, ZOE_NO_ID);
     holdings held = {m->contacts.first, m->contacts.next - m->contacts.first, m->touches.first,
                      m->touches.next - m->touches.first};
     t->holdings[index] = held;
@@ -119,8 +146,10 @@ static void make_for_body(contact_maker *m, uint32_t index, const solids *shared
 }
 
 /* Asks for what a later body will read from elsewhere in memory. */
-static void fetch_partners(const tick *t, uint32_t index) {
+ALWAYS_INLINE void fetch_partners(const tick *t, uint32_t index) {
     const body *b = &t->bodies[index];
+    prefetch_bytes(b, STREAM_AHEAD, CACHE_LINE);
+    __builtin_prefetch(b->touches);
     prefetch_bytes(b->contacts, 0, min_u(b->contact_count, 8) * sizeof(contact));
     for (uint32_t k = t->pairs.start[index]; k < t->pairs.start[index + 1]; k++) {
         prefetch_bytes(&t->bodies[t->pairs.order[k]], 0, 2 * (size_t)CACHE_LINE);
@@ -131,32 +160,14 @@ static void fetch_partners(const tick *t, uint32_t index) {
 static void make_for_bodies(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     narrow_phase *phase = job;
     const tick *t = phase->tick;
-    bool any_solids = t->draft->world->places[RESTING_SOLID] != NULL;
+    surroundings around;
     for (; first < end; first += RUN) {
         uint32_t count = min_u(end - first, RUN);
-        aabb bounds[RUN];
-        aabb all = aabb_empty();
-        for (uint32_t k = 0; any_solids && k < count; k++) {
-            bounds[k] = reach_bounds(t, first + k);
-            all = aabb_union(all, bounds[k]);
-        }
-        solids near;
-        gather_solids(t, &all, 0, SHARED_SOLIDS + 1, &near);
+        survey_run(t, first, count, &around);
         for (uint32_t k = 0; k < count; k++) {
             fetch_partners(t, min_u(first + k + 2, t->count - 1));
-            make_for_body(&phase->makers[worker], first + k,
-                          near.count <= SHARED_SOLIDS ? &near : NULL, &bounds[k]);
+            make_for_body(&phase->makers[worker], first + k, &around, &around.own[k]);
         }
-    }
-}
-
-static void clear_bodies(void *job, uint32_t first, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const tick *t = job;
-    for (uint32_t i = first; i < end; i++) {
-        atomic_init(&t->notes[i], 0);
-        atomic_init(&t->roots[i], i);
-        atomic_init(&t->weights[i], 0);
     }
 }
 
@@ -221,12 +232,8 @@ zoe_status zoe__make_contacts(tick *t) {
         .tick = t};
     phase.makers = ARENA_TAKE(&engine->scratch, contact_maker, engine->team.count);
     t->holdings = ARENA_TAKE(&engine->scratch, holdings, t->count);
-    t->notes = ARENA_TAKE(&engine->scratch, _Atomic uint16_t, t->count);
-    t->roots = ARENA_TAKE(&engine->scratch, atomic_uint, t->count);
-    t->weights = ARENA_TAKE(&engine->scratch, atomic_uint, t->count);
     if (engine->scratch.failed)
         return FAIL_MEMORY();
-    zoe__pmap(&engine->team, t->count, 16 * BODY_GRAIN, clear_bodies, t);
     if (!fill(&phase))
         return FAIL_MEMORY();
     zoe_world *world = t->draft->world;

@@ -1,6 +1,7 @@
 core_sources += files(
   'apply_edits.c',
   'backstop.c',
+  'bulk_edits.c',
   'clumps.c',
   'collect.c',
   'contact_events.c',
@@ -25,6 +26,8 @@ core_sources += files(
   'tick.c',
   'tumble.c',
   'wake.c',
+  'waves.c',
+  'write_routes.c',
 )
 
 kernel_sources += files(

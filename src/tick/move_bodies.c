@@ -7,104 +7,157 @@
 
 #define LEVEL_BLOW 2e-4F
 
+enum {
+    FETCH_AHEAD = 6
+};
+
+/* What a tick does to a body. The turn and the spin are as if its inertia had stayed as it was. */
+typedef struct motion {
+    quad shift, velocity, turn, spin;
+    const body_turn *jointed; /* If set, it holds the true ones. */
+} motion;
+
 /* Decaying values end at zero, and a zero has no sign. NaN passes, to be caught below. */
-static vec3 snapped(vec3 v) {
-    const float least = 1e-12F;
-    return v3(fabsf(v.x) < least ? 0 : v.x, fabsf(v.y) < least ? 0 : v.y,
-              fabsf(v.z) < least ? 0 : v.z);
+ALWAYS_INLINE quad snapped(quad v) {
+    return quad_where(~(quad_abs(v) < 1e-12F), quad_vector(v));
 }
 
-static bool is_in_range(const body *b) {
-    float sum = v3_dot(b->velocity, b->velocity) + v3_dot(b->spin, b->spin) +
-                quat_dot(b->rotation, b->rotation);
-    return fabs(b->position.x) <= ZOE_MAX_POSITION && fabs(b->position.y) <= ZOE_MAX_POSITION &&
-           fabs(b->position.z) <= ZOE_MAX_POSITION && sum < FLT_MAX;
+ALWAYS_INLINE bool is_in_range(const body *b, quad squares) {
+    return quad_bits(squares < FLT_MAX) == 15 && fabs(b->position.x) <= ZOE_MAX_POSITION &&
+           fabs(b->position.y) <= ZOE_MAX_POSITION && fabs(b->position.z) <= ZOE_MAX_POSITION;
 }
 
-ALWAYS_INLINE void turn_body(const tick *t, body *b, turning frozen, vec3 *shift) {
-    b->spin = frozen.spin;
-    if (v3_is_zero(frozen.turn) && !frozen.jointed)
-        return;
+/* Returns the new rotation, and makes the motion's spin the true one. */
+ALWAYS_INLINE quad turn_body(const tick *t, const body *b, motion *m) {
     const traits *kind = b->traits;
-    vec3 arm = body_center_arm(b);
-    if (frozen.jointed) {
-        b->rotation = quat_unit(quat_mul(frozen.jointed->turned, b->rotation));
-        b->spin = snapped(frozen.jointed->spin);
-    } else if (kind->round || !kind->pushed || body_locks(b, t->settings) & SPIN_LOCKS) {
-        b->rotation = quat_unit(quat_mul(quat_from_turn(frozen.turn), b->rotation));
+    quad old = quad_of_quat(&b->rotation);
+    if (!m->jointed && quad_is_zero(m->turn))
+        return old;
+    quad rotation;
+    if (m->jointed) {
+        rotation = quad_mended(quad_turn(quad_of_quat(&m->jointed->turned), old));
+        m->spin = snapped(load_quad(m->jointed, offsetof(body_turn, spin)));
+    } else if (kind->round || !kind->pushed || locks_of(t, b) & SPIN_LOCKS) {
+        rotation = quad_mended(quad_turn(quad_from_turn(m->turn), old));
     } else {
-        b->rotation = zoe__tumble(kind->shape, b->rotation, frozen, &b->spin);
+        quad spin = m->spin;
+        rotation = zoe__tumble(kind->shape, old, m->turn, &spin);
+        m->spin = quad_vector(spin);
     }
-    b->spin = v3_at_most(b->spin, ZOE_MAX_SPEED);
-    if (kind->off_center)
-        *shift = v3_add(*shift, v3_sub(arm, body_center_arm(b)));
+    m->spin = quad_at_most(m->spin, ZOE_MAX_SPEED);
+    if (kind->off_center) {
+        quad center = LOAD_VECTOR(kind->shape, center);
+        m->shift += quad_moved_by(old, center) - quad_moved_by(rotation, center);
+    }
+    return rotation;
 }
 
-ALWAYS_INLINE void move_body(const tick *t, uint32_t index, vec3 shift, vec3 velocity,
-                             turning frozen) {
+ALWAYS_INLINE void move_body(const tick *t, uint32_t index, motion m, bool constrained) {
     const body *old = &t->bodies[index];
     body *b = &t->draft->own[index];
-    vec3 old_velocity = old->velocity;
-    vec3 old_spin = old->spin;
+    m = (motion){snapped(m.shift), quad_at_most(snapped(m.velocity), ZOE_MAX_SPEED),
+                 snapped(m.turn), snapped(m.spin), m.jointed};
+    quad rotation = turn_body(t, old, &m);
     if (b != old)
         *b = *old;
-    shift = snapped(shift);
-    turn_body(t, b, (turning){snapped(frozen.turn), snapped(frozen.spin), frozen.jointed}, &shift);
-    b->position = dv3_add(b->position, shift);
-    b->velocity = v3_at_most(snapped(velocity), ZOE_MAX_SPEED);
-
-    bool constrained = t->ranks[index] != NO_INDEX;
-    if (t->settings->sleep && (!zoe__doze(t, b, shift, v3_sub(b->velocity, old_velocity),
-                                          v3_sub(b->spin, old_spin), constrained) ||
+    if (t->settings->sleep && (!doze(t, b, m.shift, m.velocity, m.spin, constrained) ||
                                has_note(t, index, NOTE_RESTLESS)))
         add_note(t, island_of(t, index), NOTE_RESTLESS);
-    if (!is_in_range(b)) {
+    b->position = dv3_add(old->position, quad_xyz(m.shift));
+    store_quad(b, offsetof(body, rotation), rotation);
+    b->velocity = quad_xyz(m.velocity);
+    b->spin = quad_xyz(m.spin);
+    b->next_force = b->next_torque = v3_all(0);
+
+    if (!is_in_range(b, m.velocity * m.velocity + m.spin * m.spin + rotation * rotation)) {
         add_note(t, index, NOTE_LOST);
         t->draft->any_lost = true;
     }
-    b->next_force = b->next_torque = v3_all(0);
+    /* Events are found from the old contacts, and from marks. */
+    if (old->marks || !old->traits->pushed)
+        add_note(t, index, NOTE_UNFINISHED);
+    else if (!has_note(t, index, NOTE_EVENTFUL | NOTE_LOST))
+        adopt_contacts(t, index, b);
 }
 
 /* Bouncing on a flat face is unstable: the spin that rounding leaves would grow a hundredfold at
- * each bounce. So a blow that all but fails to turn a body that was not turning leaves it so. */
-static bool is_level_blow(const body *b, vec3 velocity, vec3 spin) {
-    if (!v3_is_zero(b->spin) || !v3_is_zero(torque_on(b)))
-        return false;
-    return v3_length(spin) * b->traits->shape->reach <
-           LEVEL_BLOW * v3_length(v3_sub(velocity, b->velocity));
-}
-
-/* Nor does it put the body off its line by as little. */
-static vec3 in_line(vec3 velocity, vec3 old) {
-    vec3 line = v3_unit_or(old, v3_all(0));
-    vec3 along = v3_scale(line, v3_dot(velocity, line));
-    return v3_length(v3_sub(velocity, along)) < LEVEL_BLOW * v3_length(v3_sub(velocity, old))
-               ? along
-               : velocity;
-}
-
-void zoe__move_solved_body(const tick *t, uint32_t index, const body_frame *frame,
-                           const solver_body *solved, const body_turn *jointed) {
-    const mat3 root = {frame->axes[0].spin_root, frame->axes[1].spin_root,
-                       frame->axes[2].spin_root};
-    vec3 velocity = quad_xyz(solved->predicted.linear);
-    vec3 shift = quad_xyz(solved->moved.linear);
-    if (may_be_capped(t, index, frame->degree))
-        zoe__cap_pushes(t, index, &velocity, &shift);
-    turning frozen = {mat3_apply(&root, quad_xyz(solved->moved.angular)),
-                      mat3_apply(&root, quad_xyz(solved->predicted.angular)), jointed};
-    if (!jointed && is_level_blow(&t->bodies[index], velocity, frozen.spin)) {
-        frozen = (turning){0};
-        velocity = in_line(velocity, t->bodies[index].velocity);
-    }
-    const reach *r = &t->reach[index];
-    if (r->distance + r->swing + v3_length(shift) <= t->bodies[index].traits->shape->thickness) {
-        move_body(t, index, shift, velocity, frozen);
+ * each bounce. So a blow that all but fails to turn a body that was not turning leaves it so. Nor
+ * does it put the body off its line by as little. */
+ALWAYS_INLINE void level_blow(const body *b, motion *m) {
+    if (!quad_is_zero(quad_abs(LOAD_VECTOR(b, spin)) + quad_abs(torque_on(b))))
         return;
-    }
+    quad old = LOAD_VECTOR(b, velocity);
+    quad blow = (m->velocity - old) * LEVEL_BLOW;
+    quad rim = m->spin * b->traits->shape->reach;
+    float least = quad_dot(blow, blow);
+    if (!(quad_dot(rim, rim) < least))
+        return;
+    m->turn = m->spin = quad_all(0);
+    quad across = quad_cross(m->velocity, old);
+    float square = quad_dot(old, old);
+    if (quad_dot(across, across) < least * square)
+        m->velocity = old * (quad_dot(m->velocity, old) / square);
+}
+
+static void move_fast_body(const tick *t, uint32_t index, const motion *m, bool constrained) {
     const body old = t->bodies[index];
-    move_body(t, index, shift, velocity, frozen);
-    zoe__hold_in_front(t, index, &old, shift);
+    move_body(t, index, *m, constrained);
+    zoe__hold_in_front(t, index, &old, quad_xyz(m->shift));
+}
+
+/* For a body that has been through the substeps. */
+ALWAYS_INLINE void move_solved_body(const tick *t, uint32_t index, motion m, uint32_t degree) {
+    const body *b = &t->bodies[index];
+    if (needs_cap(t, index, degree > 1, m.velocity, m.shift)) {
+        quad capped[] = {m.velocity, m.shift};
+        zoe__cap_pushes(t, index, &capped[0], &capped[1]);
+        m.velocity = capped[0];
+        m.shift = capped[1];
+    }
+    if (!m.jointed)
+        level_blow(b, &m);
+    const reach *r = &t->reach[index];
+    float room = b->traits->thickness - reach_distance(r) - reach_swing(r);
+    if (quad_dot(m.shift, m.shift) <= room * fabsf(room) ||
+        (t->holdings[index].contact_count == 0 && t->settings->limit_radius == 0)) {
+        move_body(t, index, m, degree > 0);
+    } else {
+        const motion fast = m;
+        move_fast_body(t, index, &fast, degree > 0);
+    }
+}
+
+ALWAYS_INLINE motion motion_of(const body_frame *frame, const octet *velocity, const octet *moved) {
+    return (motion){moved->linear, velocity->linear, quad_apply(&frame->root, moved->angular),
+                    quad_apply(&frame->root, velocity->angular), NULL};
+}
+
+ALWAYS_INLINE void move_tile(const stage *s, const tile *of, bool light) {
+    const solver *plan = s->plan;
+    const tick *t = plan->tick;
+    uint32_t at = stage_index(s, of->first + 1);
+    for (uint32_t rank = of->first, end = of->end; rank < end; rank++, at++) {
+        uint32_t index = awake_index(plan, rank);
+        if (rank + FETCH_AHEAD < end) {
+            uint32_t later = awake_index(plan, rank + FETCH_AHEAD);
+            prefetch_bytes(&t->bodies[later], 0, sizeof(body));
+            prefetch_bytes(&t->draft->own[later], 0, sizeof(body));
+            __builtin_prefetch(&t->reach[later]);
+        }
+        motion m = light
+                       ? (motion){.shift = s->bodies[at].angular, .velocity = s->bodies[at].linear}
+                       : motion_of(&s->frames[at], &s->bodies[at], &s->drives[at].moved);
+        if (!light && has_note(t, index, NOTE_JOINTED))
+            m.jointed = &s->turns[at];
+        move_solved_body(t, index, m, rank_degree(plan, rank));
+    }
+}
+
+void zoe__move_tile(const stage *s, const tile *of) {
+    if (of->style == STYLE_LIGHT)
+        move_tile(s, of, true);
+    else
+        move_tile(s, of, false);
 }
 
 /* The substeps of a body in a medium, or under a torque. */
@@ -113,16 +166,17 @@ static void move_in_substeps(const tick *t, uint32_t index) {
     body_drive drive;
     body_frame frame;
     zoe__load_body(t, b, &drive, &frame);
-    const body_medium medium = zoe__medium_of(t, b);
+    const body_medium medium = b->traits->in_medium ? zoe__medium_of(t, b) : (body_medium){0};
+    const body_drag drag = zoe__drag_of(t, b->traits);
     const octet first = drive.velocity;
-    solver_body solved = {first, octet_zero()};
     for (uint32_t substep = 0; substep < t->settings->substeps; substep++)
-        merge_vectors(apply_friction(&drive, &medium, apply_gravity(&drive, &medium, octet_zero())),
-                      t->h, true, &drive, &solved);
+        merge_vectors(
+            apply_friction(&drive, &drag, &medium, apply_gravity(&drive, &medium, octet_zero())),
+            t->h, true, &drive);
     /* Taking the mean of each substep's two velocities puts the body on the true curve. */
-    solved.moved =
-        octet_sub(solved.moved, octet_scale(octet_sub(drive.velocity, first), 0.5F * t->h));
-    zoe__move_solved_body(t, index, &frame, &solved, NULL);
+    drive.moved =
+        octet_sub(drive.moved, octet_scale(octet_sub(drive.velocity, first), 0.5F * t->h));
+    move_solved_body(t, index, motion_of(&frame, &drive.velocity, &drive.moved), 0);
 }
 
 static void move_free_bodies(void *job, uint32_t first, uint32_t end, uint32_t worker) {
@@ -132,18 +186,23 @@ static void move_free_bodies(void *job, uint32_t first, uint32_t end, uint32_t w
         if (t->ranks[i] != NO_INDEX)
             continue;
         const body *b = &t->bodies[i];
-        if (b->traits->pushed && (b->traits->in_medium || !v3_is_zero(torque_on(b)))) {
+        prefetch_bytes(b, STREAM_AHEAD, sizeof *b);
+        prefetch_bytes(&t->draft->own[i], STREAM_AHEAD, sizeof *b);
+        if (b->traits->pushed &&
+            (b->traits->in_medium || b->traits->dragged || !quad_is_zero(torque_on(b)))) {
             move_in_substeps(t, i);
             continue;
         }
-        vec3 velocity = starting_velocity(t, b);
-        vec3 spin = starting_spin(t, b);
-        vec3 gained = v3_scale(acceleration_of(t, b), t->dt);
-        move_body(t, i, v3_scale(v3_step(velocity, gained, 0.5F), t->dt), v3_add(velocity, gained),
-                  (turning){v3_scale(spin, t->dt), spin, NULL});
+        quad velocity = starting_velocity(t, b);
+        quad spin = starting_spin(t, b);
+        quad gained = acceleration_of(t, b) * t->dt;
+        move_body(t, i,
+                  (motion){(velocity + gained * 0.5F) * t->dt, velocity + gained, spin * t->dt,
+                           spin, NULL},
+                  false);
     }
 }
 
 void zoe__move_free_bodies(tick *t) {
-    each_body(t, move_free_bodies, t);
+    zoe__pmap(&t->engine->team, t->count, 2 * BODY_GRAIN, move_free_bodies, t);
 }

@@ -8,6 +8,8 @@
 #define CALM_SPEED 0.05F
 
 typedef struct pairing {
+    quad offset, travel; /* Between the centres of mass. */
+    float speed;         /* The length of `travel`. */
     contact_maker *maker;
     reaching partner;
     zoe_body_id id;
@@ -15,18 +17,11 @@ typedef struct pairing {
     const contact *old; /* With this partner. */
     uint32_t old_count;
     uint64_t claimed;    /* Which of those have passed their impulses on. */
-    vec3 offset, travel; /* Between the centres of mass. */
     row_kind first_kind; /* Of a manifold with one point. */
     bool lively;
 } pairing;
 
-void zoe__pass_old_contacts(contact_maker *m, zoe_body_id partner) {
-    for (; m->old != m->old_end && m->old->partner < partner; m->old++)
-        if (m->old->flags & CONTACT_TOUCHING)
-            m->notes |= NOTE_EVENTFUL;
-}
-
-static void note_both(const pairing *p, uint16_t notes) {
+ALWAYS_INLINE void note_both(const pairing *p, uint16_t notes) {
     p->maker->notes |= notes;
     if (p->index != NO_INDEX)
         add_note(p->maker->tick, p->index, notes);
@@ -35,13 +30,14 @@ static void note_both(const pairing *p, uint16_t notes) {
 /* ---- Carrying impulses over */
 
 /* The same parts; or, since the triangle that names a patch of a mesh can change, a like normal. */
-static const contact *claim_old(pairing *p, const contact *c) {
+ALWAYS_INLINE const contact *claim_old(pairing *p, quad normal, uint32_t part,
+                                       uint32_t partner_part) {
     uint32_t best = NO_INDEX;
     float best_score = 0.9F;
     for (uint32_t i = 0; i < min_u(p->old_count, 64); i++) {
         const contact *old = &p->old[i];
-        bool same = old->part == c->part && old->partner_part == c->partner_part;
-        float score = v3_dot(old->normal, c->normal) + (same ? 0.9F : 0);
+        bool same = old->part == part && old->partner_part == partner_part;
+        float score = quad_dot(LOAD_VECTOR(old, normal), normal) + (same ? 0.9F : 0);
         if (score > best_score && !(p->claimed >> i & 1)) {
             best = i;
             best_score = score;
@@ -58,17 +54,19 @@ static void carry_impulses(contact *c, const contact *old, float nearness) {
     float left[MANIFOLD_POINTS];
     memcpy(left, old->impulses, sizeof left);
     uint32_t unmatched = 0;
+    uint32_t unmatched_count = 0;
     for (uint32_t k = 0; k < c->count; k++) {
         uint32_t match = NO_INDEX;
         float best = nearness * nearness;
         for (uint32_t j = 0; j < old->count; j++) {
-            vec3 apart = v3_sub(c->points[k].arm, old->points[j].arm);
-            float square = v3_dot(apart, apart);
+            quad apart = load_quad(&c->points[k], 0) - load_quad(&old->points[j], 0);
+            float square = quad_dot(apart, apart);
             match = square < best ? j : match;
             best = min_f(square, best);
         }
         if (match == NO_INDEX) {
             unmatched |= 1U << k;
+            unmatched_count++;
         } else {
             c->impulses[k] = left[match];
             left[match] = 0;
@@ -76,7 +74,7 @@ static void carry_impulses(contact *c, const contact *old, float nearness) {
     }
     if (unmatched == 0)
         return;
-    float share = (left[0] + left[1] + left[2] + left[3]) / (float)__builtin_popcount(unmatched);
+    float share = (left[0] + left[1] + left[2] + left[3]) / (float)unmatched_count;
     for (uint32_t k = 0; k < c->count; k++)
         if (unmatched >> k & 1)
             c->impulses[k] = share;
@@ -95,22 +93,24 @@ ALWAYS_INLINE contact *add_contact(pairing *p, uint32_t count) {
     return &m->tick->contacts[at];
 }
 
-ALWAYS_INLINE void judge_contact(pairing *p, contact *c, const contact *old, float least_gap) {
-    const tick *t = p->maker->tick;
-    bool struck = is_strike(p->maker, p->partner.reach, -v3_dot(p->travel, c->normal));
-    bool deep = least_gap < -EMBEDDED_DEPTH;
+/* Notes what a fast pair or a deep overlap means for its bodies. Returns the contact's flags. */
+ALWAYS_INLINE uint16_t judge_violence(const pairing *p, const contact *c, const contact *old,
+                                      bool deep) {
+    bool fast = is_fast_pair(p->maker, p->partner.reach);
+    bool struck = fast && is_closing(p->maker, -quad_dot(p->travel, LOAD_VECTOR(c, normal)));
     bool embedded = old ? old->flags & CONTACT_EMBEDDED : deep && !struck;
     /* Slow bodies that have been squeezed into each other would spring apart as violently. */
-    bool squeezed = deep && p->index != NO_INDEX &&
-                    fastest_of(p->maker, p->partner.reach) < STRIKE_SPEED * t->dt;
-    if (squeezed)
-        note_both(p, NOTE_EMBEDDED | NOTE_IN_CLUMP);
-    if (embedded)
-        note_both(p, NOTE_EMBEDDED | NOTE_IN_CLUMP | NOTE_LIVELY);
-    if (embedded && deep)
-        c->flags |= CONTACT_EMBEDDED;
-    if (struck)
-        note_both(p, NOTE_STRUCK);
+    bool squeezed = deep && p->index != NO_INDEX && !fast;
+    note_both(p, (embedded || squeezed ? NOTE_EMBEDDED | NOTE_IN_CLUMP : 0) |
+                     (embedded ? NOTE_LIVELY : 0) | (struck ? NOTE_STRUCK : 0));
+    return embedded && deep ? CONTACT_EMBEDDED : 0;
+}
+
+ALWAYS_INLINE void judge_contact(pairing *p, contact *c, const contact *old, float least_gap) {
+    const tick *t = p->maker->tick;
+    bool deep = least_gap < -EMBEDDED_DEPTH;
+    if (deep || is_fast_pair(p->maker, p->partner.reach) || (old && old->flags & CONTACT_EMBEDDED))
+        c->flags |= judge_violence(p, c, old, deep);
     /* A pair may start a tick at rest while it is still springing back from a blow. */
     bool springing =
         old ? fabsf(c->points[0].gap - old->points[0].gap) > CALM_SPEED * t->dt : least_gap < 0;
@@ -118,48 +118,66 @@ ALWAYS_INLINE void judge_contact(pairing *p, contact *c, const contact *old, flo
         p->maker->notes |= NOTE_LIVELY;
 }
 
-static float own_or(float part, float whole) {
+ALWAYS_INLINE float own_or(float part, float whole) {
     return part >= 0 ? part : whole;
 }
 
-ALWAYS_INLINE void add_manifold(pairing *p, const manifold *found) {
+/* What a contact takes from its manifold, besides the points. */
+typedef struct patch {
+    quad normal, offset;
+    uint32_t count, part_a, part_b;
+    surface surface_a, surface_b;
+} patch;
+
+/* Fills in a contact whose points are set. `b` is NULL for the limit. */
+ALWAYS_INLINE void finish_contact(pairing *p, contact *c, patch found, const body *b,
+                                  float least_gap) {
     const body *a = p->maker->owner.body;
-    const body *b = p->partner.body;
-    contact *c = add_contact(p, found->count);
-    if (!c)
-        return;
     const body_props *x = &a->traits->props;
     const body_props *y = b ? &b->traits->props : x;
+    float friction = b ? sqrtf(own_or(found.surface_a.friction, x->friction) *
+                               own_or(found.surface_b.friction, y->friction))
+                       : 0;
+    float restitution = max_f(own_or(found.surface_a.restitution, x->restitution),
+                              b ? own_or(found.surface_b.restitution, y->restitution) : 0);
+    const contact *old = claim_old(p, found.normal, found.part_a, found.part_b);
+    static const contact none;
+    const contact *carried =
+        old && !((a->marks | (b ? b->marks : 0)) & MARK_LIGHTENED) ? old : &none;
     c->partner = p->id;
-    c->part = found->part_a;
-    c->partner_part = found->part_b;
-    c->normal = found->normal;
-    c->count = (uint16_t)found->count;
-    c->offset = v3_step(p->offset, p->travel, found->time);
-    c->friction = b ? sqrtf(own_or(found->surface_a.friction, x->friction) *
-                            own_or(found->surface_b.friction, y->friction))
-                    : 0;
-    c->restitution = max_f(own_or(found->surface_a.restitution, x->restitution),
-                           b ? own_or(found->surface_b.restitution, y->restitution) : 0);
-    vec3 center = body_center_arm(a);
-    float least_gap = found->gaps[0];
-    for (uint32_t k = 0; k < found->count; k++) {
-        c->points[k] = (contact_point){v3_sub(found->points[k], center), found->gaps[k]};
-        least_gap = min_f(least_gap, found->gaps[k]);
-    }
-
-    const contact *old = p->old_count > 0 ? claim_old(p, c) : NULL;
+    c->part = found.part_a;
+    c->partner_part = found.part_b;
+    store_quad(c, offsetof(contact, normal), found.normal);
+    c->count = (uint16_t)found.count;
     c->flags = old ? old->flags & CONTACT_TOUCHING : 0;
-    bool carries = old && !((a->marks | (b ? b->marks : 0)) & MARK_LIGHTENED);
-    c->grip = carries ? old->grip : v3_all(0);
-    c->torque = carries ? old->torque : v3_all(0);
-    memset(c->impulses, 0, sizeof c->impulses);
-    if (carries && old->count == 1 && found->count == 1)
-        c->impulses[0] = old->impulses[0];
-    else if (carries)
+    store_quad(c, offsetof(contact, offset), quad_with(found.offset, friction));
+    store_quad(c, offsetof(contact, grip),
+               quad_with(load_quad(carried, offsetof(contact, grip)), restitution));
+    store_quad(c, offsetof(contact, torque), load_quad(carried, offsetof(contact, torque)));
+    bool alike = carried->count == 0 || (carried->count == 1 && found.count == 1);
+    store_quad(c, offsetof(contact, impulses), (quad){alike ? carried->impulses[0] : 0});
+    if (!alike)
         carry_impulses(
             c, old, 0.25F * min_f(a->traits->shape->reach, b ? b->traits->shape->reach : FLT_MAX));
     judge_contact(p, c, old, least_gap);
+}
+
+ALWAYS_INLINE contact *add_manifold(pairing *p, const manifold *found) {
+    contact *c = add_contact(p, found->count);
+    if (!c)
+        return NULL;
+    vec3 center = body_center_arm(p->maker->owner.body);
+    float least_gap = found->gaps[0];
+    for (uint32_t k = 0; k < found->count; k++) {
+        store_quad(&c->points[k], 0, quad_of(v3_sub(found->points[k], center), found->gaps[k]));
+        least_gap = min_f(least_gap, found->gaps[k]);
+    }
+    finish_contact(p, c,
+                   (patch){quad_of(found->normal, 0), p->offset + p->travel * found->time,
+                           found->count, found->part_a, found->part_b, found->surface_a,
+                           found->surface_b},
+                   p->partner.body, least_gap);
+    return c;
 }
 
 /* ---- Keeping a resting manifold
@@ -168,24 +186,20 @@ ALWAYS_INLINE void add_manifold(pairing *p, const manifold *found) {
  * follow every sway. Angular momentum is then conserved only to within the slip allowed. */
 
 static float slip_allowed(const body *a, const body *b) {
-    return min_f(0.02F * min_f(a->traits->shape->thickness, b->traits->shape->thickness), 0.01F);
+    return min_f(0.02F * min_f(a->traits->thickness, b->traits->thickness), 0.01F);
 }
 
 static void add_found(void *context, const manifold *found) {
     pairing *p = context;
-    slab *contacts = &p->maker->contacts;
-    uint32_t before = contacts->next - contacts->first;
-    add_manifold(p, found);
+    contact *c = add_manifold(p, found);
     const body *a = p->maker->owner.body;
     const body *b = p->partner.body;
-    if (contacts->next - contacts->first == before || !b || !a->traits->shape->flat ||
-        !b->traits->shape->flat)
+    if (!c || !b || !a->traits->shape->flat || !b->traits->shape->flat)
         return;
     /* Further apart than this, a float could not follow the gap. */
-    if (v3_largest(v3_abs(p->offset)) > 256 || found->time != 0 ||
-        v3_largest(v3_abs(p->travel)) > slip_allowed(a, b))
+    if (quad_largest(quad_abs(p->offset)) > 256 || found->time != 0 ||
+        quad_largest(quad_abs(p->travel)) > slip_allowed(a, b))
         return;
-    contact *c = &p->maker->tick->contacts[contacts->next - 1];
     c->flags |= CONTACT_KEPT;
     c->memo = (contact_memo){.rotation = a->rotation, .partner_rotation = b->rotation};
     for (uint32_t k = 0; k < c->count; k++)
@@ -193,36 +207,33 @@ static void add_found(void *context, const manifold *found) {
 }
 
 /* The turn from one rotation to another, with w positive. */
-static quat turn_between(quat from, quat to) {
-    quat q = quat_mul(to, quat_inverse(from));
-    return q.w < 0 ? (quat){-q.x, -q.y, -q.z, -q.w} : q;
+ALWAYS_INLINE quad turn_between(const quat *from, const quat *to) {
+    quad q = quad_turn(quad_of_quat(to), quad_inverse(quad_of_quat(from)));
+    return (quad)((quad_mask)q ^ ((quad_mask)QUAD_SHUFFLE(q, 3, 3, 3, 3) & INT32_MIN));
 }
 
-/* How far a turn moves a vector. */
-static vec3 moved_by(quat q, vec3 v) {
-    vec3 twice = v3_scale(v3_cross(quat_vector(q), v), 2);
-    return v3_step(v3_cross(quat_vector(q), twice), twice, q.w);
-}
-
-static bool keep_manifolds(pairing *p) {
+ALWAYS_INLINE bool keep_manifolds(pairing *p) {
     const reaching a = p->maker->owner;
     const reaching b = p->partner;
     if (p->old_count == 0 || !(p->old->flags & CONTACT_KEPT) ||
         (a.body->marks | b.body->marks) & MARK_DISTURBED)
         return false;
-    quat turn_a = turn_between(p->old->memo.rotation, a.body->rotation);
-    quat turn_b = turn_between(p->old->memo.partner_rotation, b.body->rotation);
-    const float two_degrees = 0.99985F; /* The cosine of half. */
-    if (turn_a.w < two_degrees || turn_b.w < two_degrees)
+    float allowed =
+        slip_allowed(a.body, b.body) - (p->speed + reach_swing(a.reach) + reach_swing(b.reach));
+    if (allowed < 0)
         return false;
-    vec3 shift = v3_sub(p->offset, p->old->offset);
-    vec3 arm = p->old->points[0].arm;
-    vec3 slip =
-        v3_sub(v3_add(shift, moved_by(turn_b, v3_sub(arm, p->old->offset))), moved_by(turn_a, arm));
-    float tilt = 2 * v3_length(v3_sub(quat_vector(turn_b), quat_vector(turn_a))) *
-                 min_f(a.body->traits->shape->reach, b.body->traits->shape->reach);
-    float coming = v3_length(p->travel) + a.reach->swing + b.reach->swing;
-    if (max_f(v3_length(slip), tilt) + coming > slip_allowed(a.body, b.body))
+    quad turn_a = turn_between(&p->old->memo.rotation, &a.body->rotation);
+    quad turn_b = turn_between(&p->old->memo.partner_rotation, &b.body->rotation);
+    const float two_degrees = 0.99985F; /* The cosine of half. */
+    if (quad_min(turn_a, turn_b)[3] < two_degrees)
+        return false;
+    quad offset = load_quad(p->old, offsetof(contact, offset));
+    quad shift = p->offset - offset;
+    quad arm = load_quad(p->old->points, 0);
+    quad slip = shift + quad_moved_by(turn_b, arm - offset) - quad_moved_by(turn_a, arm);
+    quad tilt =
+        (turn_b - turn_a) * (2 * min_f(a.body->traits->shape->reach, b.body->traits->shape->reach));
+    if (max_f(quad_dot(slip, slip), quad_dot(tilt, tilt)) > allowed * allowed)
         return false;
     for (uint32_t i = 1; i < p->old_count; i++)
         if (!(p->old[i].flags & CONTACT_KEPT))
@@ -234,13 +245,15 @@ static bool keep_manifolds(pairing *p) {
             break;
         *c = *old;
         c->flags &= (uint16_t)~CONTACT_EMBEDDED;
-        vec3 lift_a = moved_by(quat_inverse(turn_a), c->normal);
-        vec3 lift_b = moved_by(quat_inverse(turn_b), c->normal);
-        float common = v3_dot(shift, c->normal) - v3_dot(lift_b, c->offset);
+        quad normal = LOAD_VECTOR(old, normal);
+        quad lift_b = quad_moved_by(quad_inverse(turn_b), normal);
+        quad lift = lift_b - quad_moved_by(quad_inverse(turn_a), normal);
+        float common =
+            quad_sum(shift * normal - lift_b * load_quad(old, offsetof(contact, offset)));
         float least_gap = FLT_MAX;
-        for (uint32_t k = 0; k < c->count; k++) {
+        for (uint32_t k = 0; k < old->count; k++) {
             c->points[k].gap =
-                c->memo.gaps[k] + (common + v3_dot(v3_sub(lift_b, lift_a), c->points[k].arm));
+                old->memo.gaps[k] + (common + quad_dot(lift, load_quad(&old->points[k], 0)));
             least_gap = min_f(least_gap, c->points[k].gap);
         }
         judge_contact(p, c, old, least_gap);
@@ -259,7 +272,7 @@ static row_kind first_kind(const traits *a, const traits *b) {
 
 ALWAYS_INLINE void take_old_contacts(pairing *p, bool fresh) {
     contact_maker *m = p->maker;
-    zoe__pass_old_contacts(m, fresh ? p->id + 1 : p->id);
+    pass_old_contacts(m, fresh ? p->id + 1 : p->id);
     p->old = m->old;
     for (; m->old != m->old_end && m->old->partner == p->id; m->old++)
         p->old_count++;
@@ -272,24 +285,24 @@ ALWAYS_INLINE void note_unclaimed(const pairing *p) {
 }
 
 /* The commonest pair of all, when it is slow enough to need no sweep. False if it is not. */
-static bool meet_slow_spheres(pairing *p, float speed) {
+ALWAYS_INLINE bool meet_slow_spheres(pairing *p) {
     const reaching a = p->maker->owner;
-    float radius = a.body->traits->shape->radius;
-    float other_radius = p->partner.body->traits->shape->radius;
-    float distance = v3_length(p->offset);
+    float radius = a.body->traits->radius;
+    float other_radius = p->partner.body->traits->radius;
+    float distance = quad_length(p->offset);
     float gap = distance - radius - other_radius;
-    if (gap >= pair_margin(a, p->partner) + speed)
+    if (gap >= pair_margin(a, p->partner) + p->speed)
         return true;
-    if (speed > 0.25F * min_f(radius, other_radius) || distance < 1e-3F * radius ||
+    if (p->speed > 0.25F * min_f(radius, other_radius) || distance < 1e-3F * radius ||
         other_radius > 64 * radius)
         return false;
-    manifold found = {.normal = v3_scale(p->offset, 1 / distance),
-                      .count = 1,
-                      .gaps = {gap},
-                      .surface_a = {-1, -1},
-                      .surface_b = {-1, -1}};
-    found.points[0] = v3_scale(found.normal, radius + 0.5F * gap);
-    add_manifold(p, &found);
+    contact *c = add_contact(p, 1);
+    if (!c)
+        return true;
+    quad normal = p->offset * (1 / distance);
+    store_quad(c->points, 0, quad_with(normal * (radius + 0.5F * gap), gap));
+    finish_contact(p, c, (patch){normal, p->offset, 1, 0, 0, {-1, -1}, {-1, -1}}, p->partner.body,
+                   gap);
     return true;
 }
 
@@ -310,21 +323,23 @@ void zoe__make_pair_contacts(contact_maker *m, reaching partner, uint32_t index)
         .partner = partner,
         .id = b->id,
         .index = pushed ? index : NO_INDEX,
-        .offset = v3_add(dv3_sub(b->position, a->position),
-                         v3_sub(body_center_arm(b), body_center_arm(a))),
-        .travel = v3_sub(partner.reach->travel, m->owner.reach->travel),
+        .offset = origins_apart(m->owner, partner),
+        .travel = partner.reach->travel - m->owner.reach->travel,
         .first_kind = driving ? ROWS_FULL_1 : first_kind(a->traits, b->traits),
     };
-    float speed = v3_length(p.travel);
-    p.lively = speed + m->owner.reach->swing + partner.reach->swing > CALM_SPEED * m->tick->dt;
+    if (a->traits->off_center | b->traits->off_center)
+        p.offset += quad_of(v3_sub(body_center_arm(b), body_center_arm(a)), 0);
+    p.speed = quad_length(p.travel);
+    p.lively = p.speed + reach_swing(m->owner.reach) + reach_swing(partner.reach) >
+               CALM_SPEED * m->tick->dt;
     take_old_contacts(&p, b->marks & MARK_FRESH);
 
     uint32_t before = m->contacts.next - m->contacts.first;
-    bool spheres =
-        a->traits->shape->type == ZOE_SHAPE_SPHERE && b->traits->shape->type == ZOE_SHAPE_SPHERE;
-    if (!(spheres ? meet_slow_spheres(&p, speed) : keep_manifolds(&p))) {
+    if (!(a->traits->sphere & b->traits->sphere ? meet_slow_spheres(&p) : keep_manifolds(&p))) {
         shape_pair pair = pair_shapes(m->owner, partner);
-        zoe__find_manifolds(&pair, add_found, &p);
+        pairing searched = p; /* Only a copy escapes, so that `p` can stay in registers. */
+        zoe__find_manifolds(&pair, add_found, &searched);
+        p.claimed = searched.claimed;
     }
     note_unclaimed(&p);
     if (m->contacts.next - m->contacts.first == before)
@@ -342,19 +357,14 @@ void zoe__make_limit_contacts(contact_maker *m) {
     const reach *r = m->owner.reach;
     shape_pair pair = {.a = body_placed(a),
                        .b.position = settings->limit_center,
-                       .travel = v3_neg(r->travel),
-                       .margin = 2 * a->traits->margin + r->swing + v3_length(r->fall),
+                       .travel = quad_xyz(-r->travel),
+                       .margin = limit_margin(m->owner),
                        .tie = pair_tie(a->id, ZOE_LIMIT_ID)};
-    vec3 inward = without_locked(dv3_sub(settings->limit_center, a->position),
-                                 settings->planar ? ZOE_LOCK_Z : 0);
-    if (v3_length(inward) + a->traits->shape->extent + pair.margin + r->distance <
-        0.999F * settings->limit_radius)
-        return;
     pairing p = {.maker = m,
                  .id = ZOE_LIMIT_ID,
                  .index = NO_INDEX,
-                 .travel = pair.travel,
-                 .lively = r->distance + r->swing > CALM_SPEED * m->tick->dt,
+                 .travel = -r->travel,
+                 .lively = reach_distance(r) + reach_swing(r) > CALM_SPEED * m->tick->dt,
                  .first_kind = first_kind(a->traits, a->traits)};
     take_old_contacts(&p, false);
     zoe__find_limit_manifolds(&pair, settings->limit_radius, settings->planar, add_found, &p);

@@ -23,23 +23,33 @@ typedef struct contact_maker {
     uint32_t contact_total, touch_total;
 } contact_maker;
 
-static inline float fastest_of(const contact_maker *m, const reach *partner) {
-    return max_f(m->owner.reach->distance, partner ? partner->distance : 0);
+/* The awake partners that a body has yet to meet. One may repeat. */
+typedef struct candidates {
+    const uint32_t *next, *end;
+} candidates;
+
+/* One body strikes the other if both of these hold: it runs into it faster than being pushed out of
+ * an overlap could explain. `closing` is how much nearer they would come in this tick. */
+ALWAYS_INLINE bool is_fast_pair(const contact_maker *m, const reach *partner) {
+    return max_f(reach_distance(m->owner.reach), partner ? reach_distance(partner) : 0) >
+           STRIKE_SPEED * m->tick->dt;
 }
 
-/* Whether one body runs into the other faster than being pushed out of an overlap could explain.
- * `closing` is how much nearer they would come in this tick. */
-static inline bool is_strike(const contact_maker *m, const reach *partner, float closing) {
-    return closing > PUSH_SPEED / 3 * m->tick->dt &&
-           fastest_of(m, partner) > STRIKE_SPEED * m->tick->dt;
+ALWAYS_INLINE bool is_closing(const contact_maker *m, float closing) {
+    return closing > PUSH_SPEED / 3 * m->tick->dt;
 }
 
 /* `index` is the partner's if it is awake, else NO_INDEX. */
 void zoe__make_pair_contacts(contact_maker *m, reaching partner, uint32_t index);
-/* The same for two particles. */
-void zoe__make_touch(contact_maker *m, reaching partner, uint32_t index);
+/* The same for a particle and its next partners, while they are particles with ids under `below`.
+ */
+void zoe__make_touches(contact_maker *m, candidates *awake, zoe_body_id below);
 void zoe__make_limit_contacts(contact_maker *m);
 /* Passes over the old contacts with ids below `partner`, noting any that end. */
-void zoe__pass_old_contacts(contact_maker *m, zoe_body_id partner);
+ALWAYS_INLINE void pass_old_contacts(contact_maker *m, zoe_body_id partner) {
+    for (; m->old != m->old_end && m->old->partner < partner; m->old++)
+        if (m->old->flags & CONTACT_TOUCHING)
+            m->notes |= NOTE_EVENTFUL;
+}
 
 #endif

@@ -9,20 +9,25 @@ enum {
     NO_LEVEL = UINT16_MAX
 };
 
+/* What one worker has seen of the boxes. */
+typedef struct tally {
+    _Alignas(CACHE_LINE)
+        quad_bounds common; /* Inside out along an axis that has no point in all. */
+    uint32_t sizes[SIZE_BINS];
+} tally;
+
 typedef struct builder {
     const tick *tick;
     pair_grid *grid;
-    dvec3 origin;
-    aabb *bounds;
-    uint32_t *tags;
-    uint32_t *keys;                 /* First a size bin, then a bucket. */
-    uint32_t (*tallies)[SIZE_BINS]; /* For each worker. */
+    uint32_t axes[3]; /* The world's, for each of the grid's. */
+    uint32_t *keys;   /* First a size bin, then a bucket. */
+    tally *tallies;   /* For each worker. */
     uint16_t level_of[SIZE_BINS];
     const uint32_t *order;
 } builder;
 
-static uint32_t bin_of(aabb box) {
-    float size = v3_largest(v3_sub(box.max, box.min)) * 1.00001F;
+static uint32_t bin_of(quad_bounds box) {
+    float size = quad_largest(box.high - box.low) * 1.00001F;
     uint32_t bits = 0;
     memcpy(&bits, &size, sizeof bits);
     return min_u(max_u(bits >> BIN_SHIFT, FIRST_BIN) - FIRST_BIN, SIZE_BINS - 1);
@@ -35,40 +40,62 @@ static float top_of(uint32_t bin) {
     return size;
 }
 
-static void bound_bodies(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+static quad_bounds common_part(quad_bounds a, quad_bounds b) {
+    return (quad_bounds){quad_max(a.low, b.low), quad_min(a.high, b.high)};
+}
+
+static void measure_boxes(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     const builder *b = job;
-    const tick *t = b->tick;
+    const quad_bounds *boxes = b->tick->boxes;
+    tally *own = &b->tallies[worker];
+    quad_bounds common = own->common;
     for (uint32_t i = first; i < end; i++) {
-        aabb extent = t->reach[i].extent;
-        vec3 at = dv3_sub(t->bodies[i].position, b->origin);
-        /* Wider by more than rounding can cost either here or in extents_meet. */
-        vec3 slack =
-            v3_scale(v3_add(v3_abs(at), v3_max(v3_abs(extent.min), v3_abs(extent.max))), 0x1p-21F);
-        b->bounds[i] =
-            (aabb){v3_sub(v3_add(at, extent.min), slack), v3_add(v3_add(at, extent.max), slack)};
-        const traits *kind = t->bodies[i].traits;
-        b->tags[i] =
-            i << TAG_SHIFT | (kind->pushed ? 0 : TAG_PASSIVE) | (kind->sensor ? TAG_SENSOR : 0);
-        if (b->tallies) {
-            b->keys[i] = bin_of(b->bounds[i]);
-            b->tallies[worker][b->keys[i]]++;
-        }
+        own->sizes[b->keys[i] = bin_of(boxes[i])]++;
+        common = common_part(common, boxes[i]);
     }
+    own->common = common;
+}
+
+/* Leaves the sum in the first. */
+static bool take_tallies(builder *b) {
+    zoe_engine *engine = b->tick->engine;
+    uint32_t workers = workers_at_hand(&engine->team);
+    tally *sum = b->tallies = ARENA_TAKE(&engine->passing, tally, workers);
+    if (!sum)
+        return false;
+    for (uint32_t worker = 0; worker < workers; worker++)
+        b->tallies[worker] = (tally){.common = {quad_all(-FLT_MAX), quad_all(FLT_MAX)}};
+    zoe__pmap(&engine->team, b->grid->count, LIGHT_GRAIN, measure_boxes, b);
+    for (uint32_t worker = 1; worker < workers; worker++) {
+        sum->common = common_part(sum->common, b->tallies[worker].common);
+        for (uint32_t bin = 0; bin < SIZE_BINS; bin++)
+            sum->sizes[bin] += b->tallies[worker].sizes[bin];
+    }
+    return true;
+}
+
+static void choose_axes(builder *b) {
+    uint32_t flat = quad_bits(b->tallies->common.low <= b->tallies->common.high) & 7;
+    if (flat == 0)
+        return;
+    b->grid->axis_count = 2;
+    for (uint32_t axis = 0; axis < 3; axis++)
+        b->axes[axis] = ((uint32_t)__builtin_ctz(flat) + 1 + axis) % 3;
 }
 
 /* The top bin of a level round the commonest size. A few outsized bodies are left to another
  * level, since widening the cell for them would slow the search for all. */
-static uint32_t choose_top(const builder *b, const uint32_t *tally, uint32_t mode) {
+static uint32_t choose_top(const builder *b, const uint32_t *sizes, uint32_t mode) {
     uint32_t end = mode;
     uint32_t above = 0;
     for (; end < min_u(mode + OCTAVE + OCTAVE / 2, SIZE_BINS) && b->level_of[end] == NO_LEVEL;
          end++)
-        above += tally[end];
+        above += sizes[end];
     uint32_t top = mode;
-    for (uint32_t left = above - tally[mode]; left > above / 32;)
-        left -= tally[++top];
+    for (uint32_t left = above - sizes[mode]; left > above / 32;)
+        left -= sizes[++top];
     for (uint32_t bin = top; bin < min_u(top + 3, end); bin++)
-        mode = tally[bin] > 0 ? bin : mode;
+        mode = sizes[bin] > 0 ? bin : mode;
     return max_u(top, mode);
 }
 
@@ -90,38 +117,42 @@ static grid_level make_level(uint32_t top, uint32_t count, const grid_level *pre
 }
 
 static void choose_levels(builder *b, grid_level *levels) {
-    uint32_t *tally = b->tallies[0];
-    for (uint32_t worker = 1; worker < b->tick->engine->team.count; worker++)
-        for (uint32_t bin = 0; bin < SIZE_BINS; bin++)
-            tally[bin] += b->tallies[worker][bin];
+    uint32_t *sizes = b->tallies->sizes;
     memset(b->level_of, 0xFF, sizeof b->level_of);
     for (uint32_t left = b->grid->count; left > 0;) {
         uint32_t mode = 0;
         for (uint32_t bin = 1; bin < SIZE_BINS; bin++)
-            mode = tally[bin] > tally[mode] ? bin : mode;
+            mode = sizes[bin] > sizes[mode] ? bin : mode;
         uint32_t level = b->grid->level_count++;
-        uint32_t top = choose_top(b, tally, mode);
+        uint32_t top = choose_top(b, sizes, mode);
         uint32_t count = 0;
         for (uint32_t bin = top + 1;
              bin-- > 0 && top - bin < 2 * OCTAVE && b->level_of[bin] == NO_LEVEL;) {
             b->level_of[bin] = (uint16_t)level;
-            count += tally[bin];
-            tally[bin] = 0;
+            count += sizes[bin];
+            sizes[bin] = 0;
         }
         levels[level] = make_level(top, count, level > 0 ? &levels[level - 1] : NULL);
+        if (b->grid->axis_count == 2)
+            levels[level].stride_z = 0;
         left -= count;
     }
 }
 
+/* A box is widened in proportion to its distance from the origin. So its cell is within 2^21 of the
+ * origin's, and is not changed by more than that widening if it is found in floats. */
 static void find_buckets(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const builder *b = job;
+    const quad_bounds *boxes = b->tick->boxes;
+    const uint32_t axes[3] = {b->axes[0], b->axes[1], b->axes[2]};
     for (uint32_t i = first; i < end; i++) {
         const grid_level *level = &b->grid->levels[b->level_of[b->keys[i]]];
-        vec3 corner = b->bounds[i].min;
+        quad place = quad_vector(boxes[i].low) * (float)level->per_metre;
+        quad_mask cell = __builtin_convertvector(place, quad_mask);
+        cell += __builtin_convertvector(cell, quad) > place;
         b->keys[i] =
-            level->first_bucket + bucket_of(level, cell_of(level, corner.x),
-                                            cell_of(level, corner.y), cell_of(level, corner.z));
+            level->first_bucket + bucket_of(level, cell[axes[0]], cell[axes[1]], cell[axes[2]]);
     }
 }
 
@@ -129,29 +160,32 @@ static void fill_entries(void *job, uint32_t first, uint32_t end, uint32_t worke
     (void)worker;
     const builder *b = job;
     const pair_grid *grid = b->grid;
+    const quad_bounds *boxes = b->tick->boxes;
+    const uint32_t axes[3] = {b->axes[0], b->axes[1], b->axes[2]};
     for (uint32_t entry = first; entry < end; entry++) {
         uint32_t i = b->order ? b->order[entry] : entry;
-        aabb box = b->bounds[i];
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            grid->low[axis][entry] = v3_at(box.min, axis);
-            grid->high[axis][entry] = v3_at(box.max, axis);
+        UNROLL for (uint32_t axis = 0; axis < 3; axis++) {
+            grid->low[axis][entry] = boxes[i].low[axes[axis]];
+            grid->high[axis][entry] = boxes[i].high[axes[axis]];
         }
-        grid->tags[entry] = b->tags[i];
+        grid->tags[entry] = b->tick->tags[i];
         if (b->order)
             grid->buckets[entry] = b->keys[i];
     }
 }
 
 static bool sort_into_buckets(builder *b) {
-    grid_level *levels = ARENA_TAKE(&b->tick->engine->scratch, grid_level, SIZE_BINS);
-    if (!levels)
+    zoe_engine *engine = b->tick->engine;
+    grid_level *levels = ARENA_TAKE(&engine->passing, grid_level, SIZE_BINS);
+    if (!take_tallies(b))
         return false;
+    choose_axes(b);
     choose_levels(b, levels);
     b->grid->levels = levels;
-    each_body(b->tick, find_buckets, b);
+    zoe__pmap(&engine->team, b->grid->count, LIGHT_GRAIN, find_buckets, b);
     const grid_level *last = &levels[b->grid->level_count - 1];
     groups sorted;
-    if (!zoe__group_by(b->tick->engine, b->keys, b->grid->count,
+    if (!zoe__group_by(engine, &engine->passing, b->keys, b->grid->count,
                        last->first_bucket + last->bucket_mask + 1, &sorted))
         return false;
     b->grid->bucket_start = sorted.start;
@@ -159,40 +193,25 @@ static bool sort_into_buckets(builder *b) {
     return true;
 }
 
-/* Bounds are floats, so they are tightest near a body that moves. */
-static dvec3 choose_origin(const tick *t) {
-    for (uint32_t i = t->count / 2; i < t->count; i++)
-        if (t->bodies[i].traits->pushed)
-            return t->bodies[i].position;
-    return t->bodies[0].position;
-}
-
 bool zoe__build_pair_grid(const tick *t, bool hashed, pair_grid *grid) {
-    arena *scratch = &t->engine->scratch;
-    *grid = (pair_grid){.count = t->count};
-    builder b = {.tick = t, .grid = grid, .origin = choose_origin(t)};
+    arena *scratch = &t->engine->passing;
+    *grid = (pair_grid){.count = t->count, .axis_count = 3};
+    builder b = {.tick = t, .grid = grid, .axes = {0, 1, 2}};
     for (uint32_t axis = 0; axis < 3; axis++) {
         grid->low[axis] = ARENA_TAKE(scratch, float, t->count + SCAN_PADDING);
         grid->high[axis] = ARENA_TAKE(scratch, float, t->count + SCAN_PADDING);
     }
     grid->tags = ARENA_TAKE(scratch, uint32_t, t->count);
     grid->buckets = ARENA_TAKE(scratch, uint32_t, t->count);
-    b.bounds = ARENA_TAKE(scratch, aabb, t->count);
     b.keys = ARENA_TAKE(scratch, uint32_t, t->count);
-    b.tags = ARENA_TAKE(scratch, uint32_t, t->count);
-    if (hashed)
-        b.tallies = zoe__arena_take(scratch, t->engine->team.count, sizeof *b.tallies);
     if (scratch->failed)
         return false;
-    if (b.tallies)
-        memset(b.tallies, 0, t->engine->team.count * sizeof *b.tallies);
     for (uint32_t axis = 0; axis < 3; axis++) {
         memset(grid->low[axis] + t->count, 0, SCAN_PADDING * sizeof(float));
         memset(grid->high[axis] + t->count, 0, SCAN_PADDING * sizeof(float));
     }
-    each_body(t, bound_bodies, &b);
     if (hashed && !sort_into_buckets(&b))
         return false;
-    each_body(t, fill_entries, &b);
+    zoe__pmap(&t->engine->team, t->count, LIGHT_GRAIN, fill_entries, &b);
     return true;
 }

@@ -3,7 +3,10 @@
  * Bodies of like size share a level, whose cell is as wide as the largest of them, so each has
  * one cell, that of its lowest corner, and meets only bodies in the cells next to it. A bucket's
  * number is linear in the cell's coordinates. So cells that are neighbours along x are one run of
- * entries, and a pass over the entries reads five streams in order. */
+ * entries, and a pass over the entries reads five streams in order.
+ *
+ * Where all the bodies overlap along some axis, as in a planar world or on a floor, the grid leaves
+ * that axis out, and the streams are two. */
 #ifndef ZOE_TICK_PAIR_GRID_H
 #define ZOE_TICK_PAIR_GRID_H
 
@@ -14,7 +17,7 @@ enum {
     TAG_SENSOR = 2,
     TAG_SHIFT = 2,
     SCAN_PADDING = 16,
-    PAIR_BATCH = 512
+    PAIR_BATCH = 2048
 };
 
 typedef struct grid_level {
@@ -27,6 +30,7 @@ typedef struct grid_level {
 
 typedef struct pair_grid {
     uint32_t count;
+    uint32_t axis_count; /* 2 or 3. The grid's x, y and z are the world's in some order. */
     /* By entry, with SCAN_PADDING more at the end. Bounds are relative to one of the bodies. */
     float *low[3], *high[3];
     uint32_t *tags; /* The body's index, shifted, and TAG_ bits. */

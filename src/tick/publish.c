@@ -3,6 +3,7 @@
 #include "tick/apply_edits.h"
 #include "tick/collect.h"
 #include "tick/joint_links.h"
+#include "tick/move_bodies.h"
 #include "tick/sleep.h"
 
 typedef struct review {
@@ -10,25 +11,23 @@ typedef struct review {
     atomic_bool any_resting;
 } review;
 
-static void adopt_contacts(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+/* Finishes the bodies that were left as they were for the sake of events. */
+static void review_bodies(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     review *r = job;
     const tick *t = r->tick;
-
     bool resting = false;
     for (uint32_t i = first; i < end; i++) {
+        uint16_t notes = notes_of(t, i);
+        resting |= t->settings->sleep && !(notes & NOTE_RESTLESS) && island_of(t, i) == i;
+        if (!(notes & (NOTE_UNFINISHED | NOTE_EVENTFUL)))
+            continue;
         body *b = &t->draft->own[i];
-        holdings held = t->holdings[i];
-        resting |= comes_to_rest(t, i);
+        resting |= body_is_static(b);
         b->marks = b->marks & MARK_TARGETED ? MARK_ARRIVED : 0;
-        if (has_note(t, i, NOTE_LOST))
-            continue; /* It keeps its old contacts, whose end is to be reported. */
-        b->contacts = t->contacts + held.first_contact;
-        b->contact_count = held.contact_count;
-        b->touches = t->touches + held.first_touch;
-        b->touch_count = held.touch_count;
+        if (!(notes & NOTE_LOST)) /* Or it keeps its old contacts, whose end is to be reported. */
+            adopt_contacts(t, i, b);
     }
-
     if (resting)
         r->any_resting = true;
 }
@@ -84,7 +83,7 @@ zoe_status zoe__publish(tick *t) {
     update_overlaps(t);
 
     review r = {.tick = t};
-    zoe__pmap(&t->engine->team, t->count, 4 * BODY_GRAIN, adopt_contacts, &r);
+    zoe__pmap(&t->engine->team, t->count, LIGHT_GRAIN, review_bodies, &r);
     d->bodies = d->own;
     if (d->any_lost)
         remove_lost(t);

@@ -1,7 +1,6 @@
 #include "tick/sleep.h"
 
-#define SLEEP_SPEED 0.03F  /* m/s, at a body's rim; or its own size a second, if less. */
-#define SLEEP_SECONDS 0.5F /* For which it must be slower than that. */
+#define SLEEP_SECONDS 0.5F /* For which a body must be slower than SLEEP_SPEED. */
 #define SLEEP_TICKS 28 /* Or longer: a landing takes ticks to die down and show a gentle push. */
 #define LEAST_ACCELERATION 5e-4F /* m/s^2. Below this a steady change counts as none. */
 #define STEADY_SECONDS 0.25F
@@ -16,13 +15,11 @@ static bool accelerates_steadily(const tick *t, body *b, float change) {
     return b->trend_time >= STEADY_SECONDS;
 }
 
-bool zoe__doze(const tick *t, body *b, vec3 shift, vec3 speed_change, vec3 spin_change,
-               bool constrained) {
+bool zoe__doze_slowly(const tick *t, body *b, float square, quad velocity, quad spin,
+                      bool constrained) {
     const traits *kind = b->traits;
     float size = min_f(kind->shape->reach, ZOE_MAX_SIZE);
-    /* A body that is pushed out of an overlap moves without keeping the speed. */
-    float square = max_f(v3_dot(b->velocity, b->velocity), v3_dot(shift, shift) / (t->dt * t->dt));
-    float speed = sqrtf(square) + size * v3_length(b->spin);
+    float speed = sqrtf(square) + size * quad_length(spin);
     /* With nothing to slow it, a body coasts for ever, however slowly. */
     bool slowed =
         kind->pushed && (constrained || (kind->props.drag > 0 && v3_is_zero(t->settings->wind)));
@@ -33,12 +30,14 @@ bool zoe__doze(const tick *t, body *b, vec3 shift, vec3 speed_change, vec3 spin_
     }
     float wait = max_f(SLEEP_SECONDS, SLEEP_TICKS * t->dt);
     b->rest_time = min_f(b->rest_time + t->dt, wait);
-    float change = v3_length(speed_change) + size * v3_length(spin_change);
+    quad speed_change = velocity - LOAD_VECTOR(b, velocity);
+    quad spin_change = spin - LOAD_VECTOR(b, spin);
+    float change = quad_length(speed_change) + size * quad_length(spin_change);
     /* Rounding can flip a velocity to and fro by one amount, so a change is given a sign, along a
      * line that no likely push is square to. */
-    bool back = v3_dot(v3_step(speed_change, spin_change, size), v3(1, 0.618F, 0.271F)) < 0;
+    bool back = quad_dot(speed_change + spin_change * size, (quad){1, 0.618F, 0.271F, 0}) < 0;
     bool pushed_on = accelerates_steadily(t, b, back ? -change : change);
-    bool held = constrained || v3_is_zero(acceleration_of(t, b));
+    bool held = constrained || quad_is_zero(acceleration_of(t, b));
     return b->rest_time >= wait && held && !pushed_on;
 }
 

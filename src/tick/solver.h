@@ -56,50 +56,53 @@ typedef enum row_kind {
 /* In the solver, spins and angular impulses are scaled by the square root of inertia (see
  * zoe__body_spin_root), and inertia is held for the tick. */
 
-/* What collide reads of a body: one cache line. */
-typedef struct solver_body {
-    octet predicted; /* Velocity. While impacts settle, linear[3] counts the contacts that push. */
-    octet moved;     /* Since the tick began. */
-} solver_body;
-
-/* What joints read of a body besides. */
+/* What joints read of a body: one cache line. */
 typedef struct body_turn {
-    _Alignas(32) quat turned; /* Since the tick began. */
-    vec3 spin;                /* As predicted; not scaled, and for the inertia as it now is. */
-    float tumbles;            /* 1 if its inertia turns with it. */
+    _Alignas(CACHE_LINE) quat turned; /* Since the tick began. */
+    vec3 spin;            /* As predicted; not scaled, and for the inertia as it now is. */
+    float tumbles;        /* 1 if its inertia turns with it. */
+    quad velocity, moved; /* As predicted, and since the tick began. */
 } body_turn;
 
 /* What only the per-body passes read. */
 typedef struct body_drive {
     octet velocity;
-    octet gravity; /* With forces and torques: the change in one substep. */
+    octet moved;   /* Since the tick began. */
+    octet gravity; /* With forces, torques and the wind's push: the change in one substep. */
     octet gain;    /* From a summed delta to a change of velocity. */
 } body_drive;
 
-/* The medium's effect in one substep. */
+/* Linear drag over one substep. In each half, [0] is what is kept of a change that is made
+ * steadily over the substep, and [1], negative, is what is lost of the velocity. */
+typedef octet body_drag;
+
+/* What few bodies need. */
 typedef struct body_medium {
     vec3 wind;
     float quadratic;
-    float kept, spin_kept; /* Of a change that is made steadily over the substep. */
-    float lost, spin_lost; /* Of the velocity relative to the wind; negative. */
-    vec3 fall;             /* The extra gravity while moving along `down`. */
+    vec3 fall; /* The extra gravity while moving along `down`. */
     vec3 down;
-    bool falls;
+    bool falls, particle;
 } body_medium;
 
-/* A drive and a medium in a third of the room, for a tile of particles under linear drag. */
+/* A drive and a drag in a third of the room, for a particle with no use for a body_medium. */
 typedef struct light_drive {
-    quad velocity, gravity;
-    quad gain; /* [3] is `kept`. */
-    quad wind; /* [3] is `lost`. */
+    quad velocity;
+    quad gravity; /* [3] is what drag keeps... */
+    quad gain;    /* ...and [3] what it loses. */
 } light_drive;
+
+/* The least that serves all of a tile's bodies. Each gives the same bits as the ones above it. */
+typedef enum tile_style {
+    STYLE_LIGHT, /* Only a light_drive. */
+    STYLE_PLAIN,
+    STYLE_DRAGGED, /* A body_drag too... */
+    STYLE_FULL     /* ...and a body_medium. */
+} tile_style;
 
 /* What setting up rows reads of a body, four floats at a time. */
 typedef struct body_frame {
-    struct {
-        vec3 spin_root;     /* A row of it. */
-        float inverse_mass; /* Along one axis. */
-    } axes[3];
+    quad_matrix root; /* The rows of the spin root, each with the inverse mass along one axis. */
     float inverse_mass;
     float degree; /* The constraints on it. */
     float pull;   /* The size of its acceleration. */
@@ -117,18 +120,27 @@ typedef struct delta_pair {
     octet a, b;
 } delta_pair;
 
-/* A touch moves no spin, so its two slots are quads, packed into the first half of the room that
- * its tile's touch lanes have. Its edge holds this bit and the number of that half-lane. */
+/* A slot is named by its offset in units of this many bytes, the most that an address can scale an
+ * index by. A touch moves no spin, so its slots are quads: a batch's owners', then its partners'.
+ */
+#define SLOT_UNIT 8U
+#define QUAD_UNITS ((uint32_t)sizeof(quad) / SLOT_UNIT)
 #define TOUCH_EDGE 0x80000000U
+
+static inline uint32_t lane_slot_units(uint32_t kind) {
+    return (kind == ROWS_TOUCH ? 2 * sizeof(quad) : sizeof(delta_pair)) / SLOT_UNIT;
+}
 
 typedef struct tile {
     uint32_t first, end;        /* Ranks. */
     uint32_t counts[ROW_KINDS]; /* Constraints. */
-    uint32_t first_edge, first_lane;
-    uint32_t first_incoming; /* The lowest edge that acts on its bodies; set with the routes. */
-    size_t first_row;        /* Bytes. */
-    bool lively, in_medium, jointed;
-    bool light; /* Its drives are light_drive. */
+    uint32_t first_edge, first_lane, first_slot;
+    /* The furthest tiles that its constraints act on, and whose constraints act on its bodies. The
+     * second is set with the routes. */
+    uint32_t highest_partner, lowest_owner;
+    size_t first_row; /* Bytes. */
+    tile_style style;
+    bool lively, jointed;
 } tile;
 
 typedef struct solver {
@@ -138,7 +150,7 @@ typedef struct solver {
     lane *lanes;
     /* An edge is a constraint, numbered by its owner's rank. */
     uint32_t *own_edges;     /* By rank: the first. */
-    uint32_t *edge_lanes;    /* By edge; see TOUCH_EDGE. */
+    uint32_t *edge_slots;    /* By edge: the owner's, with TOUCH_EDGE for a touch. */
     uint32_t *edge_partners; /* By edge: a rank, or NO_INDEX. */
     bool *edge_is_joint;     /* By edge; NULL if no joint is awake. */
     groups incoming;         /* By rank: edges that other bodies own. */
@@ -149,8 +161,12 @@ typedef struct solver {
 typedef struct stage {
     const solver *plan;
     const tile *origin;
-    solver_body *bodies;
+    /* All that contacts and touches read of a body: its predicted velocity. While impacts settle,
+     * linear[3] counts the contacts that push. A particle has no spin, and that half holds how
+     * far it has moved since the tick began. */
+    octet *bodies;
     body_drive *drives;
+    body_drag *drags;
     body_medium *media;
     body_frame *frames;
     float *joint_degrees; /* As a frame's degree, but as joints count it. */
@@ -158,6 +174,7 @@ typedef struct stage {
     delta_pair *deltas;
     uint32_t *routes;
     char *rows;
+    uint32_t settle_passes;
     bool streaming; /* It is too large for a core's own cache. */
 } stage;
 
@@ -181,6 +198,10 @@ static inline size_t route_offset(const solver *plan, const tile *of) {
            2 * (size_t)of->first;
 }
 
+static inline uint32_t stage_slot(const stage *s, uint32_t slot) {
+    return slot - s->origin->first_slot + sizeof(delta_pair) / SLOT_UNIT;
+}
+
 static inline light_drive *light_drives(const stage *s, const tile *of) {
     return (light_drive *)&s->drives[stage_index(s, of->first + 1)];
 }
@@ -189,6 +210,15 @@ static inline light_drive *light_drives(const stage *s, const tile *of) {
  * the same for their touches' quad slots. */
 static inline uint32_t *tile_routes(const stage *s, const tile *of) {
     return s->routes + (route_offset(s->plan, of) - route_offset(s->plan, s->origin));
+}
+
+/* The last open tile whose field at `offset`, which rises from tile to tile, is at most `value`. */
+static inline uint32_t last_tile_by(const solver *plan, size_t offset, uint32_t value) {
+    uint32_t low = 0;
+    for (uint32_t left = plan->tiling.open_count; left > 1; left -= left / 2)
+        if (*(const uint32_t *)((const char *)&plan->tiles[low + left / 2] + offset) <= value)
+            low += left / 2;
+    return low;
 }
 
 /* How many of a body's constraints are joints. */

@@ -37,6 +37,9 @@ void zoe__tick_start(tick *t, draft *d) {
         .settings = settings,
         .dt = (float)(1 / settings->tick_rate),
         .h = (float)(1 / (settings->tick_rate * settings->substeps)),
+        .gravity = quad_of(settings->gravity, 0),
+        .wind = quad_of(settings->wind, 0),
+        .locks = settings->planar ? PLANAR_LOCKS : 0,
         .bodies = d->bodies,
         .count = d->count,
     };

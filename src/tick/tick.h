@@ -6,32 +6,41 @@
 #include "base/sort.h"
 #include "world/draft.h"
 
-/* Bodies in one item of a parallel pass. */
+/* Bodies in one item of a parallel pass, and of one that does little for each. */
 enum {
-    BODY_GRAIN = 256
+    BODY_GRAIN = 256,
+    LIGHT_GRAIN = 1024
 };
 
 /* Where a body may get to in this tick. */
 typedef struct reach {
-    aabb extent;    /* Relative to its origin. */
-    vec3 travel;    /* Of its centre of mass, at its present velocity. */
-    float swing;    /* What its spin may add to that. */
-    vec3 fall;      /* What its acceleration adds. */
-    float distance; /* The length of `travel`. */
+    quad_bounds extent; /* Relative to its origin. */
+    quad travel;        /* Of its centre of mass, at its present velocity. [3] is its length. */
+    quad fall;          /* What its acceleration adds. [3] is the most that its spin may add. */
 } reach;
+
+static inline float reach_distance(const reach *r) {
+    return r->travel[3];
+}
+static inline float reach_swing(const reach *r) {
+    return r->fall[3];
+}
 
 /* What a tick learns about a body. Several workers may set these, but none clears one. */
 enum body_note {
-    NOTE_LIVELY = 1,     /* One of its contacts is not at rest. On a root: one of the island's. */
-    NOTE_EMBEDDED = 2,   /* It is being pushed out of a deep overlap. */
-    NOTE_STRUCK = 4,     /* Something is running into it. */
-    NOTE_EVENTFUL = 8,   /* Its contacts may have raised events. */
-    NOTE_RESTLESS = 16,  /* It may not sleep. On a root: the island may not. */
-    NOTE_IN_MEDIUM = 32, /* As its traits say. */
-    NOTE_IN_CLUMP = 64,  /* It is embedded, or a partner is. */
-    NOTE_LIGHT = 128,    /* A particle with no quadratic drag and no fall multiplier. */
-    NOTE_LOST = 256,     /* It has left the supported range. */
-    NOTE_JOINTED = 512   /* It has a joint, and so turns in every substep. */
+    NOTE_LIVELY = 1,    /* One of its contacts is not at rest. On a root: one of the island's. */
+    NOTE_EMBEDDED = 2,  /* It is being pushed out of a deep overlap. */
+    NOTE_STRUCK = 4,    /* Something is running into it. */
+    NOTE_EVENTFUL = 8,  /* Its contacts may have raised events. */
+    NOTE_RESTLESS = 16, /* It may not sleep. On a root: the island may not. */
+    NOTE_IN_CLUMP = 32, /* It is embedded, or a partner is. */
+    NOTE_LOST = 64,     /* It has left the supported range. */
+    NOTE_JOINTED = 128, /* It has a joint, and so turns in every substep. */
+    /* These are as its traits say. */
+    NOTE_DRAGGED = 256,
+    NOTE_IN_MEDIUM = 512,
+    NOTE_PARTICLE = 1024,
+    NOTE_UNFINISHED = 2048 /* It has moved, but publishing has more to do to it. */
 };
 
 /* The contacts and touches that a body owns, as ranges of the new world's arrays. */
@@ -49,8 +58,7 @@ typedef struct contact_link {
 
 /* The same for a touch. */
 typedef struct touch_link {
-    vec3 offset;
-    float radii;
+    quad offset; /* [3] is the sum of the radii. */
 } touch_link;
 
 typedef struct tick {
@@ -60,11 +68,18 @@ typedef struct tick {
     const zoe_settings *settings;
     float dt; /* The tick, in seconds. */
     float h;  /* The substep. */
+    quad gravity, wind;
+    uint32_t locks; /* That bind every body. */
     const body *bodies;
     uint32_t count;
 
     /* From find pairs. */
     reach *reach;
+    _Atomic uint16_t *notes;
+    atomic_uint *roots;   /* A forest of islands, in which each root is the lowest index. */
+    atomic_uint *weights; /* Zeroed, for weighing the islands. */
+    quad_bounds *boxes;   /* The same extents about one origin, until the pairs are found. */
+    uint32_t *tags;       /* For those: see pair_grid.h. */
     atomic_bool awake_sensors;
     groups pairs; /* Each body's group is its partners' indices, in order; one may repeat. */
 
@@ -81,20 +96,21 @@ typedef struct tick {
     touch *touches;
     contact_link *links;     /* By contact. */
     touch_link *touch_links; /* By touch. */
-    _Atomic uint16_t *notes;
-    atomic_uint *roots;   /* A forest of islands, in which each root is the lowest index. */
-    atomic_uint *weights; /* Zeroed, for weighing the islands. */
 
     /* From route deltas: a body's place in the solver, or NO_INDEX if nothing constrains it. */
     uint32_t *ranks;
 } tick;
 
+static inline uint16_t notes_of(const tick *t, uint32_t index) {
+    return atomic_load_explicit(&t->notes[index], memory_order_relaxed);
+}
+
 static inline bool has_note(const tick *t, uint32_t index, uint16_t notes) {
-    return (atomic_load_explicit(&t->notes[index], memory_order_relaxed) & notes) != 0;
+    return (notes_of(t, index) & notes) != 0;
 }
 
 static inline void add_note(const tick *t, uint32_t index, uint16_t notes) {
-    if (notes & ~atomic_load_explicit(&t->notes[index], memory_order_relaxed))
+    if (notes & ~notes_of(t, index))
         atomic_fetch_or_explicit(&t->notes[index], notes, memory_order_relaxed);
 }
 
@@ -116,28 +132,30 @@ static inline const body *tick_body(const tick *t, zoe_body_id id) {
     return record ? &record->body : NULL;
 }
 
-/* A body's velocity and spin as the tick starts. */
-static inline vec3 starting_velocity(const tick *t, const body *b) {
-    return b->marks & MARK_ARRIVED ? v3_all(0)
-                                   : without_locked(b->velocity, body_locks(b, t->settings));
+ALWAYS_INLINE uint32_t locks_of(const tick *t, const body *b) {
+    return b->traits->props.locks | t->locks;
 }
 
-static inline vec3 starting_spin(const tick *t, const body *b) {
-    return b->marks & MARK_ARRIVED ? v3_all(0)
-                                   : without_locked(b->spin, body_locks(b, t->settings) >> 3);
+/* A body's velocity and spin as the tick starts. */
+ALWAYS_INLINE quad starting_velocity(const tick *t, const body *b) {
+    return free_part(load_quad(b, offsetof(body, velocity)),
+                     b->marks & MARK_ARRIVED ? LINEAR_LOCKS : locks_of(t, b));
+}
+
+ALWAYS_INLINE quad starting_spin(const tick *t, const body *b) {
+    return free_part(load_quad(b, offsetof(body, spin)),
+                     b->marks & MARK_ARRIVED ? LINEAR_LOCKS : locks_of(t, b) >> 3);
 }
 
 /* From gravity and forces. */
-static inline vec3 acceleration_of(const tick *t, const body *b) {
-    if (!b->traits->pushed)
-        return v3_all(0);
-    vec3 weight = v3_scale(t->settings->gravity, b->traits->props.gravity_scale);
-    vec3 sum = v3_step(weight, v3_add(b->force, b->next_force), b->traits->inverse_mass);
-    return without_locked(sum, body_locks(b, t->settings));
+ALWAYS_INLINE quad acceleration_of(const tick *t, const body *b) {
+    quad force = load_quad(b, offsetof(body, force)) + load_quad(b, offsetof(body, next_force));
+    return free_part(t->gravity * b->traits->weight + force * b->traits->inverse_mass,
+                     locks_of(t, b));
 }
 
-static inline vec3 torque_on(const body *b) {
-    return v3_add(b->traits->props.torque, b->next_torque);
+ALWAYS_INLINE quad torque_on(const body *b) {
+    return LOAD_VECTOR(&b->traits->props, torque) + LOAD_VECTOR(b, next_torque);
 }
 
 /* The phases, in order. */

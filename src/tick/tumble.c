@@ -12,29 +12,29 @@ enum {
 };
 
 /* `momentum` is in the body's frame, and times the step. */
-static void turn_about(vec3 rates, quat *turned, vec3 *momentum) {
-    if (v3_is_zero(rates))
+ALWAYS_INLINE void turn_about(quad rates, quad *turned, quad *momentum) {
+    if (quad_is_zero(rates))
         return;
-    quat step = quat_from_turn(v3_mul(rates, *momentum));
-    *turned = quat_mul(*turned, step);
-    *momentum = quat_unrotate(step, *momentum);
+    quad step = quad_from_turn(rates * *momentum);
+    *turned = quad_turn(*turned, step);
+    *momentum = quad_rotate(quad_inverse(step), *momentum);
 }
 
-static quat free_turn(vec3 turn, vec3 moments, vec3 inverse) {
-    float size = v3_largest(v3_abs(turn));
+ALWAYS_INLINE quad free_turn(quad turn, quad moments, quad inverse) {
+    float size = quad_largest(quad_abs(turn));
     if (size < 1e-3F)
-        return quat_from_turn(turn);
+        return quad_from_turn(turn);
     uint32_t steps =
         size < LARGEST_STEP * MOST_STEPS ? 1 + (uint32_t)(size / LARGEST_STEP) : MOST_STEPS;
     float middle =
-        max_f(min_f(inverse.x, inverse.y), min_f(max_f(inverse.x, inverse.y), inverse.z));
-    vec3 excess = v3_sub(inverse, v3_all(middle));
+        max_f(min_f(inverse[0], inverse[1]), min_f(max_f(inverse[0], inverse[1]), inverse[2]));
+    quad excess = inverse - middle;
     /* At most two axes are left. The faster goes in the middle, where it is taken whole. */
-    vec3 inner = v3_max(excess, v3_all(0));
-    vec3 outer = v3_scale(v3_min(excess, v3_all(0)), 0.5F);
-    vec3 whole = v3_mul(turn, moments);
-    vec3 momentum = v3_scale(whole, 1 / (float)steps);
-    quat turned = quat_from_turn(v3_scale(whole, middle));
+    quad inner = quad_max(excess, quad_all(0));
+    quad outer = quad_min(excess, quad_all(0)) * 0.5F;
+    quad whole = turn * moments;
+    quad momentum = whole * (1 / (float)steps);
+    quad turned = quad_from_turn(whole * middle);
     for (uint32_t step = 0; step < steps; step++) {
         turn_about(outer, &turned, &momentum);
         turn_about(inner, &turned, &momentum);
@@ -43,24 +43,24 @@ static quat free_turn(vec3 turn, vec3 moments, vec3 inverse) {
     return turned;
 }
 
-quat zoe__tumble(const zoe_shape *shape, quat rotation, turning frozen, vec3 *spin) {
-    vec3 moments = shape->inertia;
-    vec3 inverse = v3(1 / moments.x, 1 / moments.y, 1 / moments.z);
-    quat axes = quat_mul(rotation, shape->axes);
-    quat turned = free_turn(quat_unrotate(axes, frozen.turn), moments, inverse);
+quad zoe__tumble(const zoe_shape *shape, quad rotation, quad turn, quad *spin) {
+    quad moments = quad_of(shape->inertia, 1);
+    quad inverse = 1.0F / moments;
+    quad axes = quad_turn(rotation, quad_of_quat(&shape->axes));
+    quad turned = free_turn(quad_rotate(quad_inverse(axes), turn), moments, inverse);
 
-    vec3 old_spin = quat_unrotate(axes, frozen.spin);
-    vec3 old_momentum = v3_mul(old_spin, moments);
-    vec3 momentum = quat_unrotate(turned, old_momentum);
-    vec3 new_spin = v3_mul(momentum, inverse);
+    quad old_spin = quad_rotate(quad_inverse(axes), *spin);
+    quad old_momentum = old_spin * moments;
+    quad momentum = quad_rotate(quad_inverse(turned), old_momentum);
+    quad new_spin = momentum * inverse;
     /* After a blow, the turn was made with another momentum than the body ends with. In a thin
      * body that can tip momentum into the light axis, where it would mean far more energy. */
-    float allowed = 1.1F * v3_dot(old_spin, old_momentum);
-    float energy = v3_dot(new_spin, momentum);
+    float allowed = 1.1F * quad_dot(old_spin, old_momentum);
+    float energy = quad_dot(new_spin, momentum);
     if (energy > allowed)
-        new_spin = v3_scale(new_spin, sqrtf(allowed / energy));
+        new_spin *= sqrtf(allowed / energy);
 
-    axes = quat_unit(quat_mul(axes, turned));
-    *spin = quat_rotate(axes, new_spin);
-    return quat_mul(axes, quat_inverse(shape->axes));
+    axes = quad_mended(quad_turn(axes, turned));
+    *spin = quad_rotate(axes, new_spin);
+    return quad_turn(axes, quad_inverse(quad_of_quat(&shape->axes)));
 }

@@ -10,8 +10,8 @@ static void note_found(void *context, const manifold *found) {
 }
 
 static bool can_wake(const tick *t, const body *b) {
-    return b->traits->pushed || b->marks & MARK_DISTURBED || !v3_is_zero(starting_velocity(t, b)) ||
-           !v3_is_zero(starting_spin(t, b));
+    return b->traits->pushed || b->marks & MARK_DISTURBED ||
+           !quad_is_zero(starting_velocity(t, b)) || !quad_is_zero(starting_spin(t, b));
 }
 
 /* The same test as make contacts will apply, or two islands could wake each other for ever. */
@@ -33,7 +33,7 @@ static void find_touched(const tick *t, uint32_t first, uint32_t end, event_sink
     tree_walk walk;
     for (uint32_t i = first; i < end; i++) {
         reaching mover = {&t->bodies[i], &t->reach[i]};
-        aabb bounds = reach_bounds(t, i);
+        aabb bounds = aabb_of_bounds(reach_bounds(t, i));
         walk_start(&walk, can_wake(t, mover.body) ? sleepers : NULL);
         for (const tree_leaf *leaf = walk_next(&walk, &bounds); leaf;
              leaf = walk_next(&walk, &bounds))

@@ -135,6 +135,12 @@ static inline vec3 without_locked(vec3 v, uint32_t locks) {
     return v3(locks & 1 ? 0 : v.x, locks & 2 ? 0 : v.y, locks & 4 ? 0 : v.z);
 }
 
+ALWAYS_INLINE quad free_part(quad v, uint32_t locks) {
+    static const quad_mask free_axes[8] = {{-1, -1, -1}, {0, -1, -1}, {-1, 0, -1}, {0, 0, -1},
+                                           {-1, -1, 0},  {0, -1, 0},  {-1, 0, 0},  {0, 0, 0}};
+    return quad_where(free_axes[locks & 7], v);
+}
+
 /* A square root of the inverse inertia: the matrix M, by rows, for which a torque's impulse t
  * changes the spin by transpose(M) M t. The solver works with M t, and so needs no matrix. */
 mat3 zoe__body_spin_root(const body *b, uint32_t locks);

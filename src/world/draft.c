@@ -16,10 +16,48 @@ zoe_status zoe__draft_start(draft *d, zoe_engine *engine, const zoe_world *befor
     return d->world ? ZOE_OK : FAIL_MEMORY();
 }
 
+static uint32_t place_among(const traits *const *items, uint32_t count, const traits *wanted) {
+    uint32_t at = 0;
+    while (at < count && items[at] != wanted)
+        at++;
+    return at;
+}
+
+static void note_traits(few_traits *few, const traits *kind) {
+    if (!kind || few->count > FEW_TRAITS || place_among(few->items, few->count, kind) < few->count)
+        return;
+    if (few->count == FEW_TRAITS || kind->props.motion == ZOE_MOTION_STATIC)
+        few->count = FEW_TRAITS + 1; /* Awake static bodies are counted. */
+    else
+        few->items[few->count++] = kind;
+}
+
+void zoe__draft_change_traits(draft *d, const traits *old, const traits *changed) {
+    note_traits(&d->lost, old);
+    note_traits(&d->gained, changed);
+}
+
+/* When units of a crowd come and go, the first few bodies show that the set of traits stands. */
+static bool needs_census(const draft *d) {
+    const trait_set *set = d->world->traits;
+    few_traits lost = d->lost;
+    if (max_u(lost.count, d->gained.count) > FEW_TRAITS)
+        return true;
+    for (uint32_t i = 0; i < d->gained.count; i++)
+        if (!set || place_among(set->items, set->count, d->gained.items[i]) == set->count)
+            return true;
+    for (uint32_t i = 0; lost.count > 0 && i < d->count; i++) {
+        uint32_t at = place_among(lost.items, lost.count, d->world->awake[i].traits);
+        if (at < lost.count)
+            lost.items[at] = lost.items[--lost.count];
+    }
+    return lost.count > 0;
+}
+
 zoe_status zoe__draft_finish(draft *d, zoe_status status, zoe_world **after) {
     if (status == ZOE_OK) {
         d->world->awake_count = d->count;
-        if (draft_failed(d) || (d->needs_census && !zoe__world_take_census(d->world)))
+        if (draft_failed(d) || (needs_census(d) && !zoe__world_take_census(d->world)))
             status = FAIL_MEMORY();
     }
     for (uint32_t i = 0; i < d->made_traits.count; i++)
@@ -42,7 +80,6 @@ const traits *zoe__draft_traits(draft *d, const body_props *props, const zoe_sha
         for (uint32_t i = 0; old && i < min_u(old->count, RECENT_TRAITS); i++)
             d->recent_traits[old->items[i]->hash % RECENT_TRAITS] = old->items[i];
     }
-    d->needs_census = true;
     uint64_t hash = zoe__traits_hash(props, shape);
     const traits **slot = &d->recent_traits[hash % RECENT_TRAITS];
     if (*slot && (*slot)->hash == hash)
@@ -84,7 +121,7 @@ void zoe__draft_add(draft *d, const body *b) {
     }
     for (uint32_t i = first; i < d->added.count; i++)
         *added_slot(d, ((const body *)d->added.items)[i].id) = i + 1;
-    d->needs_census = true;
+    zoe__draft_change_traits(d, NULL, b->traits);
 }
 
 /* The live body in the array, at `guess`, or in the side list. */
@@ -136,7 +173,7 @@ body *zoe__draft_touch(draft *d, zoe_body_id id) {
 
 void zoe__draft_remove(draft *d, body *b) {
     b->marks |= MARK_DEAD;
-    d->needs_census = true;
+    zoe__draft_change_traits(d, b->traits, NULL);
     if (in_array(d, b)) {
         uint32_t index = (uint32_t)(b - d->bodies);
         list_add(&d->engine->scratch, &d->dead, &index, sizeof index);
@@ -230,19 +267,20 @@ static uint32_t sort_arrivals(draft *d, body **arrivals) {
     return count;
 }
 
-zoe_status zoe__draft_merge(draft *d) {
-    zoe__draft_merge_joints(d);
-    if (d->added.count == 0 && d->dead.count == 0)
-        return draft_failed(d) ? FAIL_MEMORY() : ZOE_OK;
-    body **arrivals = ARENA_TAKE(&d->engine->scratch, body *, 2 * (size_t)d->added.count);
-    if (!arrivals)
-        return FAIL_MEMORY();
-    uint32_t arrival_count = sort_arrivals(d, arrivals);
-    if ((uint64_t)d->count - d->dead.count + arrival_count > ZOE_MAX_AWAKE_BODIES)
-        return FAIL(ZOE_ERROR_LIMIT, "more than %d bodies would be awake", ZOE_MAX_AWAKE_BODIES);
+/* The usual spawn needs no new array: its id is the highest, and there is room to spare. */
+static bool append_arrivals(draft *d, body *const *arrivals, uint32_t count) {
+    if (!d->own || d->dead.count > 0 ||
+        (uint64_t)d->count + count > zoe__block_capacity(d->own) / sizeof(body) ||
+        (count > 0 && d->count > 0 && arrivals[0]->id < d->own[d->count - 1].id))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        d->own[d->count++] = *arrivals[i];
+    return true;
+}
+
+static bool weave_arrivals(draft *d, body *const *arrivals, uint32_t arrival_count) {
     uint32_t *dead = d->dead.items;
     zoe__sort_indices(dead, d->dead.count);
-
     copy_plan plan = {0};
     uint32_t next = 0;
     uint32_t buried = 0;
@@ -259,7 +297,21 @@ zoe_status zoe__draft_merge(draft *d) {
         if (i < arrival_count)
             plan_copy(d, &plan, arrivals[i], 0, 1);
     }
-    if (!carry_out(d, &plan))
+    return carry_out(d, &plan);
+}
+
+zoe_status zoe__draft_merge(draft *d) {
+    zoe__draft_merge_joints(d);
+    if (d->added.count == 0 && d->dead.count == 0)
+        return draft_failed(d) ? FAIL_MEMORY() : ZOE_OK;
+    body **arrivals = ARENA_TAKE(&d->engine->scratch, body *, 2 * (size_t)d->added.count);
+    if (!arrivals)
+        return FAIL_MEMORY();
+    uint32_t arrival_count = sort_arrivals(d, arrivals);
+    if ((uint64_t)d->count - d->dead.count + arrival_count > ZOE_MAX_AWAKE_BODIES)
+        return FAIL(ZOE_ERROR_LIMIT, "more than %d bodies would be awake", ZOE_MAX_AWAKE_BODIES);
+
+    if (!append_arrivals(d, arrivals, arrival_count) && !weave_arrivals(d, arrivals, arrival_count))
         return FAIL_MEMORY();
     d->added.count = 0;
     d->dead.count = 0;

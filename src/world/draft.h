@@ -11,8 +11,15 @@
 #include "world/world.h"
 
 enum {
-    RECENT_TRAITS = 128
+    RECENT_TRAITS = 128,
+    FEW_TRAITS = 8
 };
+
+/* A few different traits; or, if `count` is over FEW_TRAITS, more than it has kept. */
+typedef struct few_traits {
+    uint32_t count;
+    const traits *items[FEW_TRAITS];
+} few_traits;
 
 typedef struct draft {
     zoe_engine *engine;
@@ -30,9 +37,9 @@ typedef struct draft {
     list joint_news; /* See draft_joints.h. */
     list made_traits;
     const traits **recent_traits; /* A cache, by hash, through which like bodies share. */
-    bool needs_census;
-    atomic_bool any_lost; /* Some body has left the supported range. */
-    bool any_fresh;       /* Some body has lost its contacts to an edit. */
+    few_traits gained, lost;      /* By some awake body. */
+    atomic_bool any_lost;         /* Some body has left the supported range. */
+    bool any_fresh;               /* Some body has lost its contacts to an edit. */
 } draft;
 
 zoe_status zoe__draft_start(draft *d, zoe_engine *engine, const zoe_world *before);
@@ -67,6 +74,9 @@ bool zoe__draft_own(draft *d, bool copy);
 
 /* Traits that last as long as the draft, or NULL. */
 const traits *zoe__draft_traits(draft *d, const body_props *props, const zoe_shape *shape);
+
+/* Notes that an awake body has swapped its traits. NULL stands for arriving or leaving. */
+void zoe__draft_change_traits(draft *d, const traits *old, const traits *changed);
 
 static inline zoe_event event_of(zoe_event_kind kind, uint64_t a, uint64_t b) {
     return (zoe_event){.kind = kind, .a = a, .b = b};

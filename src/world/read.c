@@ -141,6 +141,16 @@ zoe_status zoe_world_body_hash(const zoe_world *world, zoe_body_id id, uint64_t 
     return ZOE_OK;
 }
 
+/* As zoe__world_need, and quickest for the awake body after the last. */
+ALWAYS_INLINE zoe_status need_next(const zoe_world *world, zoe_body_id id, uint32_t *guess,
+                                   const body **found) {
+    if (!world || *guess + 1 >= world->awake_count || world->awake[*guess + 1].id != id)
+        return zoe__world_need(world, id, guess, found);
+    *found = &world->awake[++*guess];
+    prefetch_bytes(*found, 2 * (size_t)STREAM_AHEAD + offsetof(body, id), 2 * (size_t)CACHE_LINE);
+    return ZOE_OK;
+}
+
 zoe_status zoe_world_states(const zoe_world *world, const zoe_body_id *bodies, size_t count,
                             zoe_body_state *states) {
     REQUIRE_ARRAY(bodies, count);
@@ -148,7 +158,7 @@ zoe_status zoe_world_states(const zoe_world *world, const zoe_body_id *bodies, s
     uint32_t guess = 0;
     for (size_t i = 0; i < count; i++) {
         const body *b = NULL;
-        TRY(zoe__world_need(world, bodies[i], &guess, &b));
+        TRY(need_next(world, bodies[i], &guess, &b));
         states[i] = body_state(b);
     }
     return ZOE_OK;
@@ -161,7 +171,7 @@ zoe_status zoe_world_poses(const zoe_world *world, const zoe_body_id *bodies, si
     uint32_t guess = 0;
     for (size_t i = 0; i < count; i++) {
         const body *b = NULL;
-        TRY(zoe__world_need(world, bodies[i], &guess, &b));
+        TRY(need_next(world, bodies[i], &guess, &b));
         poses[i] = (zoe_pose){b->position, b->rotation};
     }
     return ZOE_OK;

@@ -67,25 +67,28 @@ const traits *zoe__traits_create(pool *owner, const body_props *props, const zoe
         .hash = zoe__traits_hash(props, shape),
         /* A thin body gets a thin margin, or each in a stack of slabs would touch several. */
         .margin = clamp_f(0.25F * shape->thickness, 0.001F, 0.01F),
+        .radius = shape->radius,
+        .thickness = shape->thickness,
+        .sphere = shape->type == ZOE_SHAPE_SPHERE,
         .pushed = is_pushed(props),
         .sensor = (props->flags & ZOE_BODY_SENSOR) != 0,
         .is_ball = shape->type == ZOE_SHAPE_SPHERE && props->locks == 0,
-        .light = props->motion == ZOE_MOTION_PARTICLE && props->quadratic_drag == 0 &&
-                 props->fall_multiplier == 1,
         .round = moments.x == moments.y && moments.y == moments.z,
         .off_center = !v3_is_zero(shape->center),
-        .in_medium = props->drag > 0 || props->quadratic_drag > 0 || props->spin_drag > 0 ||
-                     props->fall_multiplier != 1,
+        .in_medium = props->quadratic_drag > 0 || props->fall_multiplier != 1,
+        .dragged = props->drag > 0 || props->spin_drag > 0,
         .needs_full_rows = !v3_is_zero(props->surface_velocity) || props->rolling_resistance > 0,
     };
     if (made->pushed) {
         made->mass = (float)mass_of(props, shape);
         made->inverse_mass = 1 / made->mass;
+        made->weight = props->gravity_scale;
     }
     if (props->motion == ZOE_MOTION_DYNAMIC) {
         float root = sqrtf(made->inverse_mass);
         made->spin_gain =
             v3(root / sqrtf(moments.x), root / sqrtf(moments.y), root / sqrtf(moments.z));
+        made->spin_scale = made->round ? 1 / made->spin_gain.x : 0;
     }
     return made;
 }

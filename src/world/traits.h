@@ -40,14 +40,18 @@ typedef struct traits {
     uint64_t hash;
     float mass, inverse_mass; /* 0 unless contacts push the body. */
     vec3 spin_gain;           /* 1 / sqrt of each principal moment; 0 if it cannot be turned. */
+    float spin_scale;         /* For a round body, 1 / spin_gain; else 0. */
+    float weight;             /* Its gravity scale; 0 unless contacts push the body. */
     float margin;             /* Its half of the gap within which contacts are made. */
+    float radius, thickness;  /* As its shape has them. */
     bool pushed;              /* Dynamic, or a particle. */
     bool sensor;
-    bool light;           /* A particle with no quadratic drag and no fall multiplier. */
+    bool sphere;
     bool is_ball;         /* A sphere without locks of its own. */
     bool round;           /* The three moments are equal. */
     bool off_center;      /* The centre of mass is not the shape's origin. */
-    bool in_medium;       /* It has drag or a fall multiplier. */
+    bool in_medium;       /* It has quadratic drag or a fall multiplier. */
+    bool dragged;         /* It has linear drag, of its velocity or its spin. */
     bool needs_full_rows; /* It has a surface velocity or rolling resistance. */
 } traits;
 

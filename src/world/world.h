@@ -88,6 +88,14 @@ static inline const resting_body *world_resting(const zoe_world *world, zoe_body
  */
 uint32_t zoe__lower_bound(const body *bodies, uint32_t count, zoe_body_id id, uint32_t guess);
 
+/* The same, for a loop that mostly wants the next body. */
+ALWAYS_INLINE uint32_t body_place(const body *bodies, uint32_t count, zoe_body_id id,
+                                  uint32_t guess) {
+    return guess + 1 < count && bodies[guess + 1].id == id
+               ? guess + 1
+               : zoe__lower_bound(bodies, count, id, guess);
+}
+
 /* The body, awake or not, or NULL. `guess` may be NULL; it speeds up reads in id order. */
 const body *zoe__world_find(const zoe_world *world, zoe_body_id id, uint32_t *guess);
 

@@ -37,7 +37,7 @@ static void check_groups(zoe_engine *engine, const uint32_t *keys, uint32_t coun
                          uint32_t key_count) {
     groups found;
     assert_ok(zoe__engine_claim(engine));
-    assert_true(zoe__group_by(engine, keys, count, key_count, &found));
+    assert_true(zoe__group_by(engine, &engine->scratch, keys, count, key_count, &found));
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++)
         kept += keys[i] != NO_INDEX;

@@ -70,7 +70,7 @@ static void find_pairs_offers_every_pair_whose_bounds_meet_and_no_distant_one(vo
         for (uint32_t i = 0; i < t->count; i++) {
             for (uint32_t j = i + 1; j < t->count; j++) {
                 reach wider = t->reach[j];
-                wider.extent = aabb_grow(wider.extent, 0.01F);
+                wider.extent = (quad_bounds){wider.extent.low - 0.01F, wider.extent.high + 0.01F};
                 const reaching a = {&t->bodies[i], &t->reach[i]};
                 bool meets = extents_meet(a, (reaching){&t->bodies[j], &t->reach[j]});
                 meeting += meets;
@@ -122,22 +122,16 @@ static stage set_stage(halted *h, solver *plan) {
         .plan = plan,
         .origin = plan->tiles,
     };
-    s.bodies = ARENA_TAKE(scratch, solver_body, end->first + 1);
+    s.bodies = ARENA_TAKE(scratch, octet, end->first + 1);
     s.drives = ARENA_TAKE(scratch, body_drive, end->first + 1);
     s.frames = ARENA_TAKE(scratch, body_frame, end->first + 1);
     s.deltas = ARENA_TAKE(scratch, delta_pair, end->first_lane + 1);
     s.routes = ARENA_TAKE(scratch, uint32_t, route_offset(plan, end));
     s.rows = ARENA_TAKE(scratch, char, end->first_row);
-    s.bodies[0] = (solver_body){0};
+    s.bodies[0] = octet_zero();
     s.frames[0] = (body_frame){0};
-    for (uint32_t rank = 0; rank < end->first; rank++) {
-        zoe__load_body(&h->t, &h->t.bodies[awake_index(plan, rank)], &s.drives[rank + 1],
-                       &s.frames[rank + 1]);
-        s.frames[rank + 1].degree = (float)rank_degree(plan, rank);
-        s.bodies[rank + 1] = (solver_body){s.drives[rank + 1].velocity, octet_zero()};
-    }
     for (const tile *of = plan->tiles; of < end; of++)
-        zoe__write_routes(&s, of);
+        zoe__load_tile(&s, of);
     return s;
 }
 
@@ -146,7 +140,7 @@ static uint32_t check_route(const solver *plan, uint32_t rank, const uint32_t *s
                             uint32_t depth) {
     uint32_t used = 0;
     for (zoe_body_id previous = 0; used < depth && slots[used * ROUTE_BODIES] != 0; used++) {
-        uint32_t slot = slots[used * ROUTE_BODIES];
+        uint32_t slot = slots[used * ROUTE_BODIES] * SLOT_UNIT / sizeof(octet);
         lane ends = plan->lanes[slot / 2 - 1];
         assert_int_equal(slot % 2 ? ends.b : ends.a, rank + 1);
         zoe_body_id partner =
@@ -190,7 +184,7 @@ static void collide_writes_equal_and_opposite_deltas_and_no_body(void **state) {
     solver plan;
     stage s = set_stage(&h, &plan);
     h.t.kernels->prepare(&s, plan.tiles, 0);
-    solver_body bodies[3];
+    octet bodies[3];
     body_drive drives[3];
     memcpy(bodies, s.bodies, sizeof bodies);
     memcpy(drives, s.drives, sizeof drives);
@@ -218,8 +212,8 @@ static void merge_collisions_sums_each_bodys_slots_in_the_order_given(void **sta
                            octet_of(v3(1, 4, 0), v3(0, 0, 5))};
     uint32_t routes[1 + 3 * ROUTE_BODIES] = {3};
     for (uint32_t k = 0; k < 3; k++) {
-        routes[1 + k * ROUTE_BODIES] = 1 + k;
-        routes[2 + k * ROUTE_BODIES] = 3 - k;
+        routes[1 + k * ROUTE_BODIES] = (1 + k) * sizeof(octet) / SLOT_UNIT;
+        routes[2 + k * ROUTE_BODIES] = (3 - k) * sizeof(octet) / SLOT_UNIT;
     }
     octet sums[ROUTE_BODIES];
     assert_ptr_equal(merge_collisions(slots, routes, sums), routes + COUNT_OF(routes));
@@ -239,8 +233,9 @@ static vec3 substep_change(zoe_vec3 velocity, zoe_property property, float value
     body_frame frame;
     zoe__load_body(&h.t, h.t.bodies, &drive, &frame);
     body_medium medium = zoe__medium_of(&h.t, h.t.bodies);
+    body_drag drag = zoe__drag_of(&h.t, h.t.bodies->traits);
     abandon(&h);
-    return quad_xyz((friction ? apply_friction(&drive, &medium, octet_zero())
+    return quad_xyz((friction ? apply_friction(&drive, &drag, &medium, octet_zero())
                               : apply_gravity(&drive, &medium, octet_zero()))
                         .linear);
 }
@@ -266,12 +261,11 @@ static void apply_friction_agrees_with_the_designers_drag_steps(void **state) {
 
 static void merge_vectors_moves_by_the_new_velocity_and_predicts_the_next(void **state) {
     (void)state;
-    body_drive drive = {.velocity = octet_of(v3(1, 0, 0), v3(0, 2, 0))};
-    solver_body out = {.moved = linear(10, 0, 0)};
-    merge_vectors(octet_of(v3(3, 0, 0), v3(0, 4, 0)), 0.5F, false, &drive, &out);
+    body_drive drive = {.velocity = octet_of(v3(1, 0, 0), v3(0, 2, 0)), .moved = linear(10, 0, 0)};
+    octet predicted = merge_vectors(octet_of(v3(3, 0, 0), v3(0, 4, 0)), 0.5F, false, &drive);
     assert_true(drive.velocity.linear[0] == 4 && drive.velocity.angular[1] == 6);
-    assert_true(out.moved.linear[0] == 12 && out.moved.angular[1] == 3);
-    assert_true(out.predicted.linear[0] == 7 && out.predicted.angular[1] == 10);
+    assert_true(drive.moved.linear[0] == 12 && drive.moved.angular[1] == 3);
+    assert_true(predicted.linear[0] == 7 && predicted.angular[1] == 10);
 }
 
 int main(void) {

@@ -9,77 +9,85 @@ typedef enum body_pass {
     SETTLE
 } body_pass;
 
-ALWAYS_INLINE void pass_body(body_pass pass, octet deltas, const body_medium *medium, float h,
-                             body_drive *drive, solver_body *out) {
+ALWAYS_INLINE octet pass_body(body_pass pass, octet deltas, const body_drag *drag,
+                              const body_medium *medium, float h, body_drive *drive) {
     octet change = octet_mul(deltas, drive->gain);
     if (pass != SETTLE) {
         change = apply_gravity(drive, medium, change);
-        change = apply_friction(drive, medium, change);
+        change = apply_friction(drive, drag, medium, change);
     }
-    if (pass == ADVANCE || pass == ADVANCE_LAST)
-        merge_vectors(change, h, pass == ADVANCE_LAST, drive, out);
-    else
-        out->predicted = octet_add(drive->velocity, change);
+    octet predicted = pass == ADVANCE || pass == ADVANCE_LAST
+                          ? merge_vectors(change, h, pass == ADVANCE_LAST, drive)
+                          : octet_add(drive->velocity, change);
+    return medium && medium->particle
+               ? octet_join(octet_linear(predicted), octet_linear(drive->moved))
+               : predicted;
 }
 
-/* The same arithmetic, with every angular half a constant zero. */
-ALWAYS_INLINE void pass_light_body(body_pass pass, octet deltas, float h, light_drive *light,
-                                   solver_body *out) {
-    const quad none = {0};
-    quad gain = light->gain;
-    quad wind = light->wind;
-    const body_medium medium = {.wind = quad_xyz(wind), .kept = gain[3], .lost = wind[3]};
-    gain[3] = 1;
-    body_drive drive = {octet_join(light->velocity, none), octet_join(light->gravity, none),
-                        octet_join(gain, none)};
-    pass_body(pass, deltas, &medium, h, &drive, out);
-    light->velocity = octet_linear(drive.velocity);
+/* The same arithmetic on the linear halves alone. Element 3 means nothing until impacts settle. */
+ALWAYS_INLINE void pass_particle(body_pass pass, quad deltas, float h, light_drive *drive,
+                                 octet *out) {
+    quad change = deltas * drive->gain;
+    if (pass == SETTLE) {
+        quad settled = drive->velocity + change;
+        settled[3] = deltas[3];
+        out->linear = settled;
+        return;
+    }
+    change = (change + drive->gravity) * drive->gravity[3] + drive->velocity * drive->gain[3];
+    quad velocity = drive->velocity + change;
+    out->linear = pass == ADVANCE ? velocity + change : velocity;
+    if (pass != PREDICT) {
+        drive->velocity = velocity;
+        out->angular += velocity * h;
+    }
 }
-
-typedef enum tile_style {
-    PLAIN,
-    IN_MEDIUM,
-    LIGHT
-} tile_style;
 
 ALWAYS_INLINE void pass_bodies(const stage *s, const tile *of, body_pass pass, tile_style style) {
     const uint32_t *routes = tile_routes(s, of);
-    const octet *slots = &s->deltas->a;
+    const void *slots = s->deltas;
     uint32_t start = stage_index(s, of->first + 1);
     light_drive *lights = light_drives(s, of);
     body_drive *drives = s->drives + start;
-    solver_body *bodies = s->bodies + start;
-    const body_medium *media = style == IN_MEDIUM ? s->media + start : NULL;
+    octet *bodies = s->bodies + start;
+    const body_drag *drags = style >= STYLE_DRAGGED ? s->drags + start : NULL;
+    const body_medium *media = style == STYLE_FULL ? s->media + start : NULL;
     float h = s->plan->tick->h;
-    uint32_t count = of->end - of->first;
-    for (uint32_t first = 0; first < count; first += ROUTE_BODIES) {
+    size_t count = of->end - of->first;
+    for (size_t first = 0; first < count; first += ROUTE_BODIES) {
         octet sums[ROUTE_BODIES];
+        quad pushes[ROUTE_BODIES] = {0};
         bool pushed = *routes > 0;
         routes = merge_collisions(slots, routes, sums);
-        if (pass == SETTLE) /* Particles keep the speed of their pushes, as in any Verlet crowd. */
-            routes += 1 + (size_t)*routes * ROUTE_BODIES;
-        else
-            routes = merge_touches((const quad *)slots, routes, sums);
+        /* Particles keep the speed of their pushes, as in any Verlet crowd. */
+        bool touched = pass != SETTLE && (style == STYLE_LIGHT || style == STYLE_FULL);
+        routes = touched ? merge_touches(slots, routes, pushes)
+                         : routes + 1 + (size_t)*routes * ROUTE_BODIES;
         if (pass == SETTLE && !pushed)
             continue;
-        UNROLL for (uint32_t k = 0; k < ROUTE_BODIES; k++) {
-            uint32_t i = first + k;
-            if (i < count && style == LIGHT)
-                pass_light_body(pass, sums[k], h, &lights[i], &bodies[i]);
-            else if (i < count)
-                pass_body(pass, sums[k], style == IN_MEDIUM ? &media[i] : NULL, h, &drives[i],
-                          &bodies[i]);
+        UNROLL for (size_t k = 0; k < ROUTE_BODIES; k++) {
+            size_t i = first + k;
+            if (i >= count)
+                break;
+            if (style == STYLE_LIGHT)
+                pass_particle(pass, octet_linear(sums[k]) + pushes[k], h, &lights[i], &bodies[i]);
+            else
+                bodies[i] = pass_body(
+                    pass, touched ? octet_add(sums[k], octet_join(pushes[k], quad_all(0))) : sums[k],
+                    style >= STYLE_DRAGGED ? &drags[i] : NULL, style == STYLE_FULL ? &media[i] : NULL, h, &drives[i]);
         }
     }
 }
 
 ALWAYS_INLINE void pass_tile(const stage *s, const tile *of, body_pass pass) {
-    if (of->light)
-        pass_bodies(s, of, pass, LIGHT);
-    else if (of->in_medium && pass != SETTLE)
-        pass_bodies(s, of, pass, IN_MEDIUM);
+    if (of->style == STYLE_LIGHT)
+        pass_bodies(s, of, pass, STYLE_LIGHT);
+    else if (of->style == STYLE_PLAIN || pass == SETTLE)
+        pass_bodies(s, of, pass, STYLE_PLAIN);
+    else if (of->style == STYLE_DRAGGED)
+        pass_bodies(s, of, pass, STYLE_DRAGGED);
     else
-        pass_bodies(s, of, pass, PLAIN);
+        pass_bodies(s, of, pass, STYLE_FULL);
 }
 
 void WIDE(zoe__predict)(const stage *s, const tile *of, uint32_t number) {

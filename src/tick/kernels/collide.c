@@ -6,8 +6,7 @@
 
 typedef struct substep {
     float per_substep; /* 1 / h */
-    float elapsed;
-    bool first, last;
+    bool first;
 } substep;
 
 typedef struct pair_speeds {
@@ -15,48 +14,44 @@ typedef struct pair_speeds {
     wide3 a, b;   /* Scaled spins. */
 } pair_speeds;
 
-ALWAYS_INLINE pair_speeds gather_speeds(const records *a, const records *b, size_t offset) {
-    wide_motion x = gather_motion(a, offset);
-    wide_motion y = gather_motion(b, offset);
-    return (pair_speeds){w3_sub(y.linear, x.linear), x.angular, y.angular};
+ALWAYS_INLINE pair_speeds gather_speeds(const stage *s, const batch_ends *ends) {
+    wide_motion a = gather_motion(s, ends->a);
+    wide_motion b = gather_motion(s, ends->b);
+    return (pair_speeds){w3_sub(b.linear, a.linear), a.angular, b.angular};
 }
 
-ALWAYS_INLINE void find_gaps(contact_rows r, const pair_speeds *moved, const substep *now,
-                             wide *gaps) {
-    wide parted = w3_dot(moved->linear, r.head->normal);
+/* A body predicts its last change again, so a point's true speed lies midway between its speed
+ * before and its predicted one. That gives the gap without reading how far the bodies have moved. */
+ALWAYS_INLINE void follow_gaps(contact_rows r, const pair_speeds *u, const substep *now,
+                               wide *speeds) {
+    wide parting = w3_dot(u->linear, r.head->normal);
     EACH_POINT(i, 0, r.count) {
-        gaps[i] = r.points[i].gap + (with_spins(r, i, parted, moved->a, moved->b));
+        speeds[i] = with_spins(r, i, parting, u->a, u->b);
         if (r.is_full)
-            gaps[i] += r.full->point_drive[i] * now->elapsed;
+            speeds[i] += r.full->point_drive[i];
     }
-    if (now->last) {
-        r.late->least_gap = gaps[0];
-        EACH_POINT(i, 1, r.count)
-            r.late->least_gap = w_min(r.late->least_gap, gaps[i]);
+    if (now->first) {
+        r.late->closing = (r.points->speed - speeds[0]) * now->per_substep;
+        return;
+    }
+    EACH_POINT(i, 0, r.count) {
+        r.points[i].speed = 0.5F * (r.points[i].speed + speeds[i]);
+        r.points[i].gap += r.points[i].speed;
     }
 }
 
 /* First all the points move together, as far as that helps; for a level landing that is the whole
  * answer. Then each takes a step of its own, short enough for all to be taken at once. Taking
  * them in turn would favour a side, and makes stacks of thin slabs flutter. */
-ALWAYS_INLINE void solve_points(contact_rows r, const pair_speeds *u, const substep *now,
-                                const wide *gaps, wide *changes) {
-    wide parting = w3_dot(u->linear, r.head->normal);
+ALWAYS_INLINE void solve_points(contact_rows r, const wide *speeds, wide *changes) {
     wide errors[MANIFOLD_POINTS] = {0};
     wide gives[MANIFOLD_POINTS] = {0};
     wide sum = w_all(0);
     wide least = r.points[0].impulse;
     EACH_POINT(i, 0, r.count) {
         const point_rows *p = &r.points[i];
-        const struct late_point *late = &r.late->points[i];
-        wide speed = with_spins(r, i, parting, u->a, u->b);
-        if (r.is_full)
-            speed += r.full->point_drive[i];
-        if (i == 0 && now->first)
-            r.late->closing = (late->speed - speed) * now->per_substep;
-        gives[i] = w_where(gaps[i] <= 0.0F, p->give);
-        errors[i] =
-            r.head->share * (speed + gap_speed(gaps[i], now->per_substep)) + gives[i] * p->impulse;
+        gives[i] = w_where(p->gap <= 0.0F, p->give);
+        errors[i] = r.head->share * (speeds[i] + gap_speed(p->gap)) + gives[i] * p->impulse;
         sum += errors[i];
         least = w_min(least, p->impulse);
     }
@@ -131,19 +126,15 @@ ALWAYS_INLINE void solve_ball_grip(contact_rows r, const pair_speeds *u) {
 
 ALWAYS_INLINE void collide_batch(const batches *run, uint32_t batch, contact_rows r,
                                  const substep *now) {
-    const solver_body *bodies = run->stage->bodies;
-    const records a = records_at(bodies, sizeof *bodies, r.head->ends.a);
-    const records b = records_at(bodies, sizeof *bodies, r.head->ends.b);
-    wide gaps[MANIFOLD_POINTS] = {0};
+    wide speeds[MANIFOLD_POINTS] = {0};
     wide changes[MANIFOLD_POINTS] = {0};
     delta_pair *deltas = run->deltas + (size_t)batch * LANES;
-    fetch_next_batch(run, batch, (const batch_ends *)((char *)r.head + r.bytes), deltas,
-                     LANES * sizeof *deltas);
     fetch_ahead(run, r, r.head, r.hot_bytes / 2);
-    const pair_speeds moved = gather_speeds(&a, &b, offsetof(solver_body, moved));
-    find_gaps(r, &moved, now, gaps);
-    const pair_speeds u = gather_speeds(&a, &b, offsetof(solver_body, predicted));
-    solve_points(r, &u, now, gaps, changes);
+    if (run->streaming)
+        prefetch_bytes(deltas, LANES * sizeof *deltas, LANES * sizeof *deltas);
+    const pair_speeds u = gather_speeds(run->stage, &r.head->ends);
+    follow_gaps(r, &u, now, speeds);
+    solve_points(r, speeds, changes);
     fetch_ahead(run, r, (char *)r.head + r.hot_bytes / 2, r.hot_bytes / 2);
     if (r.is_ball) {
         solve_ball_grip(r, &u);
@@ -170,7 +161,6 @@ ALWAYS_INLINE void collide_batch(const batches *run, uint32_t batch, contact_row
 
 void WIDE(zoe__collide_contacts)(const batches *run, uint32_t number) {
     const tick *t = run->stage->plan->tick;
-    const substep now = {1 / t->h, (float)number * t->h, number == 0,
-                         number + 1 == t->settings->substeps};
+    const substep now = {1 / t->h, number == 0};
     EACH_CONTACT_BATCH(collide_batch, run, &now);
 }

@@ -25,7 +25,9 @@ typedef struct head_rows {
 } head_rows;
 
 typedef struct point_rows {
-    wide gap, impulse, total;
+    wide gap;   /* Divided by the substep. */
+    wide speed; /* At which it opened in the latest substep. */
+    wide impulse, total;
     wide step;
     wide give; /* The softness of an overlap. */
 } point_rows;
@@ -57,7 +59,6 @@ typedef struct patch_rows {
 
     wide row_sums[MANIFOLD_POINTS];
     wide common_step;
-    wide couplings[6]; /* Between points; only settling reads them. */
 } patch_rows;
 
 /* The speeds that a kinematic body or a conveyor adds to each row, and rolling resistance. */
@@ -71,11 +72,11 @@ typedef struct full_rows {
 /* What only the start and the end of a tick use. */
 typedef struct late_rows {
     wide closing;   /* The pair's acceleration towards each other, as the first substep saw it. */
-    wide least_gap; /* In the last substep. */
     wide restitution;
     wide pull, lively; /* The larger of the two bodies'. */
     struct late_point {
-        wide self, speed; /* Its coupling with itself, and its speed as the tick began. */
+        wide self;       /* Its coupling with itself. */
+        wide gap, speed; /* As the tick began. */
         wide target, extra, previous;
     } points[];
 } late_rows;
@@ -89,6 +90,7 @@ typedef struct contact_rows {
     patch_rows *patch;
     full_rows *full;
     late_rows *late;
+    wide *couplings; /* Between points; only settling reads them. */
     size_t hot_bytes, bytes;
     uint32_t count;
     bool is_ball, has_patch, is_full;
@@ -114,6 +116,7 @@ ALWAYS_INLINE contact_rows lay_out_rows(char *start, row_kind kind, bool full) {
     r.full = next_part(start, &r.bytes, full ? sizeof *r.full : 0);
     r.hot_bytes = r.bytes;
     r.late = next_part(start, &r.bytes, sizeof *r.late + r.count * sizeof *r.late->points);
+    r.couplings = next_part(start, &r.bytes, r.count * (r.count - 1) / 2 * sizeof *r.couplings);
     return r;
 }
 
@@ -187,7 +190,7 @@ ALWAYS_INLINE void within_circle(wide impulses[2], wide radius) {
     impulses[1] *= scale;
 }
 
-/* What the two bodies' spins add to a point's speed, or their turns to its gap. */
+/* What the two bodies' spins add to a point's speed. */
 ALWAYS_INLINE wide with_spins(contact_rows r, uint32_t point, wide linear, wide3 a, wide3 b) {
     return r.is_ball ? linear : linear + lever_speed(&r.arms[point].levers, a, b);
 }
@@ -199,8 +202,8 @@ ALWAYS_INLINE wide3 within_sphere(wide3 impulse, wide radius) {
 
 ALWAYS_INLINE void emit_ball(contact_rows r, delta_pair *deltas) {
     wide3 torque = w3_cross(r.ball->grip, r.head->normal);
-    emit_linear(deltas, w3_step(r.ball->grip, r.head->normal, r.points->impulse), w_all(0));
-    emit_angular(deltas, w3_scale(torque, r.ball->arm_a), w3_scale(torque, r.ball->arm_b));
+    emit_deltas(deltas, w3_step(r.ball->grip, r.head->normal, r.points->impulse), w_all(0),
+                w3_scale(torque, r.ball->arm_a), w3_scale(torque, r.ball->arm_b));
 }
 
 /* Emits the whole of every row's impulse, not its change. */
@@ -221,8 +224,7 @@ ALWAYS_INLINE void emit_contacts(contact_rows r, delta_pair *deltas) {
     }
     if (r.has_patch)
         turn = levers_step(turn, &r.patch->twist_levers, r.patch->twist);
-    emit_linear(deltas, push, w_all(0));
-    emit_angular(deltas, turn.a, turn.b);
+    emit_deltas(deltas, push, w_all(0), turn.a, turn.b);
 }
 
 /* The speed at which a point met, or would have, with `fallen` of its gap closed by then. */

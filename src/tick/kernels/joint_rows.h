@@ -76,9 +76,8 @@ ALWAYS_INLINE size_t joint_bytes(row_kind kind) {
 
 /* `on_a` and `on_b` are scaled. Slot a is always the owner's. */
 ALWAYS_INLINE void emit_joint(const joint_head *head, wide3 on_a, wide3 on_b, delta_pair *deltas) {
-    emit_linear(deltas, w3_select(head->swapped, w3_neg(head->push), head->push), w_all(0));
-    emit_angular(deltas, w3_select(head->swapped, on_b, on_a),
-                 w3_select(head->swapped, on_a, on_b));
+    emit_deltas(deltas, w3_select(head->swapped, w3_neg(head->push), head->push), w_all(0),
+                w3_select(head->swapped, on_b, on_a), w3_select(head->swapped, on_a, on_b));
 }
 
 ALWAYS_INLINE void emit_bead(const bead_rows *r, wide3 arm_a, wide3 arm_b, delta_pair *deltas) {
@@ -104,12 +103,11 @@ typedef struct joint_end {
     wide_mask tumbles;
 } joint_end;
 
-ALWAYS_INLINE joint_end gather_end(const stage *s, const uint32_t indices[LANES]) {
-    const records bodies = records_at(s->bodies, sizeof *s->bodies, indices);
-    const records turns = records_at(s->turns, sizeof *s->turns, indices);
+ALWAYS_INLINE joint_end gather_end(const stage *s, const uint32_t ends[LANES]) {
+    const records turns = records_at(s->turns, sizeof *s->turns, ends);
     wide4 spin = w_gather(turns.at, offsetof(body_turn, spin));
-    return (joint_end){w_gather(bodies.at, offsetof(solver_body, predicted)).xyz, spin.xyz,
-                       w_gather(bodies.at, offsetof(solver_body, moved)).xyz,
+    return (joint_end){w_gather(turns.at, offsetof(body_turn, velocity)).xyz, spin.xyz,
+                       w_gather(turns.at, offsetof(body_turn, moved)).xyz,
                        w_gather(turns.at, offsetof(body_turn, turned)), spin.w > 0.0F};
 }
 

@@ -111,7 +111,7 @@ ALWAYS_INLINE void set_patch(const setup *s, contact_rows r, wide along_normal) 
     EACH_POINT(i, 0, r.count) {
         EACH_POINT(j, i + 1, r.count) {
             wide between = along_normal + coupling(&r.arms[i].levers, &r.arms[j].levers);
-            patch->couplings[pair_index(i, j)] = between;
+            r.couplings[pair_index(i, j)] = between;
             patch->row_sums[i] += between;
             patch->row_sums[j] += between;
             others[i] += w_abs(between);
@@ -151,8 +151,8 @@ static surface_drive drive_of(const solver *plan, const lane *of) {
         max_f(a->traits->props.rolling_resistance, b->traits->props.rolling_resistance) *
         max_f(rolling_radius(a), rolling_radius(b));
     bool driven = !b->traits->pushed;
-    return (surface_drive){quad_of(driven ? starting_velocity(t, b) : v3_all(0), rolling),
-                           quad_of(driven ? starting_spin(t, b) : v3_all(0), 0),
+    return (surface_drive){quad_with(driven ? starting_velocity(t, b) : quad_all(0), rolling),
+                           driven ? starting_spin(t, b) : quad_all(0),
                            quad_of(v3_sub(skin_velocity(b), skin_velocity(a)), 0)};
 }
 
@@ -171,7 +171,7 @@ static void set_full(const batches *run, uint32_t batch, const setup *s, contact
     EACH_POINT(i, 0, r.count) {
         full->point_drive[i] = w3_dot(
             w3_add(velocity.xyz, w3_cross(spin, w3_sub(s->arms[i], s->offset))), head->normal);
-        r.late->points[i].speed += full->point_drive[i];
+        r.points[i].speed = r.late->points[i].speed += full->point_drive[i];
     }
     wide3 sliding =
         w3_add(w3_add(velocity.xyz, w3_cross(spin, w3_sub(s->middle, s->offset))), skin);
@@ -215,13 +215,12 @@ ALWAYS_INLINE void carry_over(const records *contacts, contact_rows r) {
 }
 
 ALWAYS_INLINE void set_speeds(const stage *on, contact_rows r) {
-    records bodies = records_at(on->bodies, sizeof *on->bodies, r.head->ends.a);
-    wide_motion a = gather_motion(&bodies, offsetof(solver_body, predicted));
-    bodies = records_at(on->bodies, sizeof *on->bodies, r.head->ends.b);
-    wide_motion b = gather_motion(&bodies, offsetof(solver_body, predicted));
+    wide_motion a = gather_motion(on, r.head->ends.a);
+    wide_motion b = gather_motion(on, r.head->ends.b);
     wide parting = w3_dot(w3_sub(b.linear, a.linear), r.head->normal);
     EACH_POINT(i, 0, r.count)
-        r.late->points[i].speed = with_spins(r, i, parting, a.angular, b.angular);
+        r.points[i].speed = r.late->points[i].speed =
+            with_spins(r, i, parting, a.angular, b.angular);
 }
 
 ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_rows r,
@@ -249,7 +248,8 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
         wide4 point = w_gather(contacts.at, offsetof(contact, points) + i * sizeof(contact_point));
         s.arms[i] = point.xyz;
         s.middle = w3_add(s.middle, point.xyz);
-        r.points[i].gap = point.w;
+        r.late->points[i].gap = point.w;
+        r.points[i].gap = point.w * (1 / run->stage->plan->tick->h);
     }
     s.middle = w3_scale(s.middle, w_all(1 / (float)r.count));
 

@@ -24,8 +24,8 @@ ALWAYS_INLINE records prepare_head(const stage *s, const lane *lanes, joint_head
     for (uint32_t k = 0; k < LANES; k++) {
         uint32_t item = lanes[k].item;
         const joint_link *link = item != NO_INDEX ? &t->joint_links[item] : &no_link;
-        head->ends.a[k] = stage_index(s, link->swapped ? lanes[k].b : lanes[k].a);
-        head->ends.b[k] = stage_index(s, link->swapped ? lanes[k].a : lanes[k].b);
+        head->ends.a[k] = end_of(s, link->swapped ? lanes[k].b : lanes[k].a);
+        head->ends.b[k] = end_of(s, link->swapped ? lanes[k].a : lanes[k].b);
         swapped[k] = -(int32_t)link->swapped;
         links.at[k] = link;
         states.at[k] = item != NO_INDEX ? &t->joints[item].state : &no_state;
@@ -49,8 +49,8 @@ ALWAYS_INLINE wide split_masses(const stage *s, const batch_ends *ends, wide_mas
                                 wide weights[2]) {
     float by_lane[2][LANES];
     for (uint32_t k = 0; k < LANES; k++) {
-        by_lane[0][k] = s->joint_degrees[ends->a[k]];
-        by_lane[1][k] = s->joint_degrees[ends->b[k]];
+        by_lane[0][k] = s->joint_degrees[ends->a[k] / sizeof(octet)];
+        by_lane[1][k] = s->joint_degrees[ends->b[k] / sizeof(octet)];
     }
     const wide degrees[] = {w_load(by_lane[0]), w_load(by_lane[1])};
     wide share = share_of(degrees[0], degrees[1]);
@@ -170,8 +170,8 @@ static void prepare_batch(const stage *s, const lane *lanes, row_kind kind, pivo
         if (kind != ROWS_PIVOT)
             set_up_axial(t, lanes[k].item, &setups[k]);
         if (link->driven) {
-            setups[k].velocity = quad_of(starting_velocity(t, link->ends[!link->swapped]), 0);
-            setups[k].spin = quad_of(starting_spin(t, link->ends[!link->swapped]), 0);
+            setups[k].velocity = starting_velocity(t, link->ends[!link->swapped]);
+            setups[k].spin = starting_spin(t, link->ends[!link->swapped]);
             r->driven = true;
         }
     }

@@ -11,22 +11,13 @@
 
 /* Every point's speed is reversed from what it was at one moment, the start of the tick, which
  * conserves energy also where impacts meet (Moreau's law). Gravity's work since then is added. */
-ALWAYS_INLINE void aim_rebounds(const batches *run, contact_rows r) {
+ALWAYS_INLINE void aim_rebounds(const tick *t, contact_rows r, const wide *speeds) {
     wide pull = r.late->pull;
-    const tick *t = run->stage->plan->tick;
-    const solver_body *bodies = run->stage->bodies;
-    records at = records_at(bodies, sizeof *bodies, r.head->ends.a);
-    wide_motion a = gather_motion(&at, offsetof(solver_body, moved));
-    at = records_at(bodies, sizeof *bodies, r.head->ends.b);
-    wide_motion b = gather_motion(&at, offsetof(solver_body, moved));
-    wide parted = w3_dot(w3_sub(b.linear, a.linear), r.head->normal);
     wide closing = w_min(w_max(r.late->closing, -pull), pull);
     wide least = w_max(pull * (LEAST_BOUNCE_TICKS * t->dt), w_all(1e-3F));
     EACH_POINT(i, 0, r.count) {
         struct late_point *late = &r.late->points[i];
-        wide opened = with_spins(r, i, parted, a.angular, b.angular);
-        if (r.is_full)
-            opened += r.full->point_drive[i] * t->dt;
+        wide opened = (r.points[i].gap + speeds[i]) * t->h - late->gap;
         wide rebound =
             w_select(late->speed < 0.0F, impact_speed(late->speed, closing, -opened), -late->speed);
         late->target = w_where(w_abs(rebound) > least, r.late->restitution * rebound);
@@ -34,7 +25,7 @@ ALWAYS_INLINE void aim_rebounds(const batches *run, contact_rows r) {
 }
 
 /* A point that takes no part gets a step of 0. */
-ALWAYS_INLINE void start_settling(const batches *run, contact_rows r) {
+ALWAYS_INLINE void start_settling(const tick *t, contact_rows r, const wide *speeds) {
     wide_mask lively = r.late->lively > 0.0F;
     wide_mask all_pushed = lively;
     wide all = w_all(0);
@@ -51,29 +42,30 @@ ALWAYS_INLINE void start_settling(const batches *run, contact_rows r) {
     if (r.count > 1)
         r.patch->common_step = w_where(all_pushed, w_inverse(all));
     if (w_bits(r.late->restitution > 0.0F))
-        aim_rebounds(run, r);
+        aim_rebounds(t, r, speeds);
 }
 
 ALWAYS_INLINE void settle_batch(const batches *run, uint32_t batch, contact_rows r,
                                 uint32_t number) {
     fetch_ahead(run, r, r.head, (size_t)((char *)r.grip - (char *)r.head));
     fetch_ahead(run, r, r.late, r.bytes - r.hot_bytes);
-    if (number == 0)
-        start_settling(run, r);
-    const solver_body *bodies = run->stage->bodies;
-    records at = records_at(bodies, sizeof *bodies, r.head->ends.a);
-    wide_motion a = gather_motion(&at, offsetof(solver_body, predicted));
-    at = records_at(bodies, sizeof *bodies, r.head->ends.b);
-    wide_motion b = gather_motion(&at, offsetof(solver_body, predicted));
+    wide_motion a = gather_motion(run->stage, r.head->ends.a);
+    wide_motion b = gather_motion(run->stage, r.head->ends.b);
     wide share = number == 0 ? r.head->share : share_of(a.spare, b.spare);
     wide parting = w3_dot(w3_sub(b.linear, a.linear), r.head->normal);
+    wide speeds[MANIFOLD_POINTS] = {0};
+    EACH_POINT(i, 0, r.count) {
+        speeds[i] = with_spins(r, i, parting, a.angular, b.angular);
+        if (r.is_full)
+            speeds[i] += r.full->point_drive[i];
+    }
+    if (number == 0)
+        start_settling(run->stage->plan->tick, r, speeds);
 
     wide errors[MANIFOLD_POINTS] = {0};
     wide sum = w_all(0);
     EACH_POINT(i, 0, r.count) {
-        wide speed = with_spins(r, i, parting, a.angular, b.angular);
-        errors[i] = share * ((r.is_full ? speed + r.full->point_drive[i] : speed) -
-                             r.late->points[i].target);
+        errors[i] = share * (speeds[i] - r.late->points[i].target);
         sum += errors[i];
     }
     wide common = r.count > 1 ? -sum * r.patch->common_step : w_all(0);
@@ -91,7 +83,7 @@ ALWAYS_INLINE void settle_batch(const batches *run, uint32_t batch, contact_rows
         }
         wide solved = w_max(extra - errors[i] * p->step, -p->total);
         EACH_POINT(j, i + 1, r.count)
-            errors[j] += r.patch->couplings[pair_index(i, j)] * (solved - extra);
+            errors[j] += r.couplings[pair_index(i, j)] * (solved - extra);
         late->extra = solved + overshoot * (solved - late->previous);
         late->previous = solved;
         pushes |= solved > -p->total;
@@ -101,9 +93,7 @@ ALWAYS_INLINE void settle_batch(const batches *run, uint32_t batch, contact_rows
                           : levers_step(turn, &r.arms[i].levers, late->extra);
     }
     delta_pair *deltas = run->deltas + (size_t)batch * LANES;
-    emit_linear(deltas, w3_scale(r.head->normal, pressure), w_where(pushes, w_all(1)));
-    if (!r.is_ball || number == 0)
-        emit_angular(deltas, turn.a, turn.b);
+    emit_deltas(deltas, w3_scale(r.head->normal, pressure), w_where(pushes, w_all(1)), turn.a, turn.b);
 }
 
 void WIDE(zoe__settle_contacts)(const batches *run, uint32_t number) {

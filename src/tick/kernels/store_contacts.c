@@ -9,6 +9,7 @@
 typedef struct outcome {
     quad impulses[LANES], grip[LANES], torque[LANES]; /* torque[3] is the total. */
     wide approach;
+    wide least_gap; /* In the last substep. */
 } outcome;
 
 ALWAYS_INLINE void find_outcome(const batches *run, contact_rows r, bool settled, outcome *out) {
@@ -19,6 +20,7 @@ ALWAYS_INLINE void find_outcome(const batches *run, contact_rows r, bool settled
     wide impulses[MANIFOLD_POINTS] = {0};
     wide total = w_all(0);
     wide approach = w_all(0);
+    wide least = r.points->gap;
     EACH_POINT(i, 0, r.count) {
         const point_rows *p = &r.points[i];
         const struct late_point *late = &r.late->points[i];
@@ -28,8 +30,10 @@ ALWAYS_INLINE void find_outcome(const batches *run, contact_rows r, bool settled
         total += given;
         approach =
             w_max(approach, w_where((given > 0.0F) & (late->speed < 0.0F),
-                                    impact_speed(late->speed, closing, w_max(p->gap, w_all(0)))));
+                                    impact_speed(late->speed, closing, w_max(late->gap, w_all(0)))));
+        least = w_min(least, p->gap);
     }
+    out->least_gap = least * t->h;
     out->approach = w_where(approach >= t->settings->hit_speed, approach);
     wide3 grip = r.is_ball ? r.ball->grip
                            : w3_step(w3_scale(r.grip->tangents[0], r.grip->impulses[0]),
@@ -58,7 +62,7 @@ ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows 
         c->grip = quad_xyz(out.grip[k]);
         uint16_t touched = c->flags & CONTACT_TOUCHING;
         uint16_t touches =
-            (out.torque[k][3] > 0) | (r.late->least_gap[k] <= (float)touched * TOUCHING_GAP);
+            (out.torque[k][3] > 0) | (out.least_gap[k] <= (float)touched * TOUCHING_GAP);
         if ((touched != touches) | (out.approach[k] > 0)) {
             c->flags ^= touched ^ touches;
             t->links[lanes[k].item].approach = out.approach[k];

@@ -47,12 +47,12 @@ static void set_axes(turn_rows *rows, const wide3 root[3]) {
     }
 }
 
-static void start_turning(const stage *s, const uint32_t indices[LANES], turn_rows *rows) {
+static void start_turning(const stage *s, const uint32_t ends[LANES], turn_rows *rows) {
     const tick *t = s->plan->tick;
     int32_t tumbles[LANES] = {0};
     uint32_t jointed = 0;
     for (uint32_t k = 0; k < LANES; k++) {
-        uint32_t index = awake_index(s->plan, indices[k] + s->origin->first - 1);
+        uint32_t index = awake_index(s->plan, ends[k] / (uint32_t)sizeof(octet) + s->origin->first - 1);
         if (!has_note(t, index, NOTE_JOINTED))
             continue;
         const body *b = &t->bodies[index];
@@ -64,7 +64,7 @@ static void start_turning(const stage *s, const uint32_t indices[LANES], turn_ro
     rows->tumbling = w_bits(rows->tumbles);
     rows->turned = (wide4){.w = w_all(1)};
     if (jointed)
-        set_axes(rows, gather_frames(s, indices).root);
+        set_axes(rows, gather_frames(s, ends).root);
 }
 
 /* `momentum` is in the frame that the body had when the tick began. */
@@ -96,26 +96,29 @@ ALWAYS_INLINE wide3 true_spin(const turn_rows *rows, wide3 scaled_spin) {
 
 ALWAYS_INLINE void turn_batch(const stage *s, uint32_t first, uint32_t count, turn_pass pass,
                               turn_rows *rows) {
-    uint32_t indices[LANES];
-    UNROLL for (uint32_t k = 0; k < LANES; k++) indices[k] = first + min_u(k, count - 1);
+    uint32_t ends[LANES];
+    UNROLL for (uint32_t k = 0; k < LANES; k++) ends[k] =
+        (first + min_u(k, count - 1)) * (uint32_t)sizeof(octet);
     if (pass == TURN_START)
-        start_turning(s, indices, rows);
+        start_turning(s, ends, rows);
     if (!rows->jointed)
         return;
     if (s->streaming)
         prefetch_bytes(rows, 2 * sizeof *rows, offsetof(turn_rows, axes));
     if (pass == TURN_ADVANCE) {
-        const records drives = records_at(s->drives, sizeof *s->drives, indices);
+        const records drives = records_at(s->drives, sizeof *s->drives, ends);
         turn(rows, w_gather(drives.at, offsetof(body_drive, velocity.angular)).xyz,
              s->plan->tick->h);
     }
-    const records bodies = records_at(s->bodies, sizeof *s->bodies, indices);
-    wide3 spin = true_spin(rows, w_gather(bodies.at, offsetof(solver_body, predicted.angular)).xyz);
+    wide3 spin = true_spin(rows, gather_motion(s, ends).angular);
     /* What lies past the end of the tile is another worker's. */
     body_turn spare[LANES];
     body_turn *out = count == LANES ? s->turns + first : spare;
-    w_scatter(&out->turned, sizeof *out, rows->turned.xyz, rows->turned.w);
-    w_scatter(&out->spin, sizeof *out, spin, w_where(rows->tumbles, w_all(1)));
+    w_scatter_octets(out, sizeof *out, rows->turned, (wide4){spin, w_where(rows->tumbles, w_all(1))});
+    for (uint32_t k = 0; k < count; k++) {
+        out[k].velocity = s->bodies[first + k].linear;
+        out[k].moved = s->drives[first + k].moved.linear;
+    }
     if (count < LANES)
         memcpy(s->turns + first, spare, count * sizeof *spare);
 }

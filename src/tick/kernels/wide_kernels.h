@@ -5,6 +5,8 @@
 #include "base/lanes.h"
 #include "tick/kernels.h"
 
+enum { BURST = 8 };
+
 /* A tile's batches of one kind. */
 typedef struct batches {
     const stage *stage;
@@ -59,7 +61,7 @@ typedef enum turn_pass {
 size_t WIDE(zoe__turn_bytes)(void);
 void WIDE(zoe__turn_bodies)(const stage *s, const tile *of, turn_pass pass);
 
-/* The two bodies of each lane of a batch, as indices on the stage. */
+/* The two bodies of each lane of a batch, as offsets in bytes into the stage's `bodies`. */
 typedef struct batch_ends {
     uint32_t a[LANES], b[LANES];
 } batch_ends;
@@ -69,25 +71,22 @@ typedef struct records {
     const void *at[LANES];
 } records;
 
-ALWAYS_INLINE records records_at(const void *array, size_t size, const uint32_t indices[LANES]) {
+/* From any of the stage's arrays by body whose records are whole octets. */
+ALWAYS_INLINE records records_at(const void *array, size_t size, const uint32_t ends[LANES]) {
     records r;
-    UNROLL for (uint32_t k = 0; k < LANES; k++) r.at[k] = (const char *)array + size * indices[k];
+    UNROLL for (uint32_t k = 0; k < LANES; k++) r.at[k] =
+        (const char *)array + size / sizeof(octet) * ends[k];
     return r;
 }
 
-/* Asks for the bodies and the slots of the batch after this one, whose ends these are. */
-ALWAYS_INLINE void fetch_next_batch(const batches *run, size_t batch, const batch_ends *next,
-                                    const void *slots, size_t slot_bytes) {
-    if (!run->streaming || batch + 1 >= run->count)
-        return;
-    UNROLL for (uint32_t k = 0; k < LANES; k++) __builtin_prefetch(&run->stage->bodies[next->b[k]]);
-    prefetch_bytes(slots, slot_bytes, slot_bytes);
+ALWAYS_INLINE uint32_t end_of(const stage *s, uint32_t ranked) {
+    return stage_index(s, ranked) * (uint32_t)sizeof(octet);
 }
 
 ALWAYS_INLINE void set_ends(const stage *s, const lane *lanes, batch_ends *ends) {
     for (uint32_t k = 0; k < LANES; k++) {
-        ends->a[k] = stage_index(s, lanes[k].a);
-        ends->b[k] = stage_index(s, lanes[k].b);
+        ends->a[k] = end_of(s, lanes[k].a);
+        ends->b[k] = end_of(s, lanes[k].b);
     }
 }
 
@@ -97,20 +96,18 @@ typedef struct wide_motion {
     wide spare; /* linear[3] */
 } wide_motion;
 
-ALWAYS_INLINE wide_motion gather_motion(const records *bodies, size_t offset) {
-    wide4 linear = w_gather(bodies->at, offset);
-    return (wide_motion){linear.xyz, w_gather(bodies->at, offset + sizeof(quad)).xyz, linear.w};
+ALWAYS_INLINE wide_motion gather_motion(const stage *s, const uint32_t ends[LANES]) {
+    const records bodies = records_at(s->bodies, sizeof *s->bodies, ends);
+    wide4 linear = w_gather(bodies.at, 0);
+    return (wide_motion){linear.xyz, w_gather(bodies.at, sizeof(quad)).xyz, linear.w};
 }
 
-/* Writes an impulse on b, and its opposite on a, to the batch's own slots. */
-ALWAYS_INLINE void emit_linear(delta_pair *deltas, wide3 impulse, wide spare) {
-    w_scatter(&deltas->a.linear, sizeof *deltas, w3_neg(impulse), spare);
-    w_scatter(&deltas->b.linear, sizeof *deltas, impulse, spare);
-}
-
-ALWAYS_INLINE void emit_angular(delta_pair *deltas, wide3 on_a, wide3 on_b) {
-    w_scatter(&deltas->a.angular, sizeof *deltas, on_a, w_all(0));
-    w_scatter(&deltas->b.angular, sizeof *deltas, on_b, w_all(0));
+/* Writes an impulse on b, its opposite on a, and a turn for each, to the batch's own slots. */
+ALWAYS_INLINE void emit_deltas(delta_pair *deltas, wide3 impulse, wide spare, wide3 on_a,
+                               wide3 on_b) {
+    w_scatter_octets(&deltas->a, sizeof *deltas, (wide4){w3_neg(impulse), spare},
+                     (wide4){on_a, w_all(0)});
+    w_scatter_octets(&deltas->b, sizeof *deltas, (wide4){impulse, spare}, (wide4){on_b, w_all(0)});
 }
 
 /* A body_frame for each lane. */
@@ -120,8 +117,8 @@ typedef struct wide_frame {
     wide inverse_mass, degree, pull, lively;
 } wide_frame;
 
-ALWAYS_INLINE wide_frame gather_frames(const stage *s, const uint32_t indices[LANES]) {
-    records frames = records_at(s->frames, sizeof *s->frames, indices);
+ALWAYS_INLINE wide_frame gather_frames(const stage *s, const uint32_t ends[LANES]) {
+    records frames = records_at(s->frames, sizeof *s->frames, ends);
     wide4 x = w_gather(frames.at, 0);
     wide4 y = w_gather(frames.at, sizeof(quad));
     wide4 z = w_gather(frames.at, 2 * sizeof(quad));
@@ -141,10 +138,10 @@ ALWAYS_INLINE wide share_of(wide degree_a, wide degree_b) {
     return 1.0F / (1.0F + SPLITTING * (w_max(w_max(degree_a, degree_b), w_all(1)) - 1.0F));
 }
 
-/* How fast a gap may close; or, negative, how fast an overlap must open. */
-ALWAYS_INLINE wide gap_speed(wide gap, float per_substep) {
-    return w_select(gap > 0.0F, gap * per_substep,
-                    w_max(gap * (PUSH_RATE * per_substep), w_all(-PUSH_SPEED)));
+/* How fast a gap may close; or, negative, how fast an overlap must open. `gap` is divided by the
+ * substep. */
+ALWAYS_INLINE wide gap_speed(wide gap) {
+    return w_max(gap, w_max(gap * PUSH_RATE, w_all(-PUSH_SPEED)));
 }
 
 #endif

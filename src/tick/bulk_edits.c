@@ -1,0 +1,51 @@
+#include "tick/bulk_edits.h"
+
+enum {
+    LEAST_RUN = 64,
+    GRAIN = 1024
+};
+
+typedef struct vector_edit {
+    edit head;
+    vec3 vector;
+} vector_edit;
+
+typedef struct bulk {
+    const draft *draft;
+    const vector_edit *edits;
+    bool *left;
+} bulk;
+
+static void steer(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const bulk run = *(bulk *)job;
+    body *bodies = run.draft->own;
+    uint32_t count = run.draft->count;
+    for (uint32_t i = first, at = 0; i < end; i++) {
+        const vector_edit *record = &run.edits[i];
+        at = body_place(bodies, count, record->head.id, at);
+        body *b = &bodies[at];
+        prefetch_bytes(b, STREAM_AHEAD, sizeof *b);
+        run.left[i] = at == count || b->id != record->head.id || !b->traits->pushed ||
+                      b->marks & (MARK_DEAD | MARK_TARGETED | MARK_ARRIVED);
+        if (run.left[i])
+            continue;
+        *(record->head.kind == EDIT_FORCE ? &b->force : &b->velocity) = record->vector;
+        b->rest_time = 0;
+    }
+}
+
+bulk_run zoe__edit_in_bulk(draft *d, const edit *first, size_t most) {
+    if (first->kind != EDIT_FORCE && first->kind != EDIT_VELOCITY)
+        return (bulk_run){1, NULL};
+    const vector_edit *edits = (const vector_edit *)first;
+    uint32_t count = 1;
+    while (count < most && count < ZOE_MAX_AWAKE_BODIES && edits[count].head.kind == first->kind &&
+           edits[count].head.id > edits[count - 1].head.id)
+        count++;
+    bool *left = count >= LEAST_RUN ? ARENA_TAKE(&d->engine->scratch, bool, count) : NULL;
+    if (!left || !zoe__draft_own(d, true))
+        return (bulk_run){count, NULL};
+    zoe__pmap(&d->engine->team, count, GRAIN, steer, &(bulk){d, edits, left});
+    return (bulk_run){count, left};
+}

@@ -1,0 +1,98 @@
+/* The routes: for each body, the slots that it sums.
+ *
+ * Float addition is not associative, so a body's slots have one order whatever the tiling: the
+ * constraints that others own, by the owner's id, and then its own, by the partner's; of one
+ * owner's, joints come last, by their own ids. */
+#include "tick/kernels.h"
+
+#include <string.h>
+
+/* One of the two sorts of edge: touches, or all the others. */
+typedef struct edge_sort {
+    uint32_t tag;
+    uint32_t to_own, to_other; /* From an edge's slot to that of its owner and of its partner. */
+} edge_sort;
+
+static edge_sort sort_of(const stage *s, uint32_t tag) {
+    uint32_t own = stage_slot(s, 0) - tag;
+    return (edge_sort){tag, own, own + QUAD_UNITS * (tag ? s->plan->tick->kernels->lanes : 2)};
+}
+
+/* Writes the slots of a body's edges, `ROUTE_BODIES` apart, and returns the end. With `sift`, only
+ * those of one sort; without, it takes all to be of that sort, and notes in `strays` if one is not.
+ */
+ALWAYS_INLINE uint32_t *write_slots(const solver *plan, uint32_t rank, edge_sort sort, bool sift,
+                                    uint32_t *strays, uint32_t *out) {
+    const uint32_t *slots = plan->edge_slots;
+    const uint32_t *incoming = plan->incoming.order;
+    for (size_t k = plan->incoming.start[rank], end = plan->incoming.start[rank + 1]; k < end;
+         k++) {
+        uint32_t slot = slots[incoming[k]];
+        if (sift && (slot & TOUCH_EDGE) != sort.tag)
+            continue;
+        *strays |= *out = slot + sort.to_other;
+        out += ROUTE_BODIES;
+    }
+    for (size_t k = plan->own_edges[rank], end = plan->own_edges[rank + 1]; k < end; k++) {
+        if (sift && (slots[k] & TOUCH_EDGE) != sort.tag)
+            continue;
+        *strays |= *out = slots[k] + sort.to_own;
+        out += ROUTE_BODIES;
+    }
+    return out;
+}
+
+/* Returns the end of the block, or NULL if it is not to be sifted and should have been. */
+ALWAYS_INLINE uint32_t *write_block(const solver *plan, uint32_t first, uint32_t end,
+                                    edge_sort sort, bool sift, uint32_t *block) {
+    uint32_t *slots = block + 1;
+    uint32_t *ends[ROUTE_BODIES];
+    uint32_t *furthest = slots;
+    uint32_t strays = 0;
+    if (!sift) {
+        uint32_t depth = 0;
+        for (uint32_t rank = first; rank < end; rank++)
+            depth = max_u(depth, rank_degree(plan, rank));
+        for (furthest = slots; depth > 0; depth--, furthest += ROUTE_BODIES)
+            memset(furthest, 0, ROUTE_BODIES * sizeof *slots);
+    }
+    for (uint32_t k = 0; k < ROUTE_BODIES; k++) {
+        ends[k] = first + k < end ? write_slots(plan, first + k, sort, sift, &strays, slots + k)
+                                  : slots + k;
+        furthest = sift && ends[k] - k > furthest ? ends[k] - k : furthest;
+    }
+    for (uint32_t k = 0; sift && k < ROUTE_BODIES; k++)
+        for (uint32_t *spare = ends[k]; spare < furthest; spare += ROUTE_BODIES)
+            *spare = 0;
+    *block = (uint32_t)(furthest - slots) / ROUTE_BODIES;
+    return strays & TOUCH_EDGE ? NULL : furthest;
+}
+
+static uint32_t *sift_block(const stage *s, uint32_t first, uint32_t end, uint32_t *out) {
+    out = write_block(s->plan, first, end, sort_of(s, 0), true, out);
+    return write_block(s->plan, first, end, sort_of(s, TOUCH_EDGE), true, out);
+}
+
+void zoe__write_routes(const stage *s, const tile *of) {
+    const solver plan = *s->plan;
+    /* Nearly all of a tile's edges are of one sort, so each block is first tried as if all were. */
+    bool touches = 2 * of->counts[ROWS_TOUCH] > of[1].first_edge - of->first_edge;
+    const edge_sort likely = sort_of(s, touches ? TOUCH_EDGE : 0);
+    uint32_t *out = tile_routes(s, of);
+    for (uint32_t first = of->first; first < of->end; first += ROUTE_BODIES) {
+        uint32_t end = min_u(first + ROUTE_BODIES, of->end);
+        *out = 0;
+        uint32_t *next = write_block(&plan, first, end, likely, false, out + touches);
+        if (next && !touches)
+            *next++ = 0;
+        out = next ? next : sift_block(s, first, end, out);
+    }
+    uint32_t own = (uint32_t)(of - plan.tiles);
+    if (own >= plan.tiling.open_count)
+        return;
+    uint32_t lowest = of->first_edge;
+    for (size_t k = plan.incoming.start[of->first]; k < plan.incoming.start[of->end]; k++)
+        lowest = min_u(lowest, plan.incoming.order[k]);
+    plan.tiles[own].lowest_owner =
+        min_u(last_tile_by(&plan, offsetof(tile, first_edge), lowest), own);
+}
