@@ -73,8 +73,10 @@ ALWAYS_INLINE void pass_bodies(const stage *s, const tile *of, body_pass pass, t
                 pass_particle(pass, octet_linear(sums[k]) + pushes[k], h, &lights[i], &bodies[i]);
             else
                 bodies[i] = pass_body(
-                    pass, touched ? octet_add(sums[k], octet_join(pushes[k], quad_all(0))) : sums[k],
-                    style >= STYLE_DRAGGED ? &drags[i] : NULL, style == STYLE_FULL ? &media[i] : NULL, h, &drives[i]);
+                    pass,
+                    touched ? octet_add(sums[k], octet_join(pushes[k], quad_all(0))) : sums[k],
+                    style >= STYLE_DRAGGED ? &drags[i] : NULL,
+                    style == STYLE_FULL ? &media[i] : NULL, h, &drives[i]);
         }
     }
 }

@@ -21,7 +21,8 @@ ALWAYS_INLINE pair_speeds gather_speeds(const stage *s, const batch_ends *ends) 
 }
 
 /* A body predicts its last change again, so a point's true speed lies midway between its speed
- * before and its predicted one. That gives the gap without reading how far the bodies have moved. */
+ * before and its predicted one. That gives the gap without reading how far the bodies have moved.
+ */
 ALWAYS_INLINE void follow_gaps(contact_rows r, const pair_speeds *u, const substep *now,
                                wide *speeds) {
     wide parting = w3_dot(u->linear, r.head->normal);

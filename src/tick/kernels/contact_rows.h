@@ -71,7 +71,7 @@ typedef struct full_rows {
 
 /* What only the start and the end of a tick use. */
 typedef struct late_rows {
-    wide closing;   /* The pair's acceleration towards each other, as the first substep saw it. */
+    wide closing; /* The pair's acceleration towards each other, as the first substep saw it. */
     wide restitution;
     wide pull, lively; /* The larger of the two bodies'. */
     struct late_point {

@@ -93,7 +93,8 @@ ALWAYS_INLINE void settle_batch(const batches *run, uint32_t batch, contact_rows
                           : levers_step(turn, &r.arms[i].levers, late->extra);
     }
     delta_pair *deltas = run->deltas + (size_t)batch * LANES;
-    emit_deltas(deltas, w3_scale(r.head->normal, pressure), w_where(pushes, w_all(1)), turn.a, turn.b);
+    emit_deltas(deltas, w3_scale(r.head->normal, pressure), w_where(pushes, w_all(1)), turn.a,
+                turn.b);
 }
 
 void WIDE(zoe__settle_contacts)(const batches *run, uint32_t number) {

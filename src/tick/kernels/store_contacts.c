@@ -28,9 +28,9 @@ ALWAYS_INLINE void find_outcome(const batches *run, contact_rows r, bool settled
         wide carried = w_min(p->impulse, given * (CARRY_LIMIT / (float)t->settings->substeps));
         impulses[i] = w_snap(settled ? w_where(late->target <= 0.0F, carried) : carried);
         total += given;
-        approach =
-            w_max(approach, w_where((given > 0.0F) & (late->speed < 0.0F),
-                                    impact_speed(late->speed, closing, w_max(late->gap, w_all(0)))));
+        approach = w_max(approach,
+                         w_where((given > 0.0F) & (late->speed < 0.0F),
+                                 impact_speed(late->speed, closing, w_max(late->gap, w_all(0)))));
         least = w_min(least, p->gap);
     }
     out->least_gap = least * t->h;

@@ -28,7 +28,8 @@ static void pass_rows(const stage *s, const tile *of, row_pass pass, uint32_t nu
         .streaming = s->streaming,
         .lanes = s->plan->lanes + of->first_lane,
         .rows = s->rows + (of->first_row - s->origin->first_row),
-        .deltas = (delta_pair *)((char *)s->deltas + (size_t)stage_slot(s, of->first_slot) * SLOT_UNIT),
+        .deltas =
+            (delta_pair *)((char *)s->deltas + (size_t)stage_slot(s, of->first_slot) * SLOT_UNIT),
     };
     for (uint32_t kind = 0; kind < ROW_KINDS; kind++) {
         if (of->counts[kind] == 0)
@@ -38,7 +39,8 @@ static void pass_rows(const stage *s, const tile *of, row_pass pass, uint32_t nu
         if (pass_for(kind, pass))
             pass_for(kind, pass)(&run, number);
         run.lanes += (size_t)run.count * LANES;
-        run.deltas = (delta_pair *)((char *)run.deltas + (size_t)run.count * LANES * lane_slot_units(kind) * SLOT_UNIT);
+        run.deltas = (delta_pair *)((char *)run.deltas +
+                                    (size_t)run.count * LANES * lane_slot_units(kind) * SLOT_UNIT);
         run.rows += run.count * batch_bytes(kind);
     }
 }

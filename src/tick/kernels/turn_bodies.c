@@ -52,7 +52,8 @@ static void start_turning(const stage *s, const uint32_t ends[LANES], turn_rows 
     int32_t tumbles[LANES] = {0};
     uint32_t jointed = 0;
     for (uint32_t k = 0; k < LANES; k++) {
-        uint32_t index = awake_index(s->plan, ends[k] / (uint32_t)sizeof(octet) + s->origin->first - 1);
+        uint32_t index =
+            awake_index(s->plan, ends[k] / (uint32_t)sizeof(octet) + s->origin->first - 1);
         if (!has_note(t, index, NOTE_JOINTED))
             continue;
         const body *b = &t->bodies[index];
@@ -114,7 +115,8 @@ ALWAYS_INLINE void turn_batch(const stage *s, uint32_t first, uint32_t count, tu
     /* What lies past the end of the tile is another worker's. */
     body_turn spare[LANES];
     body_turn *out = count == LANES ? s->turns + first : spare;
-    w_scatter_octets(out, sizeof *out, rows->turned, (wide4){spin, w_where(rows->tumbles, w_all(1))});
+    w_scatter_octets(out, sizeof *out, rows->turned,
+                     (wide4){spin, w_where(rows->tumbles, w_all(1))});
     for (uint32_t k = 0; k < count; k++) {
         out[k].velocity = s->bodies[first + k].linear;
         out[k].moved = s->drives[first + k].moved.linear;

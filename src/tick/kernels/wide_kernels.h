@@ -5,7 +5,9 @@
 #include "base/lanes.h"
 #include "tick/kernels.h"
 
-enum { BURST = 8 };
+enum {
+    BURST = 8
+};
 
 /* A tile's batches of one kind. */
 typedef struct batches {
