@@ -167,6 +167,12 @@ ALWAYS_INLINE void w_scatter(void *first, size_t stride, wide3 xyz, wide w) {
 ALWAYS_INLINE wide4 transpose_groups(wide a, wide b, wide c, wide d) {
     return (wide4){{a, b, c}, d};
 }
+
+ALWAYS_INLINE wide4 w_gather_between(const void *const to[LANES], const void *const from[LANES],
+                                     size_t offset) {
+    const quad difference = load_quad(to[0], offset) - load_quad(from[0], offset);
+    return w_gather((const void *[]){&difference}, 0);
+}
 #else
 /* The same shuffle within each group of four lanes; 4 to 7 name the second operand's. */
 #define IN_GROUP(g, i) ((g)*4 + (i) % 4 + (i) / 4 * LANES)
@@ -226,6 +232,15 @@ ALWAYS_INLINE wide4 w_gather(const void *const records[LANES], size_t offset) {
                             load_groups(records + 2, offset), load_groups(records + 3, offset));
 }
 
+/* One set of records less another, which takes half the shuffles of gathering both. */
+ALWAYS_INLINE wide4 w_gather_between(const void *const to[LANES], const void *const from[LANES],
+                                     size_t offset) {
+    wide rows[4];
+    UNROLL for (uint32_t k = 0; k < 4; k++) rows[k] =
+        load_groups(to + k, offset) - load_groups(from + k, offset);
+    return transpose_groups(rows[0], rows[1], rows[2], rows[3]);
+}
+
 /* Lane k goes to `first` plus k strides. */
 ALWAYS_INLINE void w_scatter(void *first, size_t stride, wide3 xyz, wide w) {
     wide4 rows = transpose_groups(xyz.x, xyz.y, xyz.z, w);
@@ -263,6 +278,23 @@ ALWAYS_INLINE wide4 w_packed(wide3 xyz, wide w) {
 
 ALWAYS_INLINE uint32_t packed_place(uint32_t lane) {
     return lane % 4 * (LANES / 4) + lane / 4;
+}
+
+/* The same for pairs of floats. */
+typedef struct wide2 {
+    wide first, second;
+} wide2;
+
+ALWAYS_INLINE wide2 w_paired(wide x, wide y) {
+#if LANES == 1
+    return (wide2){x, y};
+#else
+    return (wide2){SHUFFLE(x, y, 0, 4, 1, 5), SHUFFLE(x, y, 2, 6, 3, 7)};
+#endif
+}
+
+ALWAYS_INLINE uint32_t paired_place(uint32_t lane) {
+    return lane % 4 / 2 * (LANES / 2) + lane / 4 * 2 + lane % 2;
 }
 
 #endif

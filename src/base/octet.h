@@ -40,14 +40,17 @@ ALWAYS_INLINE octet octet_mul(octet a, octet b) {
 ALWAYS_INLINE octet octet_scale(octet a, float s) {
     return (octet){.both = a.both * s};
 }
-/* Element i of each half, in all of that half. */
-#define OCTET_SPREAD(a, i)                                                                         \
-    (octet) {                                                                                      \
-        .both = __builtin_shufflevector((a).both, (a).both, i, i, i, i, 4 + (i), 4 + (i), 4 + (i), \
-                                        4 + (i))                                                   \
-    }
+/* The same shuffle in each half; 4 to 7 name the second operand's elements. */
+#define OCTET_PLACE(half, i) (4 * (half) + (i) % 4 + (i) / 4 * 8)
+#define OCTET_HALF(half, i, j, k, l) \
+    OCTET_PLACE(half, i), OCTET_PLACE(half, j), OCTET_PLACE(half, k), OCTET_PLACE(half, l)
+#define OCTET_SHUFFLE(a, b, ...)                                                             \
+    ((octet){.both = __builtin_shufflevector((a).both, (b).both, OCTET_HALF(0, __VA_ARGS__), \
+                                             OCTET_HALF(1, __VA_ARGS__))})
 #else
-#define OCTET_SPREAD(a, i) octet_join(quad_all((a).linear[i]), quad_all((a).angular[i]))
+#define OCTET_SHUFFLE(a, b, ...)                                             \
+    octet_join(__builtin_shufflevector((a).linear, (b).linear, __VA_ARGS__), \
+               __builtin_shufflevector((a).angular, (b).angular, __VA_ARGS__))
 ALWAYS_INLINE octet octet_join(quad linear, quad angular) {
     return (octet){.linear = linear, .angular = angular};
 }
@@ -73,6 +76,21 @@ ALWAYS_INLINE octet octet_scale(octet a, float s) {
     return (octet){.linear = a.linear * s, .angular = a.angular * s};
 }
 #endif
+
+/* Two quads in a row, which need not be aligned as an octet is. */
+ALWAYS_INLINE octet load_octet(const quad *from) {
+#ifdef __AVX__
+    octet loaded;
+    __builtin_memcpy(&loaded.both, from, sizeof loaded);
+    return loaded;
+#else
+    return octet_join(from[0], from[1]);
+#endif
+}
+ALWAYS_INLINE void store_octet(quad *to, octet a) {
+    to[0] = octet_linear(a);
+    to[1] = octet_angular(a);
+}
 
 ALWAYS_INLINE octet octet_of(vec3 linear, vec3 angular) {
     return octet_join(quad_of(linear, 0), quad_of(angular, 0));

@@ -36,6 +36,23 @@ ALWAYS_INLINE void store_quad(void *base, size_t offset, quad q) {
     __builtin_memcpy((char *)base + offset, &q, sizeof q);
 }
 
+/* Two floats from each place. */
+ALWAYS_INLINE quad load_pairs(const void *low, const void *high) {
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    uint64_t first;
+    uint64_t second;
+    __builtin_memcpy(&first, low, sizeof first);
+    __builtin_memcpy(&second, high, sizeof second);
+    return (quad)(halves){first, second};
+}
+ALWAYS_INLINE void store_pair(void *base, size_t offset, quad q) {
+    __builtin_memcpy((char *)base + offset, &q, 2 * sizeof(float));
+}
+/* The first two elements of each. */
+ALWAYS_INLINE quad quad_pairs(quad a, quad b) {
+    return __builtin_shufflevector(a, b, 0, 1, 4, 5);
+}
+
 ALWAYS_INLINE quad quad_where(quad_mask where, quad a) {
     return (quad)(where & (quad_mask)a);
 }

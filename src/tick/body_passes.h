@@ -31,6 +31,29 @@ ALWAYS_INLINE const uint32_t *merge_touches(const void *slots, const uint32_t *r
     return routes;
 }
 
+/* The same in a planar world. The sums are pairs, in the order of a flat_drive. */
+ALWAYS_INLINE const uint32_t *merge_flat_touches(const void *slots, const uint32_t *routes,
+                                                 octet *sums) {
+    quad even = quad_all(0);
+    quad odd = quad_all(0);
+    for (uint32_t depth = *routes++; depth > 0; depth--, routes += ROUTE_BODIES) {
+        even += load_pairs(slot_at(slots, routes[0]), slot_at(slots, routes[2]));
+        odd += load_pairs(slot_at(slots, routes[1]), slot_at(slots, routes[3]));
+    }
+    *sums = octet_join(even, odd);
+    return routes;
+}
+
+/* One body's pair out of such an octet, as a vector. */
+ALWAYS_INLINE quad flat_pair(octet pairs, uint32_t body) {
+    quad half = body % 2 ? octet_angular(pairs) : octet_linear(pairs);
+    return quad_pairs(body / 2 ? QUAD_SHUFFLE(half, 2, 3, 2, 3) : half, quad_all(0));
+}
+
+ALWAYS_INLINE const uint32_t *skip_routes(const uint32_t *routes) {
+    return routes + 1 + (size_t)*routes * ROUTE_BODIES;
+}
+
 /* `drag` and `medium` may be NULL in these two. */
 ALWAYS_INLINE octet apply_gravity(const body_drive *drive, const body_medium *medium,
                                   octet change) {
@@ -46,8 +69,8 @@ ALWAYS_INLINE octet apply_gravity(const body_drive *drive, const body_medium *me
 ALWAYS_INLINE octet apply_friction(const body_drive *drive, const body_drag *drag,
                                    const body_medium *medium, octet change) {
     if (drag)
-        change = octet_add(octet_mul(change, OCTET_SPREAD(*drag, 0)),
-                           octet_mul(drive->velocity, OCTET_SPREAD(*drag, 1)));
+        change = octet_add(octet_mul(change, OCTET_SHUFFLE(*drag, *drag, 0, 0, 0, 0)),
+                           octet_mul(drive->velocity, OCTET_SHUFFLE(*drag, *drag, 1, 1, 1, 1)));
     if (medium && medium->quadratic > 0) {
         quad air = octet_linear(drive->velocity) - quad_of(medium->wind, 0);
         float x = medium->quadratic * v3_length(quad_xyz(air));

@@ -100,10 +100,28 @@ static void favour_joints(const stage *s, uint32_t rank, uint32_t at) {
     s->frames[at].degree = joints * favour + others;
 }
 
+ALWAYS_INLINE void load_light_drive(const tick *t, const body_drive *drive, body_drag drag,
+                                    void *drives, uint32_t number) {
+    if (!t->settings->planar) {
+        ((light_drive *)drives)[number] =
+            (light_drive){drive->velocity.linear, quad_with(drive->gravity.linear, drag.linear[0]),
+                          quad_with(drive->gain.linear, drag.linear[1])};
+        return;
+    }
+    flat_drive *block = (flat_drive *)drives + number / ROUTE_BODIES;
+    if (number % ROUTE_BODIES == 0)
+        *block = (flat_drive){0};
+    size_t offset = flat_place(number % ROUTE_BODIES) * sizeof(float);
+    store_pair(&block->velocity, offset, drive->velocity.linear);
+    store_pair(&block->gravity, offset, drive->gravity.linear);
+    store_pair(&block->gain, offset, drive->gain.linear);
+    store_pair(&block->drag, offset, drag.linear);
+}
+
 ALWAYS_INLINE void load_tile(const stage *s, const tile *of, bool light) {
     const solver *plan = s->plan;
     const tick *t = plan->tick;
-    light_drive *lights = light_drives(s, of);
+    void *lights = light_drives(s, of);
     const traits *dragged = NULL;
     body_drag drag = octet_zero();
     uint32_t at = stage_index(s, of->first + 1);
@@ -123,9 +141,7 @@ ALWAYS_INLINE void load_tile(const stage *s, const tile *of, bool light) {
             drag = zoe__drag_of(t, dragged);
         }
         if (light) {
-            *lights++ = (light_drive){drive.velocity.linear,
-                                      quad_with(drive.gravity.linear, drag.linear[0]),
-                                      quad_with(drive.gain.linear, drag.linear[1])};
+            load_light_drive(t, &drive, drag, lights, rank - of->first);
             continue;
         }
         s->drives[at] = drive;

@@ -32,6 +32,7 @@ core_sources += files(
 
 kernel_sources += files(
   'kernels/advance.c',
+  'kernels/advance_flat.c',
   'kernels/collide.c',
   'kernels/collide_beads.c',
   'kernels/collide_joints.c',

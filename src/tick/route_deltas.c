@@ -23,7 +23,7 @@ static void count_constraints(void *job, uint32_t first, uint32_t end, uint32_t 
             t->ranks[i] = rank;
             for (uint32_t c = 0; c < held.contact_count; c++)
                 counted.counts[t->links[held.first_contact + c].kind]++;
-            counted.counts[ROWS_TOUCH] += held.touch_count;
+            counted.counts[touch_kind(t)] += held.touch_count;
             joint_range joints = owned_joints(t, i);
             for (uint32_t j = 0; j < joints.count; j++)
                 counted.counts[t->joint_links[joints.items[j]].kind]++;
@@ -63,7 +63,7 @@ static bool lay_out_tiles(solver *plan) {
             of[1].first_edge += of->counts[kind];
             of[1].first_lane += lanes;
             of[1].first_row += lanes / plan->tick->kernels->lanes * bytes[kind];
-            slots += (uint64_t)lanes * lane_slot_units(kind);
+            slots += lanes_units(kind, lanes);
         }
         of[1].first_slot = (uint32_t)slots;
     }
@@ -91,7 +91,7 @@ ALWAYS_INLINE void deal(dealer *d, uint32_t at, uint32_t slot, uint32_t item, ui
 ALWAYS_INLINE void deal_by_kind(dealer *d, kind_cursor *kinds, uint32_t kind, uint32_t item,
                                 uint32_t rank, uint32_t partner_index) {
     kind_cursor next = kinds[kind];
-    kinds[kind] = (kind_cursor){next.lane + 1, next.slot + lane_slot_units(ROWS_1)};
+    kinds[kind] = (kind_cursor){next.lane + 1, next.slot + PAIR_UNITS};
     deal(d, next.lane, next.slot, item, rank,
          partner_index == NO_INDEX ? NO_INDEX : d->plan.tick->ranks[partner_index]);
 }
@@ -104,7 +104,7 @@ static void start_kinds(const solver *plan, const tile *of, kind_cursor *kinds) 
         uint32_t lanes = padded(plan, of->counts[kind]);
         for (uint32_t spare = of->counts[kind]; spare < lanes; spare++)
             plan->lanes[next.lane + spare] = (lane){NO_INDEX, 0, 0};
-        next = (kind_cursor){next.lane + lanes, next.slot + lanes * lane_slot_units(kind)};
+        next = (kind_cursor){next.lane + lanes, next.slot + (uint32_t)lanes_units(kind, lanes)};
     }
 }
 
@@ -113,7 +113,8 @@ static void deal_tile(const solver *plan, tile *of) {
     dealer d = {.plan = *plan, .edge = of->first_edge};
     kind_cursor kinds[ROW_KINDS];
     start_kinds(plan, of, kinds);
-    const kind_cursor touches = kinds[ROWS_TOUCH];
+    const kind_cursor touches = kinds[touch_kind(t)];
+    const uint32_t touch_units = slot_units(touch_kind(t));
     const uint32_t batch_mask = ~(t->kernels->lanes - 1);
     uint32_t touch_count = 0;
     for (uint32_t rank = of->first, end = of->end; rank < end; rank++) {
@@ -125,7 +126,7 @@ static void deal_tile(const solver *plan, tile *of) {
              c++, touch_count++)
             deal(&d, touches.lane + touch_count,
                  TOUCH_EDGE + touches.slot +
-                     (touch_count + (touch_count & batch_mask)) * QUAD_UNITS,
+                     (touch_count + (touch_count & batch_mask)) * touch_units,
                  c, rank, t->ranks[t->touches[c].index]);
         joint_range joints = owned_joints(t, awake_index(plan, rank));
         for (uint32_t j = 0; j < joints.count; j++) {

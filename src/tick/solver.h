@@ -43,8 +43,9 @@ typedef enum row_kind {
     ROWS_FULL_4,
     ROWS_BALL,
     ROWS_TOUCH,
-    ROWS_BEAD,  /* Joints: a bare ball joint between round bodies... */
-    ROWS_PIVOT, /* ...or between any; and then the rest, in the order of zoe_joint_type. */
+    ROWS_FLAT_TOUCH, /* In a planar world. */
+    ROWS_BEAD,       /* Joints: a bare ball joint between round bodies... */
+    ROWS_PIVOT,      /* ...or between any; and then the rest, in the order of zoe_joint_type. */
     ROWS_CONE,
     ROWS_HINGE,
     ROWS_SLIDER,
@@ -92,9 +93,20 @@ typedef struct light_drive {
     quad gain;    /* ...and [3] what it loses. */
 } light_drive;
 
+/* The same in a planar world, for ROUTE_BODIES particles at once. Each has a pair of floats, in the
+ * order 0, 2, 1, 3. */
+typedef struct flat_drive {
+    octet velocity, gravity, gain;
+    octet drag; /* What it keeps, and what it loses. */
+} flat_drive;
+
+static inline uint32_t flat_place(uint32_t body) {
+    return body % 2 * 4 + body / 2 * 2;
+}
+
 /* The least that serves all of a tile's bodies. Each gives the same bits as the ones above it. */
 typedef enum tile_style {
-    STYLE_LIGHT, /* Only a light_drive. */
+    STYLE_LIGHT, /* Only a light_drive, or a flat_drive. */
     STYLE_PLAIN,
     STYLE_DRAGGED, /* A body_drag too... */
     STYLE_FULL     /* ...and a body_medium. */
@@ -121,14 +133,23 @@ typedef struct delta_pair {
 } delta_pair;
 
 /* A slot is named by its offset in units of this many bytes, the most that an address can scale an
- * index by. A touch moves no spin, so its slots are quads: a batch's owners', then its partners'.
- */
+ * index by. A touch moves no spin, so its slots are quads, or in a planar world pairs of floats: a
+ * batch's owners', then its partners'. */
 #define SLOT_UNIT 8U
-#define QUAD_UNITS ((uint32_t)sizeof(quad) / SLOT_UNIT)
+#define PAIR_UNITS ((uint32_t)sizeof(delta_pair) / SLOT_UNIT)
 #define TOUCH_EDGE 0x80000000U
 
-static inline uint32_t lane_slot_units(uint32_t kind) {
-    return (kind == ROWS_TOUCH ? 2 * sizeof(quad) : sizeof(delta_pair)) / SLOT_UNIT;
+static inline row_kind touch_kind(const tick *t) {
+    return t->settings->planar ? ROWS_FLAT_TOUCH : ROWS_TOUCH;
+}
+
+static inline uint32_t slot_units(uint32_t kind) {
+    return kind == ROWS_FLAT_TOUCH ? 1 : kind == ROWS_TOUCH ? 2 : PAIR_UNITS / 2;
+}
+
+/* The slots of some lanes of one kind, which end where a delta_pair may start. */
+static inline uint64_t lanes_units(uint32_t kind, uint32_t lanes) {
+    return (2 * (uint64_t)lanes * slot_units(kind) + PAIR_UNITS - 1) / PAIR_UNITS * PAIR_UNITS;
 }
 
 typedef struct tile {
@@ -165,6 +186,7 @@ typedef struct stage {
      * linear[3] counts the contacts that push. A particle has no spin, and that half holds how
      * far it has moved since the tick began. */
     octet *bodies;
+    quad *flats; /* What touches read in a planar world: that distance, and the velocity. */
     body_drive *drives;
     body_drag *drags;
     body_medium *media;
@@ -199,15 +221,16 @@ static inline size_t route_offset(const solver *plan, const tile *of) {
 }
 
 static inline uint32_t stage_slot(const stage *s, uint32_t slot) {
-    return slot - s->origin->first_slot + sizeof(delta_pair) / SLOT_UNIT;
+    return slot - s->origin->first_slot + PAIR_UNITS;
 }
 
-static inline light_drive *light_drives(const stage *s, const tile *of) {
-    return (light_drive *)&s->drives[stage_index(s, of->first + 1)];
+/* A light tile's drives, of either sort. */
+static inline void *light_drives(const stage *s, const tile *of) {
+    return &s->drives[stage_index(s, of->first + 1)];
 }
 
 /* For each ROUTE_BODIES bodies: a depth, and then that many octet slots for each, interleaved; then
- * the same for their touches' quad slots. */
+ * the same for their touches' slots. */
 static inline uint32_t *tile_routes(const stage *s, const tile *of) {
     return s->routes + (route_offset(s->plan, of) - route_offset(s->plan, s->origin));
 }

@@ -60,18 +60,21 @@ static bool take_stage(const solver *plan, stage_size size, stage *s) {
     arena *scratch = &plan->tick->engine->passing;
     *s = (stage){.plan = plan, .origin = plan->tiles, .streaming = size.rows > STREAMING_BYTES};
     s->bodies = ARENA_TAKE(scratch, octet, size.bodies);
+    bool flat = plan->tick->settings->planar;
+    s->flats = ARENA_TAKE(scratch, quad, flat ? size.bodies : 1);
     s->drives = ARENA_TAKE(scratch, body_drive, size.bodies);
     s->drags = ARENA_TAKE(scratch, body_drag, size.drags);
     s->media = ARENA_TAKE(scratch, body_medium, size.media);
     s->frames = ARENA_TAKE(scratch, body_frame, size.bodies);
     s->turns = ARENA_TAKE(scratch, body_turn, plan->tick->joints ? size.bodies : 1);
     s->joint_degrees = ARENA_TAKE(scratch, float, plan->tick->joints ? size.bodies : 1);
-    s->deltas = ARENA_TAKE(scratch, delta_pair, size.slots * SLOT_UNIT / sizeof(delta_pair) + 2);
+    s->deltas = ARENA_TAKE(scratch, delta_pair, size.slots / PAIR_UNITS + 2);
     s->routes = ARENA_TAKE(scratch, uint32_t, size.routes);
     s->rows = ARENA_TAKE(scratch, char, size.rows);
     if (scratch->failed)
         return false;
     memset(s->bodies, 0, sizeof *s->bodies);
+    s->flats[0] = quad_all(0);
     memset(s->frames, 0, sizeof *s->frames);
     s->joint_degrees[0] = 0;
     s->turns[0] = (body_turn){.turned = quat_identity()};

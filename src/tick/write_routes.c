@@ -15,7 +15,9 @@ typedef struct edge_sort {
 
 static edge_sort sort_of(const stage *s, uint32_t tag) {
     uint32_t own = stage_slot(s, 0) - tag;
-    return (edge_sort){tag, own, own + QUAD_UNITS * (tag ? s->plan->tick->kernels->lanes : 2)};
+    const tick *t = s->plan->tick;
+    return (edge_sort){
+        tag, own, own + (tag ? slot_units(touch_kind(t)) * t->kernels->lanes : PAIR_UNITS / 2)};
 }
 
 /* Writes the slots of a body's edges, `ROUTE_BODIES` apart, and returns the end. With `sift`, only
@@ -76,7 +78,7 @@ static uint32_t *sift_block(const stage *s, uint32_t first, uint32_t end, uint32
 void zoe__write_routes(const stage *s, const tile *of) {
     const solver plan = *s->plan;
     /* Nearly all of a tile's edges are of one sort, so each block is first tried as if all were. */
-    bool touches = 2 * of->counts[ROWS_TOUCH] > of[1].first_edge - of->first_edge;
+    bool touches = 2 * of->counts[touch_kind(plan.tick)] > of[1].first_edge - of->first_edge;
     const edge_sort likely = sort_of(s, touches ? TOUCH_EDGE : 0);
     uint32_t *out = tile_routes(s, of);
     for (uint32_t first = of->first; first < of->end; first += ROUTE_BODIES) {

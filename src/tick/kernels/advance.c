@@ -2,13 +2,6 @@
 #include "tick/body_passes.h"
 #include "tick/kernels/wide_kernels.h"
 
-typedef enum body_pass {
-    PREDICT,
-    ADVANCE,
-    ADVANCE_LAST,
-    SETTLE
-} body_pass;
-
 ALWAYS_INLINE octet pass_body(body_pass pass, octet deltas, const body_drag *drag,
                               const body_medium *medium, float h, body_drive *drive) {
     octet change = octet_mul(deltas, drive->gain);
@@ -43,6 +36,16 @@ ALWAYS_INLINE void pass_particle(body_pass pass, quad deltas, float h, light_dri
     }
 }
 
+ALWAYS_INLINE const uint32_t *merge_any_touches(const stage *s, const uint32_t *routes,
+                                                quad sums[ROUTE_BODIES]) {
+    if (!s->plan->tick->settings->planar)
+        return merge_touches(s->deltas, routes, sums);
+    octet pairs;
+    routes = merge_flat_touches(s->deltas, routes, &pairs);
+    UNROLL for (uint32_t k = 0; k < ROUTE_BODIES; k++) sums[k] = flat_pair(pairs, k);
+    return routes;
+}
+
 ALWAYS_INLINE void pass_bodies(const stage *s, const tile *of, body_pass pass, tile_style style) {
     const uint32_t *routes = tile_routes(s, of);
     const void *slots = s->deltas;
@@ -61,8 +64,9 @@ ALWAYS_INLINE void pass_bodies(const stage *s, const tile *of, body_pass pass, t
         routes = merge_collisions(slots, routes, sums);
         /* Particles keep the speed of their pushes, as in any Verlet crowd. */
         bool touched = pass != SETTLE && (style == STYLE_LIGHT || style == STYLE_FULL);
-        routes = touched ? merge_touches(slots, routes, pushes)
-                         : routes + 1 + (size_t)*routes * ROUTE_BODIES;
+        routes = !touched               ? skip_routes(routes)
+                 : style == STYLE_LIGHT ? merge_touches(slots, routes, pushes)
+                                        : merge_any_touches(s, routes, pushes);
         if (pass == SETTLE && !pushed)
             continue;
         UNROLL for (size_t k = 0; k < ROUTE_BODIES; k++) {
@@ -79,10 +83,15 @@ ALWAYS_INLINE void pass_bodies(const stage *s, const tile *of, body_pass pass, t
                     style == STYLE_FULL ? &media[i] : NULL, h, &drives[i]);
         }
     }
+    if (style == STYLE_FULL && s->plan->tick->settings->planar)
+        for (size_t i = 0; i < count; i++)
+            s->flats[start + i] = quad_pairs(bodies[i].angular, bodies[i].linear);
 }
 
 ALWAYS_INLINE void pass_tile(const stage *s, const tile *of, body_pass pass) {
-    if (of->style == STYLE_LIGHT)
+    if (of->style == STYLE_LIGHT && s->plan->tick->settings->planar)
+        WIDE(zoe__pass_flat_particles)(s, of, pass);
+    else if (of->style == STYLE_LIGHT)
         pass_bodies(s, of, pass, STYLE_LIGHT);
     else if (of->style == STYLE_PLAIN || pass == SETTLE)
         pass_bodies(s, of, pass, STYLE_PLAIN);

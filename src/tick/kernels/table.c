@@ -5,7 +5,7 @@
 static size_t batch_bytes(row_kind kind) {
     if (kind >= ROWS_BEAD)
         return joint_bytes(kind);
-    return kind == ROWS_TOUCH ? WIDE(zoe__touch_bytes)() : contact_bytes(kind);
+    return kind >= ROWS_TOUCH ? WIDE(zoe__touch_bytes)() : contact_bytes(kind);
 }
 
 static batch_pass pass_for(row_kind kind, row_pass pass) {
@@ -19,7 +19,7 @@ static batch_pass pass_for(row_kind kind, row_pass pass) {
         WIDE(zoe__store_joints)};
     if (kind >= ROWS_BEAD)
         return joints[pass];
-    return kind == ROWS_TOUCH ? touches[pass] : contacts[pass];
+    return kind >= ROWS_TOUCH ? touches[pass] : contacts[pass];
 }
 
 static void pass_rows(const stage *s, const tile *of, row_pass pass, uint32_t number) {
@@ -28,8 +28,7 @@ static void pass_rows(const stage *s, const tile *of, row_pass pass, uint32_t nu
         .streaming = s->streaming,
         .lanes = s->plan->lanes + of->first_lane,
         .rows = s->rows + (of->first_row - s->origin->first_row),
-        .deltas =
-            (delta_pair *)((char *)s->deltas + (size_t)stage_slot(s, of->first_slot) * SLOT_UNIT),
+        .deltas = s->deltas + stage_slot(s, of->first_slot) / PAIR_UNITS,
     };
     for (uint32_t kind = 0; kind < ROW_KINDS; kind++) {
         if (of->counts[kind] == 0)
@@ -39,8 +38,7 @@ static void pass_rows(const stage *s, const tile *of, row_pass pass, uint32_t nu
         if (pass_for(kind, pass))
             pass_for(kind, pass)(&run, number);
         run.lanes += (size_t)run.count * LANES;
-        run.deltas = (delta_pair *)((char *)run.deltas +
-                                    (size_t)run.count * LANES * lane_slot_units(kind) * SLOT_UNIT);
+        run.deltas += lanes_units(kind, run.count * LANES) / PAIR_UNITS;
         run.rows += run.count * batch_bytes(kind);
     }
 }

@@ -5,7 +5,7 @@
 #include "tick/kernels/wide_kernels.h"
 
 typedef struct touch_rows {
-    batch_ends ends;
+    batch_ends ends; /* For flat touches, into `flats`. */
     wide3 offset;
     wide radii, step, impulse;
 } touch_rows;
@@ -14,38 +14,65 @@ size_t WIDE(zoe__touch_bytes)(void) {
     return sizeof(touch_rows);
 }
 
-ALWAYS_INLINE void emit_pushes(wide4 *slots, wide3 impulse) {
-    wide4 packed = w_packed(impulse, w_all(0));
-    slots[0] = (wide4){w3_neg(packed.xyz), -packed.w};
-    slots[1] = packed;
+ALWAYS_INLINE uint32_t place_of(bool flat, uint32_t lane) {
+    return flat ? paired_place(lane) : packed_place(lane);
 }
 
-void WIDE(zoe__prepare_touches)(const batches *run, uint32_t number) {
-    (void)number;
+ALWAYS_INLINE size_t slot_bytes(bool flat) {
+    return 2 * (flat ? sizeof(wide2) : sizeof(wide4));
+}
+
+ALWAYS_INLINE void emit_pushes(const batches *run, size_t batch, bool flat, wide3 impulse) {
+    if (flat) {
+        wide2 *slots = (wide2 *)run->deltas + 2 * batch;
+        wide2 paired = w_paired(impulse.x, impulse.y);
+        slots[0] = (wide2){-paired.first, -paired.second};
+        slots[1] = paired;
+    } else {
+        wide4 *slots = (wide4 *)run->deltas + 2 * batch;
+        wide4 packed = w_packed(impulse, w_all(0));
+        slots[0] = (wide4){w3_neg(packed.xyz), -packed.w};
+        slots[1] = packed;
+    }
+}
+
+ALWAYS_INLINE void prepare_touches(const batches *run, bool flat) {
     static const touch_link no_link = {{1, 0, 0, 0}};
-    const stage *s = run->stage;
-    const tick *t = s->plan->tick;
+    const stage s = *run->stage;
+    const touch_link *touch_links = s.plan->tick->touch_links;
+    const touch *touches = s.plan->tick->touches;
     for (size_t batch = 0; batch < run->count; batch++) {
         touch_rows *rows = (touch_rows *)run->rows + batch;
         records links;
         float impulses[LANES];
+        batch_ends ends;
         UNROLL for (uint32_t k = 0; k < LANES; k++) {
-            lane of = run->lanes[batch * LANES + packed_place(k)];
-            links.at[k] = of.item == NO_INDEX ? &no_link : &t->touch_links[of.item];
-            impulses[k] = of.item == NO_INDEX ? 0 : t->touches[of.item].impulse;
-            rows->ends.a[k] = end_of(s, of.a);
-            rows->ends.b[k] = end_of(s, of.b);
+            lane of = run->lanes[batch * LANES + place_of(flat, k)];
+            links.at[k] = of.item == NO_INDEX ? &no_link : &touch_links[of.item];
+            impulses[k] = of.item == NO_INDEX ? 0 : touches[of.item].impulse;
+            ends.a[k] = end_of(&s, of.a);
+            ends.b[k] = end_of(&s, of.b);
+            rows->ends.a[k] = ends.a[k] >> flat;
+            rows->ends.b[k] = ends.b[k] >> flat;
         }
-        wide_frame a = gather_frames(s, rows->ends.a);
-        wide_frame b = gather_frames(s, rows->ends.b);
+        wide_frame a = gather_frames(&s, ends.a);
+        wide_frame b = gather_frames(&s, ends.b);
         wide4 link = w_gather(links.at, 0);
         rows->offset = link.xyz;
         rows->radii = link.w;
         rows->step = share_of(a.degree, b.degree) * w_inverse(a.inverse_mass + b.inverse_mass);
         rows->impulse = w_load(impulses);
-        emit_pushes((wide4 *)run->deltas + 2 * batch,
+        emit_pushes(run, batch, flat,
                     w3_scale(link.xyz, rows->impulse / w_sqrt(w3_dot(link.xyz, link.xyz))));
     }
+}
+
+void WIDE(zoe__prepare_touches)(const batches *run, uint32_t number) {
+    (void)number;
+    if (run->kind == ROWS_FLAT_TOUCH)
+        prepare_touches(run, true);
+    else
+        prepare_touches(run, false);
 }
 
 /* A batch part of the way through a substep. */
@@ -54,56 +81,75 @@ typedef struct meeting {
     wide square, parting; /* The offset times itself, and times the velocity. */
 } meeting;
 
-ALWAYS_INLINE meeting meet(const stage *s, const touch_rows *rows) {
-    wide_motion a = gather_motion(s, rows->ends.a);
-    wide_motion b = gather_motion(s, rows->ends.b);
-    wide3 offset = w3_add(rows->offset, w3_sub(b.angular, a.angular));
-    return (meeting){offset, w3_dot(offset, offset), w3_dot(offset, w3_sub(b.linear, a.linear))};
+ALWAYS_INLINE void meet(const void *bodies, const touch_rows *rows, bool flat, meeting *m) {
+    const records a = records_at(bodies, sizeof(octet), rows->ends.a);
+    const records b = records_at(bodies, sizeof(octet), rows->ends.b);
+    wide4 first = w_gather_between(b.at, a.at, 0);
+    wide3 offset = rows->offset;
+    if (flat) {
+        offset.x += first.xyz.x;
+        offset.y += first.xyz.y;
+        m->parting = offset.x * first.xyz.z + offset.y * first.w;
+    } else {
+        offset = w3_add(offset, w_gather_between(b.at, a.at, sizeof(quad)).xyz);
+        m->parting = w3_dot(offset, first.xyz);
+        m->offset.z = offset.z;
+    }
+    m->offset.x = offset.x;
+    m->offset.y = offset.y;
+    m->square = w3_dot(offset, offset);
 }
 
-/* Leaves the impulse in place of the offset. */
-ALWAYS_INLINE void push_apart(touch_rows *rows, meeting *m, float per_substep) {
+/* Returns the impulse. */
+ALWAYS_INLINE wide3 push_apart(touch_rows *rows, const meeting *m, bool flat, float per_substep) {
     wide distance = w_sqrt(m->square);
     wide per_metre = 1.0F / w_max(distance, w_all(1e-12F));
     wide gap = (distance - rows->radii) * per_substep;
     wide impulse =
         w_max(rows->impulse - rows->step * (m->parting * per_metre + gap_speed(gap)), w_all(0));
     rows->impulse = impulse * w_select(gap > 0.0F, w_all(1), w_all(1 - SOFTNESS));
-    m->offset = w3_scale(w3_scale(m->offset, per_metre), rows->impulse);
+    wide3 offset = {m->offset.x, m->offset.y, flat ? w_all(0) : m->offset.z};
+    return w3_scale(offset, per_metre * rows->impulse);
 }
 
 /* One batch is a single long chain of dependent steps, and a processor looks too few instructions
  * ahead to overlap two. So each part is done for several batches in a short loop of its own. */
-void WIDE(zoe__collide_touches)(const batches *run, uint32_t number) {
-    (void)number;
-    const stage s = *run->stage;
-    float per_substep = 1 / s.plan->tick->h;
-    for (size_t first = 0; first < run->count; first += BURST) {
-        size_t count = min_u(run->count - (uint32_t)first, BURST);
-        touch_rows *rows = (touch_rows *)run->rows + first;
-        wide4 *slots = (wide4 *)run->deltas + 2 * first;
+ALWAYS_INLINE void collide_touches(const batches run, bool flat) {
+    const void *bodies = flat ? (const void *)run.stage->flats : run.stage->bodies;
+    float per_substep = 1 / run.stage->plan->tick->h;
+    for (size_t first = 0; first < run.count; first += BURST) {
+        size_t count = min_u(run.count - (uint32_t)first, BURST);
+        touch_rows *rows = (touch_rows *)run.rows + first;
         meeting meetings[BURST];
         for (size_t k = 0; k < count; k++) {
-            if (s.streaming) {
+            if (run.streaming) {
                 prefetch_bytes(&rows[k], BURST * sizeof *rows, sizeof *rows);
-                prefetch_bytes(&slots[2 * k], 0, 2 * sizeof *slots);
+                prefetch_bytes(run.deltas, (first + k) * slot_bytes(flat), slot_bytes(flat));
             }
-            meetings[k] = meet(&s, &rows[k]);
+            meet(bodies, &rows[k], flat, &meetings[k]);
         }
         for (size_t k = 0; k < count; k++)
-            push_apart(&rows[k], &meetings[k], per_substep);
-        for (size_t k = 0; k < count; k++)
-            emit_pushes(&slots[2 * k], meetings[k].offset);
+            emit_pushes(&run, first + k, flat,
+                        push_apart(&rows[k], &meetings[k], flat, per_substep));
     }
+}
+
+void WIDE(zoe__collide_touches)(const batches *run, uint32_t number) {
+    (void)number;
+    if (run->kind == ROWS_FLAT_TOUCH)
+        collide_touches(*run, true);
+    else
+        collide_touches(*run, false);
 }
 
 void WIDE(zoe__store_touches)(const batches *run, uint32_t number) {
     (void)number;
     touch *touches = run->stage->plan->tick->touches;
+    bool flat = run->kind == ROWS_FLAT_TOUCH;
     for (size_t batch = 0; batch < run->count; batch++) {
         wide impulses = w_snap(((const touch_rows *)run->rows)[batch].impulse);
         UNROLL for (uint32_t k = 0; k < LANES; k++) {
-            uint32_t item = run->lanes[batch * LANES + packed_place(k)].item;
+            uint32_t item = run->lanes[batch * LANES + place_of(flat, k)].item;
             if (item != NO_INDEX)
                 touches[item].impulse = impulses[k];
         }

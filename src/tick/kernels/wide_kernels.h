@@ -33,6 +33,16 @@ typedef enum row_pass {
 
 void WIDE(zoe__scan_pairs)(void *job, uint32_t first, uint32_t end, uint32_t worker);
 
+typedef enum body_pass {
+    PREDICT,
+    ADVANCE,
+    ADVANCE_LAST,
+    SETTLE
+} body_pass;
+
+/* For a light tile of a planar world. */
+void WIDE(zoe__pass_flat_particles)(const stage *s, const tile *of, body_pass pass);
+
 void WIDE(zoe__predict)(const stage *s, const tile *of, uint32_t number);
 void WIDE(zoe__advance)(const stage *s, const tile *of, uint32_t number);
 void WIDE(zoe__merge_settled)(const stage *s, const tile *of, uint32_t number);
