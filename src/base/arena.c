@@ -55,11 +55,15 @@ void zoe__arena_free(arena *scratch) {
     *scratch = (arena){.pool = scratch->pool};
 }
 
+bool zoe__arena_has_grown(const arena *scratch) {
+    return scratch->chunks && scratch->chunks->older;
+}
+
 void zoe__arena_reset(arena *scratch) {
     size_t peak = scratch->peak;
     if (scratch->failed) {
         zoe__arena_free(scratch);
-    } else if (scratch->chunks && scratch->chunks->older) {
+    } else if (zoe__arena_has_grown(scratch)) {
         zoe__arena_free(scratch);
         (void)add_chunk(scratch, peak + peak / 2); /* If this fails, the next tick tries again. */
     }

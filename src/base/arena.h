@@ -20,6 +20,9 @@ void *zoe__arena_take(arena *scratch, size_t count, size_t size);
 /* Gives back all that was taken since `mark`, a copy of the arena, if no chunk was added since. */
 void zoe__arena_rewind(arena *scratch, const arena *mark);
 
+/* Whether it has needed a further chunk since the last reset. */
+bool zoe__arena_has_grown(const arena *scratch);
+
 /* Gives everything back, and keeps one chunk that would have held it all. */
 void zoe__arena_reset(arena *scratch);
 

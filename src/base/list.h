@@ -28,6 +28,12 @@ static inline void *list_extend(arena *scratch, list *to, uint32_t count, size_t
     return (char *)to->items + (to->count - count) * size;
 }
 
+/* Saves growing in steps when `count` more items are known to be coming. */
+static inline void list_reserve(arena *scratch, list *to, uint32_t count, size_t size) {
+    if (list_extend(scratch, to, count, size))
+        to->count -= count;
+}
+
 /* Does nothing but mark the arena as failed if there is no room. */
 static inline void list_add(arena *scratch, list *to, const void *item, size_t size) {
     void *room = list_extend(scratch, to, 1, size);

@@ -9,4 +9,5 @@ core_sources += files(
   'pmap.c',
   'pool.c',
   'sort.c',
+  'system_memory.c',
 )

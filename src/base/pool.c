@@ -1,20 +1,14 @@
 #include "base/pool.h"
 
+#include "base/system_memory.h"
+
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 #ifndef __wasm__
 #include <sched.h>
 #endif
 
 /* Under AddressSanitizer a spare block is poisoned, so recycling hides no use after release. */
-#if defined(__SANITIZE_ADDRESS__)
-#define HAVE_ASAN
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define HAVE_ASAN
-#endif
-#endif
 #ifdef HAVE_ASAN
 #include <sanitizer/asan_interface.h>
 #else
@@ -52,17 +46,6 @@ struct pool {
     bool closed;
     header *spares[LISTS];
 };
-
-static void *default_allocate(void *context, size_t size, size_t alignment) {
-    (void)context;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
-}
-
-static void default_free(void *context, void *memory, size_t size) {
-    (void)context;
-    (void)size;
-    free(memory);
-}
 
 static void lock(pool *owner) {
     while (atomic_flag_test_and_set_explicit(&owner->lock, memory_order_acquire)) {
@@ -150,8 +133,8 @@ static bool too_large(size_t size) {
 
 pool *zoe__pool_create(zoe_allocate_fn allocate, zoe_free_fn free, void *context, uint64_t limit) {
     if (!allocate) {
-        allocate = default_allocate;
-        free = default_free;
+        allocate = zoe__system_allocate;
+        free = zoe__system_free;
     }
     pool *owner = allocate(context, sizeof *owner, SMALL_STEP);
     if (!owner)

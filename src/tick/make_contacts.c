@@ -191,12 +191,9 @@ static bool supply(tick *t, slab_source *source, buffer_role role, uint64_t expe
     return true;
 }
 
-/* After an overflow: twice as many, or a good part of the pairs if that is far more. */
-static uint64_t more_room(const tick *t, const slab_source *source) {
-    uint64_t bound = (uint64_t)t->pairs.start[t->count] + t->count;
-    if (!source->overflowed)
-        return 0;
-    return source->room < bound / 8 ? bound / 2 : 2 * (uint64_t)source->room;
+/* After an overflow: room for all that was asked for. */
+static uint64_t more_room(const slab_source *source, uint64_t refused) {
+    return refused > 0 ? source->room + refused : 0;
 }
 
 static bool fill(narrow_phase *phase) {
@@ -215,11 +212,16 @@ static bool fill(narrow_phase *phase) {
             return false;
         for (uint32_t worker = 0; worker < t->engine->team.count; worker++)
             phase->makers[worker] = (contact_maker){.tick = t,
-                                                    .contacts = {&phase->contacts, worker, 0, 0, 0},
-                                                    .touches = {&phase->touches, worker, 0, 0, 0}};
+                                                    .contacts = {.source = &phase->contacts, .worker = worker},
+                                                    .touches = {.source = &phase->touches, .worker = worker}};
         zoe__pmap(&t->engine->team, t->count, 2 * RUN, make_for_bodies, phase);
-        contacts = more_room(t, &phase->contacts);
-        touches = more_room(t, &phase->touches);
+        contacts = touches = 0;
+        for (uint32_t worker = 0; worker < t->engine->team.count; worker++) {
+            contacts += phase->makers[worker].contacts.refused;
+            touches += phase->makers[worker].touches.refused;
+        }
+        contacts = more_room(&phase->contacts, contacts);
+        touches = more_room(&phase->touches, touches);
     } while (contacts + touches > 0);
     return true;
 }

@@ -46,6 +46,7 @@ bool zoe__next_slab(slab *s) {
     for (uint32_t k = 0; first == NO_INDEX; k++) {
         if (k > source->workers || source->overflowed) {
             source->overflowed = true;
+            s->refused++;
             return false;
         }
         first = claim(&source->regions[k < source->workers ? (s->worker + k) % source->workers : k],

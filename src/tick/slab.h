@@ -29,6 +29,7 @@ typedef struct slab {
     uint32_t worker;
     uint32_t first; /* Of the present body's range. */
     uint32_t next, end;
+    uint64_t refused; /* Items for which there was no room. */
 } slab;
 
 /* The room to ask for when `expected` items are to be written by `workers`. */

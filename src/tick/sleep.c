@@ -48,8 +48,12 @@ void zoe__lay_to_rest(const tick *t) {
     uint32_t *next = ARENA_TAKE(&t->engine->scratch, uint32_t, t->count);
     if (draft_failed(d))
         return;
-    for (uint32_t i = 0; i < t->count; i++)
+    uint32_t resting = 0;
+    for (uint32_t i = 0; i < t->count; i++) {
         following[i] = i;
+        resting += !has_note(t, island_of(t, i), NOTE_RESTLESS) && t->settings->sleep;
+    }
+    list_reserve(&t->engine->scratch, &d->events, resting, sizeof(zoe_event));
     for (uint32_t i = t->count; i-- > 0;) {
         next[i] = following[island_of(t, i)];
         following[island_of(t, i)] = i;

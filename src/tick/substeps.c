@@ -56,7 +56,7 @@ static void fit(const solver *plan, const tile *first, const tile *end, tile_sty
     size->rows = larger(size->rows, end->first_row - first->first_row);
 }
 
-static bool take_stage(const solver *plan, stage_size size, stage *s) {
+static void take_stage(const solver *plan, stage_size size, stage *s) {
     arena *scratch = &plan->tick->engine->passing;
     *s = (stage){.plan = plan, .origin = plan->tiles, .streaming = size.rows > STREAMING_BYTES};
     s->bodies = ARENA_TAKE(scratch, octet, size.bodies);
@@ -71,14 +71,31 @@ static bool take_stage(const solver *plan, stage_size size, stage *s) {
     s->deltas = ARENA_TAKE(scratch, delta_pair, size.slots / PAIR_UNITS + 2);
     s->routes = ARENA_TAKE(scratch, uint32_t, size.routes);
     s->rows = ARENA_TAKE(scratch, char, size.rows);
-    if (scratch->failed)
-        return false;
+}
+
+static void clear_entry_zero(const stage *s) {
     memset(s->bodies, 0, sizeof *s->bodies);
     s->flats[0] = quad_all(0);
     memset(s->frames, 0, sizeof *s->frames);
     s->joint_degrees[0] = 0;
     s->turns[0] = (body_turn){.turned = quat_identity()};
     memset(s->deltas, 0, sizeof *s->deltas);
+}
+
+/* Stages have the passing arena to themselves. If they outgrow it, it is replaced before they
+ * touch it, or the old memory and the new would both be resident. */
+static bool take_stages(const solver *plan, stage_size size, uint32_t count, stage *stages) {
+    arena *passing = &plan->tick->engine->passing;
+    for (uint32_t attempt = 0; attempt == 0 || (attempt == 1 && zoe__arena_has_grown(passing));
+         attempt++) {
+        zoe__arena_reset(passing);
+        for (uint32_t k = 0; k < count; k++)
+            take_stage(plan, size, &stages[k]);
+        if (passing->failed)
+            return false;
+    }
+    for (uint32_t k = 0; k < count; k++)
+        clear_entry_zero(&stages[k]);
     return true;
 }
 
@@ -101,9 +118,7 @@ static bool solve_closed(const solver *plan) {
         fit(plan, of, of + 1, of->style, &size);
     uint32_t workers = count > 1 ? workers_at_hand(&engine->team) : count;
     stage *stages = ARENA_TAKE(&engine->scratch, stage, workers);
-    for (uint32_t worker = 0; stages && worker < workers; worker++)
-        take_stage(plan, size, &stages[worker]);
-    if (engine->scratch.failed || engine->passing.failed)
+    if (!stages || !take_stages(plan, size, workers, stages))
         return false;
     zoe__pmap(&engine->team, count, 1, solve_closed_tiles, stages);
     return true;
@@ -120,7 +135,7 @@ static bool solve_open(const solver *plan) {
     stage_size size = {0};
     fit(plan, plan->tiles, end, style, &size);
     stage shared;
-    if (!take_stage(plan, size, &shared))
+    if (!take_stages(plan, size, 1, &shared))
         return false;
     shared.settle_passes = lively ? SETTLE_PASSES : 0;
     return zoe__run_waves(&shared, take_pass, pass_count(&shared));
