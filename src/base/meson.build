@@ -4,6 +4,7 @@ core_sources += files(
   'error.c',
   'exact_math.c',
   'float_mode.c',
+  'group.c',
   'hash.c',
   'motion.c',
   'pmap.c',

@@ -6,6 +6,7 @@
  * of an island that is not large. */
 enum {
     TILE_WEIGHT = 640,
+    LEAST_WEIGHT = 160,
     LARGE_WEIGHT = 2048,
     RUN = 512
 };
@@ -20,6 +21,7 @@ typedef struct tiler {
     run_weight *runs;     /* Of each run of bodies; then, of all the runs before it. */
     uint32_t *keys;
     uint32_t open_count;
+    run_weight each; /* Of a tile. */
 } tiler;
 
 static uint32_t own_weight(const tick *t, uint32_t i) {
@@ -51,39 +53,68 @@ static void weigh_islands(void *job, uint32_t first, uint32_t end, uint32_t work
         atomic_fetch_add_explicit(&s->weights[island], weight, memory_order_relaxed);
 }
 
+static uint32_t island_weight(const tiler *s, uint32_t root) {
+    return atomic_load_explicit(&s->weights[root], memory_order_relaxed);
+}
+
 /* A body of a large island weighs on the open tiles by itself; a small island weighs on the closed
  * ones all at once, at its root. */
-static run_weight deal_run(const tiler *s, uint32_t run, run_weight sum, uint32_t *keys) {
-    const tick *t = s->tick;
-    for (uint32_t i = run * RUN; i < min_u((run + 1) * RUN, t->count); i++) {
-        uint32_t root = island_of(t, i);
-        uint32_t weight = atomic_load_explicit(&s->weights[root], memory_order_relaxed);
-        uint32_t key = NO_INDEX;
-        if (weight > LARGE_WEIGHT) {
-            key = (uint32_t)(sum.open / TILE_WEIGHT);
-            sum.open += own_weight(t, i);
-        } else if (root == i && weight > 0) {
-            key = s->open_count + (uint32_t)(sum.closed / TILE_WEIGHT);
-            sum.closed += weight;
-        }
-        if (keys)
-            keys[i] = key;
-    }
-    return sum;
+ALWAYS_INLINE run_weight body_weight(const tiler *s, uint32_t i) {
+    uint32_t root = island_of(s->tick, i);
+    uint32_t weight = island_weight(s, root);
+    return weight > LARGE_WEIGHT ? (run_weight){own_weight(s->tick, i), 0}
+                                 : (run_weight){0, root == i ? weight : 0};
+}
+
+static run_weight weight_sum(run_weight a, run_weight b) {
+    return (run_weight){a.open + b.open, a.closed + b.closed};
 }
 
 static void weigh_runs(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const tiler *s = job;
-    for (uint32_t run = first; run < end; run++)
-        s->runs[run] = deal_run(s, run, (run_weight){0}, NULL);
+    for (uint32_t run = first; run < end; run++) {
+        run_weight sum = {0};
+        for (uint32_t i = run * RUN; i < min_u((run + 1) * RUN, s->tick->count); i++)
+            sum = weight_sum(sum, body_weight(s, i));
+        s->runs[run] = sum;
+    }
+}
+
+/* The tile that is being filled, and how full it is. */
+typedef struct filling {
+    uint32_t tile, weight, full;
+} filling;
+
+static filling start_filling(uint32_t first_tile, uint64_t before, uint64_t each) {
+    return (filling){first_tile + (uint32_t)(before / each), (uint32_t)(before % each),
+                     (uint32_t)each};
+}
+
+ALWAYS_INLINE uint32_t fill(filling *f, uint64_t weight) {
+    uint32_t tile = f->tile;
+    for (f->weight += (uint32_t)weight; f->weight >= f->full; f->weight -= f->full)
+        f->tile++;
+    return tile;
 }
 
 static void deal_runs(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
-    const tiler *s = job;
-    for (uint32_t run = first; run < end; run++)
-        deal_run(s, run, s->runs[run], s->keys);
+    const tiler s = *(tiler *)job;
+    filling open = start_filling(0, s.runs[first].open, s.each.open);
+    filling closed = start_filling(s.open_count, s.runs[first].closed, s.each.closed);
+    for (uint32_t i = first * RUN, stop = min_u(end * RUN, s.tick->count); i < stop; i++) {
+        run_weight own = body_weight(&s, i);
+        s.keys[i] = own.open     ? fill(&open, own.open)
+                    : own.closed ? fill(&closed, own.closed)
+                                 : NO_INDEX;
+    }
+}
+
+/* Tiles are made a little lighter, so that every worker gets as many. */
+static uint64_t tile_weight(uint64_t sum, uint64_t workers) {
+    uint64_t count = (sum / (TILE_WEIGHT * workers) + 1) * workers;
+    return sum / count < LEAST_WEIGHT ? LEAST_WEIGHT : sum / count + 1;
 }
 
 static void follow_roots(void *job, uint32_t first, uint32_t end, uint32_t worker) {
@@ -110,10 +141,12 @@ bool zoe__tile_islands(tick *t, tiling *tiles) {
     for (uint32_t run = 0; run < run_count; run++) {
         run_weight own = s.runs[run];
         s.runs[run] = sum;
-        sum = (run_weight){sum.open + own.open, sum.closed + own.closed};
+        sum = weight_sum(sum, own);
     }
-    tiles->open_count = s.open_count = (uint32_t)((sum.open + TILE_WEIGHT - 1) / TILE_WEIGHT);
-    tiles->count = s.open_count + (uint32_t)((sum.closed + TILE_WEIGHT - 1) / TILE_WEIGHT);
+    uint32_t workers = workers_at_hand(&engine->team);
+    s.each = (run_weight){tile_weight(sum.open, workers), tile_weight(sum.closed, workers)};
+    tiles->open_count = s.open_count = (uint32_t)((sum.open + s.each.open - 1) / s.each.open);
+    tiles->count = s.open_count + (uint32_t)((sum.closed + s.each.closed - 1) / s.each.closed);
     zoe__pmap(&engine->team, run_count, 4, deal_runs, &s);
     if (sum.closed > 0)
         zoe__pmap(&engine->team, t->count, 4 * RUN, follow_roots, &s);

@@ -21,8 +21,8 @@ ALWAYS_INLINE void make_touch(contact_maker *m, reaching owner, reaching partner
     float distance = quad_length(offset);
     float radii = a->traits->radius + b->traits->radius;
     float gap = distance - radii;
-    /* Most pairs are nearer than any margin, and then their extents meet. */
-    if (gap > 0 ? gap >= pair_margin(owner, partner) + quad_length(travel) ||
+    /* Most pairs are well within both margins, and then their extents meet. */
+    if (gap > min_f(a->traits->margin, b->traits->margin) ? gap >= pair_margin(owner, partner) + quad_length(travel) ||
                       !may_collide(owner, partner)
                 : !traits_collide(a->traits, b->traits))
         return;
