@@ -110,7 +110,7 @@ ALWAYS_INLINE void load_light_drive(const tick *t, const body_drive *drive, body
     }
     flat_drive *block = (flat_drive *)drives + number / ROUTE_BODIES;
     if (number % ROUTE_BODIES == 0)
-        *block = (flat_drive){0};
+        block->velocity = block->gravity = block->gain = block->drag = octet_zero();
     size_t offset = flat_place(number % ROUTE_BODIES) * sizeof(float);
     store_pair(&block->velocity, offset, drive->velocity.linear);
     store_pair(&block->gravity, offset, drive->gravity.linear);

@@ -151,8 +151,13 @@ ALWAYS_INLINE void fetch_partners(const tick *t, uint32_t index) {
     prefetch_bytes(b, STREAM_AHEAD, CACHE_LINE);
     __builtin_prefetch(b->touches);
     prefetch_bytes(b->contacts, 0, min_u(b->contact_count, 8) * sizeof(contact));
+    /* Of a particle's partner, a touch reads only as far as the position. */
+    size_t last = body_is_particle(b) ? offsetof(body, rotation) - 1 : offsetof(body, marks);
     for (uint32_t k = t->pairs.start[index]; k < t->pairs.start[index + 1]; k++) {
-        prefetch_bytes(&t->bodies[t->pairs.order[k]], 0, 2 * (size_t)CACHE_LINE);
+        const body *partner = &t->bodies[t->pairs.order[k]];
+        __builtin_prefetch(partner);
+        prefetch_bytes(partner, offsetof(body, rotation) - 1, 1);
+        prefetch_bytes(partner, last, 1);
         __builtin_prefetch(&t->reach[t->pairs.order[k]]);
     }
 }

@@ -1,13 +1,13 @@
 /* The touch of two particles: all that such a pair has in place of contacts. */
 #include "tick/pair_contacts.h"
 
-ALWAYS_INLINE float carried_impulse(contact_maker *m, const body *a, const body *b) {
+ALWAYS_INLINE float carried_impulse(contact_maker *m, const body *b, uint32_t index) {
     const touch *old = m->old_touch;
     while (old != m->old_touch_end && old->partner < b->id)
         old++;
     bool known = old != m->old_touch_end && old->partner == b->id;
     m->old_touch = old + known;
-    return known && !((b->marks & (MARK_FRESH | MARK_LIGHTENED)) | (a->marks & MARK_LIGHTENED))
+    return known && !has_note(m->tick, index, NOTE_RENEWED) && !(m->owner.body->marks & MARK_LIGHTENED)
                ? old->impulse
                : 0;
 }
@@ -29,7 +29,7 @@ ALWAYS_INLINE void make_touch(contact_maker *m, reaching owner, reaching partner
     uint32_t at = slab_add(&m->touches);
     if (at == NO_INDEX)
         return;
-    t->touches[at] = (touch){b->id, carried_impulse(m, a, b), index};
+    t->touches[at] = (touch){b->id, carried_impulse(m, b, index), index};
     if (distance < 1e-5F * radii)
         offset = quad_of(zoe__tie_direction(pair_tie(a->id, b->id)), 0) * (1e-3F * radii);
     t->touch_links[at].offset = quad_with(offset, radii);

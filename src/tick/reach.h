@@ -49,9 +49,9 @@ ALWAYS_INLINE float limit_margin(reaching a) {
 
 ALWAYS_INLINE bool nears_limit(const tick *t, reaching a) {
     quad out = free_part(quad_between(&a.body->position, &t->settings->limit_center), t->locks);
-    return quad_length(out) + a.body->traits->shape->extent + limit_margin(a) +
-               reach_distance(a.reach) >=
-           0.999F * t->settings->limit_radius;
+    float room = 0.999F * t->settings->limit_radius -
+                 (a.body->traits->shape->extent + limit_margin(a) + reach_distance(a.reach));
+    return quad_dot(out, out) >= room * fabsf(room);
 }
 
 static inline uint64_t pair_tie(zoe_body_id a, zoe_body_id b) {

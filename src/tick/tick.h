@@ -36,11 +36,12 @@ enum body_note {
     NOTE_IN_CLUMP = 32, /* It is embedded, or a partner is. */
     NOTE_LOST = 64,     /* It has left the supported range. */
     NOTE_JOINTED = 128, /* It has a joint, and so turns in every substep. */
-    /* These are as its traits say. */
+    /* These are as its traits and marks say. */
     NOTE_DRAGGED = 256,
     NOTE_IN_MEDIUM = 512,
     NOTE_PARTICLE = 1024,
-    NOTE_UNFINISHED = 2048 /* It has moved, but publishing has more to do to it. */
+    NOTE_RENEWED = 2048,   /* It has MARK_FRESH or MARK_LIGHTENED, which lie in a colder line. */
+    NOTE_UNFINISHED = 4096 /* It has moved, but publishing has more to do to it. */
 };
 
 /* The contacts and touches that a body owns, as ranges of the new world's arrays. */
