@@ -2,12 +2,13 @@
 
 #include "tick/joint_links.h"
 
-/* Weights count bodies and constraints. A tile's rows fit in a core's own cache, and so do those
- * of an island that is not large. */
+/* A particle or a touch weighs 1. A tile's rows fit in a core's own cache, and so do those of an
+ * island that is not large. */
 enum {
-    TILE_WEIGHT = 640,
-    LEAST_WEIGHT = 160,
-    LARGE_WEIGHT = 2048,
+    RIGID_WEIGHT = 3, /* Of any other body or constraint. */
+    TILE_WEIGHT = 640 * RIGID_WEIGHT,
+    LEAST_WEIGHT = TILE_WEIGHT / 4,
+    LARGE_WEIGHT = 2048 * RIGID_WEIGHT,
     RUN = 512
 };
 
@@ -24,8 +25,13 @@ typedef struct tiler {
     run_weight each; /* Of a tile. */
 } tiler;
 
-static uint32_t own_weight(const tick *t, uint32_t i) {
-    return 1 + t->holdings[i].contact_count + t->holdings[i].touch_count + owned_joints(t, i).count;
+ALWAYS_INLINE uint32_t constraint_weight(const tick *t, uint32_t i) {
+    return t->holdings[i].touch_count +
+           RIGID_WEIGHT * (t->holdings[i].contact_count + owned_joints(t, i).count);
+}
+
+ALWAYS_INLINE uint32_t own_weight(const tick *t, uint32_t i) {
+    return constraint_weight(t, i) + (has_note(t, i, NOTE_PARTICLE) ? 1 : RIGID_WEIGHT);
 }
 
 static void weigh_islands(void *job, uint32_t first, uint32_t end, uint32_t worker) {
@@ -40,7 +46,7 @@ static void weigh_islands(void *job, uint32_t first, uint32_t end, uint32_t work
             atomic_store_explicit(&t->roots[i], root, memory_order_relaxed);
         if (has_note(t, i, NOTE_LIVELY))
             add_note(t, root, NOTE_LIVELY);
-        if (root == i && own_weight(t, i) == 1)
+        if (root == i && constraint_weight(t, i) == 0)
             continue;
         if (root != island && weight > 0) {
             atomic_fetch_add_explicit(&s->weights[island], weight, memory_order_relaxed);
