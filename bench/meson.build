@@ -15,6 +15,7 @@ bench_cases = files(
   'cases/rays.c',
   'cases/rollback.c',
   'cases/sharing.c',
+  'cases/speedup.c',
   'cases/tick.c',
 )
 

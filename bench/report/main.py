@@ -21,7 +21,7 @@ import versus
 from page import table
 from runner import SPEED_SCENES, CaseFailed, Runner
 
-REPORTED_TOPICS = ("tick", "idle", "machine")
+REPORTED_TOPICS = ("tick", "speedup", "idle", "machine")
 LIBRARY_KEYS = """name family_index per_family_instance_index run_name run_type repetitions
     repetition_index threads iterations real_time cpu_time time_unit""".split()
 MACHINE_KEYS = """date processor num_cpus allowed_cpus smt_active numa_nodes OMP_PROC_BIND
@@ -75,7 +75,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     add("--out", type=Path, metavar="FOLDER", help="default: report, in the build folder")
     add("--scenes", metavar="A,B", default=",".join(SPEED_SCENES), help="default: %(default)s")
     add("--threads", type=int, metavar="N", default=len(os.sched_getaffinity(0)), help="the most")
-    add("--repeat", type=int, metavar="N", default=1, help="keep the fastest of N runs")
+    add("--repeat", type=int, metavar="N", default=1, help="the fastest time, or middle speed-up, of N")
     add("--quick", action="store_true", help="a tenth of the bodies")
     add("--smoke", action="store_true", help="tiny and short, to see that it all runs")
     args, flags = parser.parse_known_intermixed_args()

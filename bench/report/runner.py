@@ -125,6 +125,14 @@ class Runner:
             best["quality"] = judge(how.scene, Run(scene, Path(f"{scene}.csv")))
         return best
 
+    def speedup(self, how: Ticks, repeat: int = 0) -> Json:
+        """The middle of some runs, in each of which one thread and several take turns."""
+        words = self.command(self.folder([how.scene], how.scale), [how.threads])
+        runs = []
+        for _ in range(max(repeat, self.repeat)):
+            runs += self.cases(words, f"^speedup/{how.scene}/", how.wait_policy)
+        return sorted(runs, key=lambda run: float(run["speedup"]))[(len(runs) - 1) // 2]
+
     def check_hash(self, how: Ticks, run: Json) -> None:
         if how.engine == "zoetrope":
             found = run["label"].split()[-1]

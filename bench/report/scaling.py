@@ -23,29 +23,37 @@ def machine_figure(runner: Runner, case: str, counter: str, threads: int) -> flo
 
 def strong(runner: Runner) -> Iterator[str]:
     """Strong scaling: more threads for the same world"""
-    times = {
-        scene: [runner.play(Ticks(scene, n, runner.scale))["real_time"] for n in runner.threads]
-        for scene in runner.scenes
+    counts = runner.threads[1:]
+    if not counts:
+        yield "There is only one thread."
+        return
+    runs = {s: [runner.speedup(Ticks(s, n, runner.scale)) for n in counts] for s in runner.scenes}
+    gains = {
+        scene: [*(run["speedup"] for run in row), row[0]["speedup_of_copies"]]
+        for scene, row in runs.items()
     }
-    gains = {scene: [row[0] / time for time in row] for scene, row in times.items()}
-    rows = [[scene, *times[scene], *gains[scene][1:]] for scene in times]
-    medians = [statistics.median(column) for column in zip(*gains.values())]
-    rows.append(["median", *[""] * len(runner.threads), *medians[1:]])
+    rows = [
+        [scene, 1e3 * row[0]["alone_seconds"], *(run["real_time"] for run in row), *gains[scene]]
+        for scene, row in runs.items()
+    ]
+    rows.append(["median", *[""] * (1 + len(counts)), *map(statistics.median, zip(*gains.values()))])
+    yield (
+        "One thread and several take turns of a few ticks. The last column is the machine's own "
+        "speed-up: that of two unrelated copies of the scene, run side by side on a thread each."
+    )
     header = ["scene", *(f"ms on {n}" for n in runner.threads)]
-    yield table(header + [f"speed-up on {n}" for n in runner.threads[1:]], rows)
-    if runner.cores > 1:
-        series = {"ideal": [(float(n), float(n)) for n in runner.threads]}
-        series |= {scene: list(zip(runner.threads, row)) for scene, row in gains.items()}
-        yield plot(runner.out / "speedup.svg", "threads", "speed-up", series, 2)
-        yield from projection(runner)
+    yield table([*header, *(f"speed-up on {n}" for n in counts), "two copies"], rows)
+    series = {"ideal": [(float(n), float(n)) for n in runner.threads]}
+    series |= {scene: list(zip(runner.threads, [1.0, *row])) for scene, row in gains.items()}
+    yield plot(runner.out / "speedup.svg", "threads", "speed-up", series, 2)
+    yield from projection(runner, {scene: row[-1] for scene, row in runs.items()})
 
 
-def projection(runner: Runner) -> Iterator[str]:
+def projection(runner: Runner, runs: dict[str, Json]) -> Iterator[str]:
     barrier = machine_figure(runner, "barrier", "barrier_seconds", runner.cores)
     rows = []
-    for scene in runner.scenes:
-        alone = runner.play(Ticks(scene, 1, runner.scale))["real_time"] / 1e3
-        run = runner.play(Ticks(scene, runner.cores, runner.scale))
+    for scene, run in runs.items():
+        alone = run["alone_seconds"]
         serial = min(run["serial_seconds"], alone)
         row = [scene, 100 * serial / alone, 1e5 * serial / run["real_time"], run["barriers"]]
         for cores in PROJECTED_CORES:
@@ -108,23 +116,20 @@ def simd(runner: Runner) -> Iterator[str]:
 def waiting(runner: Runner) -> Iterator[str]:
     """Waiting: OpenMP's policies, and more threads than cores"""
     cores, scale, policies = runner.cores, runner.scale / 4, ("active", "passive")
+    if cores == 1:
+        yield "There is only one thread."
+        return
     rows = []
     for scene in [s for s in runner.scenes if s in ("spheres", "pyramids", "box_pile", "gas")]:
-        alone, matched, crowded = (
-            runner.play(Ticks(scene, n, scale))["real_time"] for n in (1, cores, 4 * cores)
-        )
-        waits = (runner.play(Ticks(scene, cores, scale, wait_policy=p)) for p in policies)
-        gains = [alone / matched, *(alone / run["real_time"] for run in waits)]
-        rows.append([scene, *gains, crowded / matched])
+        cases = [Ticks(scene, cores, scale, wait_policy=p) for p in ("", *policies)]
+        gains = [runner.speedup(c)["speedup"] for c in [*cases, Ticks(scene, 4 * cores, scale)]]
+        rows.append([scene, *gains[:-1], gains[0] / gains[-1]])
     yield f"Speed-up on {cores} threads by OMP_WAIT_POLICY, with a quarter of the bodies."
     yield table(["scene", "default", *policies, f"time on {4 * cores} over time on {cores}"], rows)
-    if cores > 1:
-        words = runner.command(runner.folder(["pyramids"], scale), [cores])
-        idle = (
-            runner.cases(words, "^idle/", p)[0]["cores_per_idle_worker"] for p in ("", *policies)
-        )
-        row = ["% of a core that a worker uses between frames", *(100 * share for share in idle)]
-        yield table(["", "default", *policies], [row])
+    words = runner.command(runner.folder(["pyramids"], scale), [cores])
+    idle = (runner.cases(words, "^idle/", p)[0]["cores_per_idle_worker"] for p in ("", *policies))
+    row = ["% of a core that a worker uses between frames", *(100 * share for share in idle)]
+    yield table(["", "default", *policies], [row])
 
 
 def phases(runner: Runner) -> Iterator[str]:

@@ -110,11 +110,14 @@ def small(runner: Runner) -> Iterator[str]:
     """Small worlds"""
     engines = [engine for engine in runner.engines() if engine != "bullet"]
     columns = [(engine, threads) for engine in engines for threads in sorted({1, runner.cores})]
+    repeat = 1 if runner.quick else 3
     rows = []
     for scene, full in (("spheres", 20_000), ("box_pile", 8_000)):
-        for bodies in (50, 200) if runner.quick else (50, 200, 1000):
+        for bodies in (50, 200) if runner.quick else (50, 200, 400, 1000):
             cases = [Ticks(scene, n, bodies / full, engine=engine) for engine, n in columns]
-            repeat = 1 if runner.quick or bodies == 1000 else 3
             rows.append([scene, bodies, *(runner.play(c, repeat)["real_time"] for c in cases)])
-    yield "Milliseconds a tick."
-    yield table(["scene", "bodies", *(f"{engine} on {n}" for engine, n in columns)], rows)
+            if runner.cores > 1:
+                rows[-1].append(runner.speedup(cases[1], repeat)["speedup"])
+    header = ["scene", "bodies", *(f"{engine} on {n}" for engine, n in columns)]
+    yield f"Milliseconds a tick, in the fastest of {repeat}. The speed-up is from taking turns."
+    yield table(header + ["zoetrope's speed-up"] * (runner.cores > 1), rows)

@@ -74,7 +74,8 @@ static void sort_bins(void *job, uint32_t first, uint32_t end, uint32_t worker) 
     (void)worker;
     const grouping *g = job;
     for (uint32_t bin = first; bin < end; bin++)
-        count_and_place(g->keys, g->dealt + g->bin_start[bin], g->bin_start[bin + 1] - g->bin_start[bin], g->bin_start[bin],
+        count_and_place(g->keys, g->dealt + g->bin_start[bin],
+                        g->bin_start[bin + 1] - g->bin_start[bin], g->bin_start[bin],
                         bin << g->shift, min_u((bin + 1) << g->shift, g->key_count), g->result);
 }
 
@@ -110,8 +111,9 @@ typedef uint32_t four __attribute__((vector_size(16)));
 /* Lists the items whose keys are low..high, and counts those with lower keys. */
 static uint32_t pick_range(const grouping *g, uint32_t low, uint32_t high, uint32_t *picked,
                            uint32_t *lower) {
-    static const four set_bits[16] = {{0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
-                                      {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const four set_bits[16] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                      {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                      {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
     static const uint8_t bit_counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     const uint32_t *keys = g->keys;
     const uint32_t count = g->count;

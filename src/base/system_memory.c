@@ -9,7 +9,8 @@
 /* The C library would keep a large block that has been outgrown resident, as a hole in its heap. */
 #define MAPPED_BLOCK ((size_t)1 << 20)
 /* A tick sweeps its arrays many times, and one of this size has more small pages than a processor
- * keeps the addresses of. A huge page is resident as a whole, which a smaller block cannot afford. */
+ * keeps the addresses of. A huge page is resident as a whole, which a smaller block cannot afford.
+ */
 #define HUGE_BLOCK ((size_t)8 << 20)
 #endif
 

@@ -216,9 +216,10 @@ static bool fill(narrow_phase *phase) {
         if (!supplied)
             return false;
         for (uint32_t worker = 0; worker < t->engine->team.count; worker++)
-            phase->makers[worker] = (contact_maker){.tick = t,
-                                                    .contacts = {.source = &phase->contacts, .worker = worker},
-                                                    .touches = {.source = &phase->touches, .worker = worker}};
+            phase->makers[worker] =
+                (contact_maker){.tick = t,
+                                .contacts = {.source = &phase->contacts, .worker = worker},
+                                .touches = {.source = &phase->touches, .worker = worker}};
         zoe__pmap(&t->engine->team, t->count, 2 * RUN, make_for_bodies, phase);
         contacts = touches = 0;
         for (uint32_t worker = 0; worker < t->engine->team.count; worker++) {

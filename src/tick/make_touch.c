@@ -7,7 +7,8 @@ ALWAYS_INLINE float carried_impulse(contact_maker *m, const body *b, uint32_t in
         old++;
     bool known = old != m->old_touch_end && old->partner == b->id;
     m->old_touch = old + known;
-    return known && !has_note(m->tick, index, NOTE_RENEWED) && !(m->owner.body->marks & MARK_LIGHTENED)
+    return known && !has_note(m->tick, index, NOTE_RENEWED) &&
+                   !(m->owner.body->marks & MARK_LIGHTENED)
                ? old->impulse
                : 0;
 }
@@ -22,9 +23,10 @@ ALWAYS_INLINE void make_touch(contact_maker *m, reaching owner, reaching partner
     float radii = a->traits->radius + b->traits->radius;
     float gap = distance - radii;
     /* Most pairs are well within both margins, and then their extents meet. */
-    if (gap > min_f(a->traits->margin, b->traits->margin) ? gap >= pair_margin(owner, partner) + quad_length(travel) ||
-                      !may_collide(owner, partner)
-                : !traits_collide(a->traits, b->traits))
+    if (gap > min_f(a->traits->margin, b->traits->margin)
+            ? gap >= pair_margin(owner, partner) + quad_length(travel) ||
+                  !may_collide(owner, partner)
+            : !traits_collide(a->traits, b->traits))
         return;
     uint32_t at = slab_add(&m->touches);
     if (at == NO_INDEX)

@@ -35,7 +35,7 @@ reach zoe__reach_of(const tick *t, const body *b) {
 ALWAYS_INLINE uint16_t first_notes(const body *b) {
     return (b->traits->dragged ? NOTE_DRAGGED : 0) | (b->traits->in_medium ? NOTE_IN_MEDIUM : 0) |
            (body_is_particle(b) ? NOTE_PARTICLE : 0) |
- (b->marks & (MARK_FRESH | MARK_LIGHTENED) ? NOTE_RENEWED : 0);
+           (b->marks & (MARK_FRESH | MARK_LIGHTENED) ? NOTE_RENEWED : 0);
 }
 
 typedef struct survey {
