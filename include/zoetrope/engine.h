@@ -79,7 +79,7 @@ ZOE_API void zoe_engine_destroy(zoe_engine *engine);
 /** Gives the engine's scratch memory and spare buffers back to the allocator. */
 ZOE_API zoe_status zoe_engine_trim(zoe_engine *engine);
 
-/** The number of workers in use. */
+/** The engine's thread count. Of OpenMP's threads, no more run than there are processors. */
 ZOE_API uint32_t zoe_engine_threads(const zoe_engine *engine);
 
 /** The width in use; never ZOE_SIMD_AUTO. */

@@ -19,8 +19,7 @@ static void the_parallel_map_runs_each_item_once(void **state) {
     fixture *f = ((lab *)*state)->f;
     zoe_engine_desc desc = ZOE_ENGINE_DESC_INIT;
     for (desc.threads = 1; desc.threads < 8; desc.threads += 2) {
-        zoe_engine *engine = NULL;
-        assert_ok(zoe_engine_create(&desc, &engine));
+        zoe_engine *engine = make_crowded_engine(desc);
         for (int trial = 0; trial < 30; trial++) {
             visits v = {.workers = zoe_engine_threads(engine)};
             uint32_t count = (uint32_t)exp2f(between(f, 0, 12)) - 1;
@@ -31,6 +30,19 @@ static void the_parallel_map_runs_each_item_once(void **state) {
         }
         zoe_engine_destroy(engine);
     }
+}
+
+static void no_more_threads_run_than_there_are_processors(void **state) {
+    (void)state;
+    zoe_engine_desc desc = ZOE_ENGINE_DESC_INIT;
+    desc.threads = ZOE_MAX_THREADS;
+    zoe_engine *engine = NULL;
+    assert_ok(zoe_engine_create(&desc, &engine));
+    visits v = {.workers = zoe__processor_count()};
+    zoe__pmap(&engine->team, COUNT_OF(v.times), 1, visit, &v);
+    assert_int_equal(v.strays, 0);
+    assert_int_equal(v.times[COUNT_OF(v.times) - 1], 1);
+    zoe_engine_destroy(engine);
 }
 
 typedef struct intruder {
@@ -112,6 +124,7 @@ static void a_tick_past_the_memory_limit_fails_and_the_engine_goes_on(void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(the_parallel_map_runs_each_item_once),
+        LAB_TEST(no_more_threads_run_than_there_are_processors),
         LAB_TEST(an_engine_runs_one_tick_at_a_time_and_reports_on_it),
         LAB_TEST(a_bad_engine_descriptor_is_refused_by_field),
         LAB_TEST(a_tick_past_the_memory_limit_fails_and_the_engine_goes_on),

@@ -56,12 +56,11 @@ static void check_groups(zoe_engine *engine, const uint32_t *keys, uint32_t coun
 static void grouping_is_complete_and_stable_on_any_number_of_threads(void **state) {
     fixture *f = ((lab *)*state)->f;
     static uint32_t keys[MOST];
-    static const uint32_t counts[] = {0, 1, 100, 8191, 8192, 8193, MOST};
+    static const uint32_t counts[] = {0, 1, 100, 2047, 2048, 8191, 8192, 8193, MOST};
     static const uint32_t key_counts[] = {1, 2, 127, 128, 129, 5000, 70001};
-    for (uint32_t threads = 1; threads <= 3; threads += 2) {
-        zoe_engine *engine = NULL;
-        assert_ok(zoe_engine_create(&(zoe_engine_desc){sizeof(zoe_engine_desc), .threads = threads},
-                                    &engine));
+    for (uint32_t threads = 1; threads <= 5; threads++) {
+        zoe_engine *engine =
+            make_crowded_engine((zoe_engine_desc){sizeof(zoe_engine_desc), .threads = threads});
         for (size_t trial = 0; trial < COUNT_OF(counts) * COUNT_OF(key_counts); trial++) {
             uint32_t count = counts[trial % COUNT_OF(counts)];
             uint32_t key_count = key_counts[trial / COUNT_OF(counts)];

@@ -1,5 +1,7 @@
 #include "lab.h"
 
+#include "base/engine.h"
+
 #include <stdlib.h>
 
 int open_lab(void **state) {
@@ -22,6 +24,13 @@ int close_lab(void **state) {
     zoe_world_release(l->world);
     free(l);
     return tear_down(&shared);
+}
+
+zoe_engine *make_crowded_engine(zoe_engine_desc desc) {
+    zoe_engine *engine = NULL;
+    assert_ok(zoe_engine_create(&desc, &engine));
+    engine->team.running = engine->team.count;
+    return engine;
 }
 
 zoe_settings on_earth(void) {

@@ -25,6 +25,9 @@ int open_lab(void **state);
 int close_lab(void **state);
 #define LAB_TEST(name) cmocka_unit_test_setup_teardown(name, open_lab, close_lab)
 
+/* An engine that runs all the threads asked for, however few the processors. */
+zoe_engine *make_crowded_engine(zoe_engine_desc desc);
+
 /* The default settings; and those with neither gravity nor sleep. */
 zoe_settings on_earth(void);
 zoe_settings in_space(void);

@@ -11,6 +11,7 @@ tick_tests = [
   'phases',
   'same_bits',
   'sleep',
+  'workers',
 ]
 foreach name : tick_tests
   deps = [lab_dep, horde_dep, name == 'manual' ? snippets_dep : []]

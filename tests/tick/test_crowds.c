@@ -138,6 +138,82 @@ static void a_heap_of_particles_comes_to_rest_and_sleeps(void **state) {
     assert_between(least_distance(l, ZOE_FIRST_AUTOMATIC_ID, 25), 0.99, 1.001);
 }
 
+static void a_planar_crowd_moves_as_one_that_is_locked_to_the_plane(void **state) {
+    lab *l = *state;
+    enum {
+        UNITS = 203
+    };
+    zoe_body_desc units[UNITS];
+    for (int i = 0; i < UNITS; i++) {
+        vec3 at = in_cube(l->f, 7);
+        units[i] = particle_at(l->ball, at.x, at.y, at.z / 50);
+        units[i].mass = between(l->f, 1, 3);
+        units[i].drag = between(l->f, 0, 2);
+        units[i].force = v3(-at.x, -at.y, 0);
+        units[i].locks = ZOE_LOCK_Z;
+    }
+    vec3 places[UNITS];
+    for (uint32_t planar = 0; planar < 2; planar++) {
+        zoe_settings settings = in_space();
+        settings.planar = planar;
+        start(l, settings);
+        for (int i = 0; i < UNITS; i++)
+            put(l, units[i]);
+        run(l, 60);
+        assert_between(least_distance(l, ZOE_FIRST_AUTOMATIC_ID, UNITS), 0.9, 1);
+        for (uint32_t i = 0; i < UNITS; i++) {
+            vec3 place = place_of(l, ZOE_FIRST_AUTOMATIC_ID + i);
+            places[i] = planar ? places[i] : place;
+            assert_same_vector(place, places[i], 0);
+        }
+    }
+}
+
+/* Ids in rising order are edited in parallel, where the edits are all of one kind. */
+static void a_bulk_call_in_id_order_does_the_same_to_bodies_of_every_kind(void **state) {
+    lab *l = *state;
+    enum {
+        COUNT = 3000
+    };
+    static zoe_body_id ids[COUNT];
+    static vec3 vectors[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++) {
+        ids[i] = ZOE_FIRST_AUTOMATIC_ID + i;
+        vectors[i] = in_cube(l->f, 5);
+    }
+    uint64_t hashes[2];
+    size_t skipped[2];
+    for (int bulk = 0; bulk < 2; bulk++) {
+        start(l, on_earth());
+        for (int i = 0; i < COUNT - 10; i++) {
+            zoe_body_desc desc = body_at(l->ball, 2 * i, 0, 0);
+            desc.motion = (uint32_t)i % 4;
+            desc.gravity_scale = i % 3 ? 1 : 0;
+            put(l, desc);
+        }
+        run(l, 40);
+        put(l, body_at(l->cube, 0, 9, 0));
+        for (uint32_t i = 0; i < COUNT; i += 7)
+            assert_ok(i % 2
+                          ? zoe_despawn(l->edits, ids[i])
+                          : zoe_move_to(l->edits, ids[i], (zoe_pose){{2 * i, 1, 0}, {0, 0, 0, 1}}));
+        if (bulk) {
+            assert_ok(zoe_set_velocities(l->edits, ids, COUNT, vectors));
+            assert_ok(zoe_set_forces(l->edits, ids, COUNT, vectors));
+        }
+        for (int i = 0; !bulk && i < COUNT; i++) {
+            assert_ok(zoe_set_velocity(l->edits, ids[i], vectors[i]));
+            assert_ok(zoe_set_force(l->edits, ids[i], vectors[i]));
+        }
+        run(l, 3);
+        hashes[bulk] = zoe_world_hash(l->world);
+        skipped[bulk] = l->seen[ZOE_EVENT_EDIT_SKIPPED];
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+    assert_int_equal(skipped[0], skipped[1]);
+    assert_between(skipped[0], COUNT / 4, INFINITY);
+}
+
 static void a_bulk_call_does_what_single_calls_do_in_any_order(void **state) {
     lab *l = *state;
     zoe_body_id ids[301];
@@ -234,6 +310,8 @@ int main(void) {
         LAB_TEST(a_row_squeezed_hard_keeps_its_order),
         LAB_TEST(a_clump_squeezed_by_the_limit_does_not_explode_when_it_is_let_go),
         LAB_TEST(a_heap_of_particles_comes_to_rest_and_sleeps),
+        LAB_TEST(a_planar_crowd_moves_as_one_that_is_locked_to_the_plane),
+        LAB_TEST(a_bulk_call_in_id_order_does_the_same_to_bodies_of_every_kind),
         LAB_TEST(a_bulk_call_does_what_single_calls_do_in_any_order),
         LAB_TEST(a_removed_body_leaves_no_force_or_impulse_behind),
         LAB_TEST(the_horde_appears_out_of_view_closes_in_and_stays_in_the_arena),

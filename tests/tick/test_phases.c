@@ -33,12 +33,14 @@ static void abandon(halted *h) {
     close_playground(&h->p);
 }
 
-/* Balls with radii from `least` up by `octaves`, most of them small. */
-static void scatter(playground *p, int count, float least, float octaves, float room, float speed) {
+/* Balls with radii from `least` up by `octaves`, most of them small. They are not spread
+ * along the axes whose bits are given. */
+static void scatter(playground *p, int count, float least, float octaves, float room, float speed,
+                    uint32_t flat_axes) {
     for (int i = 0; i < count; i++) {
         zoe_shape *ball = NULL;
         MUST(zoe_shape_create_sphere(p->engine, least * exp2f(octaves * powf(roll(p), 8)), &ball));
-        vec3 at = roll_vec3(p, i % 4 ? room : room / 8);
+        vec3 at = without_locked(roll_vec3(p, i % 4 ? room : room / 8), flat_axes);
         zoe_body_desc desc = toy_at(p, BALL, 5000 + at.x, at.y, at.z);
         desc.shape = ball;
         desc.velocity = roll_vec3(p, speed);
@@ -61,9 +63,10 @@ static float gap_between(const body *a, const body *b) {
 
 static void find_pairs_offers_every_pair_whose_bounds_meet_and_no_distant_one(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 6; seed++) {
+    for (uint64_t seed = 0; seed < 12; seed++) {
         halted h = {.p = open_playground(NULL, seed)};
-        scatter(&h.p, 1000, 0.005F, 13, seed % 2 ? 3 : 60, seed < 3 ? 0 : 20);
+        scatter(&h.p, 1000, 0.005F, 13, seed % 2 ? 3 : 60, seed % 6 < 3 ? 0 : 20,
+                seed < 6 ? 0 : (uint32_t)seed - 5);
         find_pairs(&h);
         const tick *t = &h.t;
         uint32_t meeting = 0;
@@ -87,7 +90,7 @@ static void find_pairs_offers_every_pair_whose_bounds_meet_and_no_distant_one(vo
 static void make_contacts_gives_near_pairs_a_normal_and_a_gap_in_partner_order(void **state) {
     (void)state;
     halted h = {.p = open_playground(NULL, 1)};
-    scatter(&h.p, 400, 0.3F, 1, 5, 0);
+    scatter(&h.p, 400, 0.3F, 1, 5, 0, 0);
     find_pairs(&h);
     MUST(zoe__make_contacts(&h.t));
     const tick *t = &h.t;
@@ -154,7 +157,7 @@ static uint32_t check_route(const solver *plan, uint32_t rank, const uint32_t *s
 static void route_deltas_gives_each_body_all_its_slots_in_partner_order(void **state) {
     (void)state;
     halted h = {.p = open_playground(NULL, 2)};
-    scatter(&h.p, 2000, 0.3F, 1, 10, 0);
+    scatter(&h.p, 2000, 0.3F, 1, 10, 0, 0);
     solver plan;
     stage s = set_stage(&h, &plan);
     assert_true(plan.tiling.open_count > 1 && plan.tiling.count > plan.tiling.open_count);

@@ -48,8 +48,7 @@ static void build_mixed_world(lab *l) {
 
 /* Folds the world and the events of every tick into one number. */
 static uint64_t story_of(const lab *l, zoe_engine_desc desc, size_t *seen) {
-    zoe_engine *engine = NULL;
-    assert_ok(zoe_engine_create(&desc, &engine));
+    zoe_engine *engine = make_crowded_engine(desc);
     zoe_world *world = zoe_world_retain(l->world);
     uint64_t story = 0;
     for (int tick = 0; tick < TICKS; tick++) {
@@ -78,14 +77,9 @@ static void run_backwards(void *context, zoe_job_fn work, void *job, uint32_t co
     }
 }
 
-static void threads_widths_finders_and_schedulers_give_one_hash(void **state) {
-    lab *l = *state;
-    build_mixed_world(l);
+static void check_every_engine(lab *l) {
     const zoe_engine_desc plain = {sizeof plain, .threads = 1};
     uint64_t expected = story_of(l, plain, l->seen);
-    for (int kind = ZOE_EVENT_CONTACT_END; kind <= ZOE_EVENT_SLEEP; kind++)
-        assert_between(l->seen[kind], 1, INFINITY);
-
     zoe_engine_desc desc = plain;
     for (desc.threads = 2; desc.threads <= 8; desc.threads += desc.threads == 2 ? 1 : 5)
         assert_int_equal(story_of(l, desc, NULL), expected);
@@ -104,6 +98,37 @@ static void threads_widths_finders_and_schedulers_give_one_hash(void **state) {
     desc.scheduler_context = &calls;
     assert_int_equal(story_of(l, desc, NULL), expected);
     assert_true(calls > 0);
+}
+
+static void threads_widths_finders_and_schedulers_give_one_hash(void **state) {
+    lab *l = *state;
+    build_mixed_world(l);
+    check_every_engine(l);
+    for (int kind = ZOE_EVENT_CONTACT_END; kind <= ZOE_EVENT_SLEEP; kind++)
+        assert_between(l->seen[kind], 1, INFINITY);
+}
+
+/* A long strip, so that passes follow each other in waves. Most tiles have only particles; where a
+ * tile ends, and so which kernels a particle meets, differs from engine to engine. */
+static void they_give_one_hash_for_a_planar_crowd_too(void **state) {
+    lab *l = *state;
+    zoe_settings settings = on_earth();
+    settings.planar = 1;
+    settings.wind = v3(1, 0, 0);
+    start(l, settings);
+    put_ground(l);
+    for (int i = 0; i < 6000; i++) {
+        int column = i / 6;
+        zoe_body_desc desc = (i % 1900 == 700 ? body_at : particle_at)(
+            l->ball, column * 0.99, 0.5 + i % 6 * 0.99, between(l->f, 0, 0.05F));
+        desc.drag = i % 3 ? 0 : 2;
+        desc.quadratic_drag = i == 3600 ? 1 : 0;
+        desc.locks = i % 50 ? 0 : ZOE_LOCK_X;
+        put(l, moving(desc, v3(between(l->f, -1, 1), between(l->f, -1, 0), 0)));
+    }
+    commit(l);
+    check_every_engine(l);
+    assert_between(l->seen[ZOE_EVENT_CONTACT_BEGIN], 1000, INFINITY);
 }
 
 static void ticking_leaves_the_old_world_and_the_edits_untouched(void **state) {
@@ -195,6 +220,7 @@ static void a_kinematic_floor_passes_nothing_between_the_bodies_on_it(void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(threads_widths_finders_and_schedulers_give_one_hash),
+        LAB_TEST(they_give_one_hash_for_a_planar_crowd_too),
         LAB_TEST(ticking_leaves_the_old_world_and_the_edits_untouched),
         LAB_TEST(distant_bodies_and_the_order_of_creation_change_no_bits),
         LAB_TEST(a_kinematic_floor_passes_nothing_between_the_bodies_on_it),

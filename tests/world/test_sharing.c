@@ -1,5 +1,6 @@
 /* What two worlds of one history have in common, and the reads that compare them. */
 #include "lab.h"
+#include "world/world.h"
 
 /* The memory that each further kept tick holds, with 20 bodies awake among the sleepers. */
 static double bytes_a_kept_tick(lab *l, int sleepers) {
@@ -128,10 +129,51 @@ static void a_correction_to_the_state_a_body_has_does_nothing_at_all(void **stat
     assert_true(is_awake(l, sleeper + 1));
 }
 
+static bool holds_traits(const zoe_world *world, const traits *kind) {
+    for (uint32_t k = 0; k < world->traits->count; k++)
+        if (world->traits->items[k] == kind)
+            return true;
+    return false;
+}
+
+static bool uses_traits(const zoe_world *world, const traits *kind) {
+    for (uint32_t i = 0; i < world->awake_count; i++)
+        if (world->awake[i].traits == kind)
+            return true;
+    return false;
+}
+
+static void a_world_holds_just_the_traits_of_its_awake_bodies(void **state) {
+    lab *l = *state;
+    put(l, body_at(l->ball, -9, 0, 0));
+    for (int round = 0; round < 1000; round++) {
+        for (int edits = (int)exp2f(between(l->f, 0, 4.5F)); edits > 0; edits--) {
+            zoe_body_id id = (zoe_body_id)between(l->f, 0, 30);
+            zoe_body_desc desc = body_at(l->ball, 2.0 * (double)id, 0, 0);
+            desc.id = id;
+            desc.motion = id % 5 ? ZOE_MOTION_DYNAMIC : ZOE_MOTION_STATIC;
+            desc.drag = floorf(exp2f(between(l->f, -2, 4)));
+            float choice = between(l->f, 0, 3);
+            assert_ok(choice < 1   ? zoe_spawn(l->edits, &desc, NULL)
+                      : choice < 2 ? zoe_despawn(l->edits, id)
+                                   : zoe_set_property(l->edits, id, ZOE_PROPERTY_DRAG, desc.drag));
+        }
+        if (round % 3)
+            run(l, 1);
+        else
+            commit(l);
+        for (uint32_t i = 0; i < l->world->awake_count; i++)
+            assert_true(holds_traits(l->world, l->world->awake[i].traits));
+        for (uint32_t k = 0; k < l->world->traits->count; k++)
+            assert_true(uses_traits(l->world, l->world->traits->items[k]));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(the_memory_of_a_kept_tick_does_not_grow_with_the_sleepers),
         LAB_TEST(the_changed_bodies_are_those_spawned_removed_moved_or_altered),
+        LAB_TEST(a_world_holds_just_the_traits_of_its_awake_bodies),
         LAB_TEST(poses_are_interpolated_along_a_line_and_the_shorter_arc),
         LAB_TEST(a_correction_to_the_state_a_body_has_does_nothing_at_all),
     };
