@@ -26,10 +26,9 @@ widths = {'1': [], '4': []}
 if host_machine.cpu_family() == 'x86_64'
   widths += {'8': ['-mavx2'], '16': ['-mavx512f', '-mavx512vl', '-mavx512dq']}
 endif
-# A sanitizer multiplies the code of each inlined copy, and a kernel then takes minutes to compile.
 kernel_args = []
 if get_option('b_sanitize') != 'none'
-  kernel_args += '-Dalways_inline=noinline'
+  kernel_args += '-DSANITIZED_KERNEL'
   if cc.get_id() == 'clang'
     # In a frame of varying size, clang 14 misaligns 64-byte vectors that are passed by value.
     kernel_args += ['-mllvm', '-asan-stack-dynamic-alloca=0']

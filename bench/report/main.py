@@ -75,7 +75,13 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     add("--out", type=Path, metavar="FOLDER", help="default: report, in the build folder")
     add("--scenes", metavar="A,B", default=",".join(SPEED_SCENES), help="default: %(default)s")
     add("--threads", type=int, metavar="N", default=len(os.sched_getaffinity(0)), help="the most")
-    add("--repeat", type=int, metavar="N", default=1, help="the fastest time, or middle speed-up, of N")
+    add(
+        "--repeat",
+        type=int,
+        metavar="N",
+        default=1,
+        help="the fastest time, or middle speed-up, of N",
+    )
     add("--quick", action="store_true", help="a tenth of the bodies")
     add("--smoke", action="store_true", help="tiny and short, to see that it all runs")
     args, flags = parser.parse_known_intermixed_args()

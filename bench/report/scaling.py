@@ -36,7 +36,9 @@ def strong(runner: Runner) -> Iterator[str]:
         [scene, 1e3 * row[0]["alone_seconds"], *(run["real_time"] for run in row), *gains[scene]]
         for scene, row in runs.items()
     ]
-    rows.append(["median", *[""] * (1 + len(counts)), *map(statistics.median, zip(*gains.values()))])
+    rows.append(
+        ["median", *[""] * (1 + len(counts)), *map(statistics.median, zip(*gains.values()))]
+    )
     yield (
         "One thread and several take turns of a few ticks. The last column is the machine's own "
         "speed-up: that of two unrelated copies of the scene, run side by side on a thread each."

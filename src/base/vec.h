@@ -17,7 +17,13 @@
 #error "Zoetrope supports little-endian machines only"
 #endif
 
+/* A sanitizer multiplies the code of each inlined copy, and a kernel then takes minutes to compile.
+ */
+#ifdef SANITIZED_KERNEL
+#define ALWAYS_INLINE static __attribute__((noinline, unused))
+#else
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#endif
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PI_F 3.14159265358979323846F
 

@@ -157,8 +157,9 @@ ALWAYS_INLINE void finish_contact(pairing *p, contact *c, patch found, const bod
     bool alike = carried->count == 0 || (carried->count == 1 && found.count == 1);
     store_quad(c, offsetof(contact, impulses), (quad){alike ? carried->impulses[0] : 0});
     if (!alike)
-        carry_impulses(
-            c, old, 0.25F * min_f(a->traits->shape->reach, b ? b->traits->shape->reach : FLT_MAX));
+        carry_impulses(c, carried,
+                       0.25F *
+                           min_f(a->traits->shape->reach, b ? b->traits->shape->reach : FLT_MAX));
     judge_contact(p, c, old, least_gap);
 }
 
@@ -335,7 +336,8 @@ void zoe__make_pair_contacts(contact_maker *m, reaching partner, uint32_t index)
     take_old_contacts(&p, b->marks & MARK_FRESH);
 
     uint32_t before = m->contacts.next - m->contacts.first;
-    if (!(a->traits->sphere & b->traits->sphere ? meet_slow_spheres(&p) : keep_manifolds(&p))) {
+    bool spheres = a->traits->sphere & b->traits->sphere;
+    if (!(spheres ? meet_slow_spheres(&p) : keep_manifolds(&p))) {
         shape_pair pair = pair_shapes(m->owner, partner);
         pairing searched = p; /* Only a copy escapes, so that `p` can stay in registers. */
         zoe__find_manifolds(&pair, add_found, &searched);

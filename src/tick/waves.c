@@ -119,7 +119,7 @@ bool zoe__run_waves(const stage *s, numbered_pass run, uint32_t pass_count) {
         w.done[k] = 0;
         reaches += plan->tiles[k].highest_partner - k;
     }
-    uint32_t reach = (uint32_t)(reaches / count) + 1;
+    uint32_t reach = (uint32_t)(reaches / max_u(count, 1)) + 1;
     uint32_t length = choose_length(plan, reach);
     w.patience = 3 * reach;
     /* Every wave but the last ends with a pass over bodies. */

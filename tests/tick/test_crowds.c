@@ -211,7 +211,7 @@ static void a_bulk_call_in_id_order_does_the_same_to_bodies_of_every_kind(void *
     }
     assert_int_equal(hashes[0], hashes[1]);
     assert_int_equal(skipped[0], skipped[1]);
-    assert_between(skipped[0], COUNT / 4, INFINITY);
+    assert_between(skipped[0], 0.25 * COUNT, INFINITY);
 }
 
 static void a_bulk_call_does_what_single_calls_do_in_any_order(void **state) {
