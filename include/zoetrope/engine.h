@@ -59,7 +59,7 @@ typedef struct zoe_engine_desc {
     void *reserved; /**< NULL. It leaves the struct without tail padding on 32-bit machines. */
 } zoe_engine_desc;
 
-/** OpenMP's threads, the widest kernels and the C library's allocator. */
+/** OpenMP's threads, the fastest kernels and the C library's allocator. */
 #define ZOE_ENGINE_DESC_INIT                                                                  \
     {                                                                                         \
         sizeof(zoe_engine_desc), 0, ZOE_SIMD_AUTO, ZOE_PAIRS_HASH, 0, NULL, NULL, NULL, NULL, \

@@ -36,9 +36,13 @@ const char *zoe_phase_name(zoe_phase phase) {
     return (size_t)phase < PHASE_COUNT ? names[phase] : NULL;
 }
 
-static zoe_simd widest_simd(void) {
-    if (zoe_simd_supported(ZOE_SIMD_AVX512))
+/* The first processors with AVX-512 lose more by lowering their clock for it than they gain. They
+ * are those without VBMI2. */
+static zoe_simd fastest_simd(void) {
+#ifdef __x86_64__
+    if (zoe_simd_supported(ZOE_SIMD_AVX512) && __builtin_cpu_supports("avx512vbmi2"))
         return ZOE_SIMD_AVX512;
+#endif
     return zoe_simd_supported(ZOE_SIMD_AVX2) ? ZOE_SIMD_AVX2 : ZOE_SIMD_4;
 }
 
@@ -88,7 +92,7 @@ zoe_status zoe_engine_create(const zoe_engine_desc *desc, zoe_engine **engine) {
                  .shares = shares},
         .scratch = {.pool = owner},
         .passing = {.pool = owner},
-        .simd = full.simd == ZOE_SIMD_AUTO ? widest_simd() : (zoe_simd)full.simd,
+        .simd = full.simd == ZOE_SIMD_AUTO ? fastest_simd() : (zoe_simd)full.simd,
         .pair_finder = (zoe_pair_finder)full.pair_finder,
         .stats = ZOE_TICK_STATS_INIT,
     };
@@ -137,7 +141,7 @@ uint32_t zoe_engine_threads(const zoe_engine *engine) {
 }
 
 zoe_simd zoe_engine_simd(const zoe_engine *engine) {
-    return engine ? engine->simd : widest_simd();
+    return engine ? engine->simd : fastest_simd();
 }
 
 uint64_t zoe_engine_memory(const zoe_engine *engine) {
