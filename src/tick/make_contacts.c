@@ -148,7 +148,9 @@ ALWAYS_INLINE void make_for_body(contact_maker *m, uint32_t index, surroundings 
 /* Asks for what a later body will read from elsewhere in memory. */
 ALWAYS_INLINE void fetch_partners(const tick *t, uint32_t index) {
     const body *b = &t->bodies[index];
-    prefetch_bytes(b, STREAM_AHEAD, CACHE_LINE);
+    prefetch_bytes(b, RUN * sizeof *b, 1);
+    prefetch_bytes(b, RUN * sizeof *b + offsetof(body, position), 1);
+    prefetch_bytes(&t->reach[index], RUN * sizeof(reach), 1);
     __builtin_prefetch(b->touches);
     prefetch_bytes(b->contacts, 0, min_u(b->contact_count, 8) * sizeof(contact));
     /* Of a particle's partner, a touch reads only as far as the position. */

@@ -6,13 +6,16 @@ enum {
     FIRST_BIN = (127 - 9) * 8,
     SIZE_BINS = 52 * 8,
     OCTAVE = 8,
-    NO_LEVEL = UINT16_MAX
+    NO_LEVEL = UINT16_MAX,
+    MOST_LAPS = 8,
+    FETCH_AHEAD = 16
 };
 
 /* What one worker has seen of the boxes. */
 typedef struct tally {
     _Alignas(CACHE_LINE)
         quad_bounds common; /* Inside out along an axis that has no point in all. */
+    quad least;             /* Of their low corners. The greatest is `common.low`. */
     uint32_t sizes[SIZE_BINS];
 } tally;
 
@@ -49,11 +52,14 @@ static void measure_boxes(void *job, uint32_t first, uint32_t end, uint32_t work
     const quad_bounds *boxes = b->tick->boxes;
     tally *own = &b->tallies[worker];
     quad_bounds common = own->common;
+    quad least = own->least;
     for (uint32_t i = first; i < end; i++) {
         own->sizes[b->keys[i] = bin_of(boxes[i])]++;
         common = common_part(common, boxes[i]);
+        least = quad_min(least, boxes[i].low);
     }
     own->common = common;
+    own->least = least;
 }
 
 /* Leaves the sum in the first. */
@@ -64,10 +70,12 @@ static bool take_tallies(builder *b) {
     if (!sum)
         return false;
     for (uint32_t worker = 0; worker < workers; worker++)
-        b->tallies[worker] = (tally){.common = {quad_all(-FLT_MAX), quad_all(FLT_MAX)}};
+        b->tallies[worker] =
+            (tally){.common = {quad_all(-FLT_MAX), quad_all(FLT_MAX)}, .least = quad_all(FLT_MAX)};
     zoe__pmap(&engine->team, b->grid->count, LIGHT_GRAIN, measure_boxes, b);
     for (uint32_t worker = 1; worker < workers; worker++) {
         sum->common = common_part(sum->common, b->tallies[worker].common);
+        sum->least = quad_min(sum->least, b->tallies[worker].least);
         for (uint32_t bin = 0; bin < SIZE_BINS; bin++)
             sum->sizes[bin] += b->tallies[worker].sizes[bin];
     }
@@ -116,6 +124,22 @@ static grid_level make_level(uint32_t top, uint32_t count, const grid_level *pre
     };
 }
 
+/* If the bodies lie in a block of cells that goes round the table only a few times, its rows are
+ * laid end to end. Cells that are near each other in space are then near in memory too. */
+static void pack_rows(const builder *b, grid_level *level) {
+    quad sides = (b->tallies->common.low - b->tallies->least) / level->cell + 3.0F;
+    bool flat = b->grid->axis_count == 2;
+    float buckets = (float)level->bucket_mask;
+    float row = sides[b->axes[0]];
+    float layer = row * sides[b->axes[1]];
+    if (!(layer * (flat ? 1 : sides[b->axes[2]]) < MOST_LAPS * buckets))
+        return;
+    if (4 * (flat ? row : layer) > buckets) /* Two of a cell's neighbours could share a bucket. */
+        return;
+    level->stride_y = (uint32_t)row;
+    level->stride_z = flat ? 0 : level->stride_y * (uint32_t)sides[b->axes[1]];
+}
+
 static void choose_levels(builder *b, grid_level *levels) {
     uint32_t *sizes = b->tallies->sizes;
     memset(b->level_of, 0xFF, sizeof b->level_of);
@@ -135,6 +159,7 @@ static void choose_levels(builder *b, grid_level *levels) {
         levels[level] = make_level(top, count, level > 0 ? &levels[level - 1] : NULL);
         if (b->grid->axis_count == 2)
             levels[level].stride_z = 0;
+        pack_rows(b, &levels[level]);
         left -= count;
     }
 }
@@ -164,6 +189,12 @@ static void fill_entries(void *job, uint32_t first, uint32_t end, uint32_t worke
     const uint32_t axes[3] = {b->axes[0], b->axes[1], b->axes[2]};
     for (uint32_t entry = first; entry < end; entry++) {
         uint32_t i = b->order ? b->order[entry] : entry;
+        if (b->order && entry + FETCH_AHEAD < end) {
+            uint32_t later = b->order[entry + FETCH_AHEAD];
+            __builtin_prefetch(&boxes[later]);
+            __builtin_prefetch(&b->tick->tags[later]);
+            __builtin_prefetch(&b->keys[later]);
+        }
         UNROLL for (uint32_t axis = 0; axis < 3; axis++) {
             grid->low[axis][entry] = boxes[i].low[axes[axis]];
             grid->high[axis][entry] = boxes[i].high[axes[axis]];

@@ -61,6 +61,25 @@ static float gap_between(const body *a, const body *b) {
            b->traits->shape->radius;
 }
 
+/* Tries every pair, and returns how many meet. */
+static uint32_t check_pairs(const tick *t) {
+    uint32_t meeting = 0;
+    for (uint32_t i = 0; i < t->count; i++) {
+        assert_false(is_paired(t, i, i));
+        for (uint32_t j = i + 1; j < t->count; j++) {
+            reach wider = t->reach[j];
+            wider.extent = (quad_bounds){wider.extent.low - 0.01F, wider.extent.high + 0.01F};
+            const reaching a = {&t->bodies[i], &t->reach[i]};
+            bool meets = extents_meet(a, (reaching){&t->bodies[j], &t->reach[j]});
+            meeting += meets;
+            assert_true(meets || gap_between(&t->bodies[i], &t->bodies[j]) > 0);
+            if (is_paired(t, i, j) != meets)
+                assert_true(!meets && extents_meet(a, (reaching){&t->bodies[j], &wider}));
+        }
+    }
+    return meeting;
+}
+
 static void find_pairs_offers_every_pair_whose_bounds_meet_and_no_distant_one(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 12; seed++) {
@@ -68,23 +87,28 @@ static void find_pairs_offers_every_pair_whose_bounds_meet_and_no_distant_one(vo
         scatter(&h.p, 1000, 0.005F, 13, seed % 2 ? 3 : 60, seed % 6 < 3 ? 0 : 20,
                 seed < 6 ? 0 : (uint32_t)seed - 5);
         find_pairs(&h);
-        const tick *t = &h.t;
-        uint32_t meeting = 0;
-        for (uint32_t i = 0; i < t->count; i++) {
-            for (uint32_t j = i + 1; j < t->count; j++) {
-                reach wider = t->reach[j];
-                wider.extent = (quad_bounds){wider.extent.low - 0.01F, wider.extent.high + 0.01F};
-                const reaching a = {&t->bodies[i], &t->reach[i]};
-                bool meets = extents_meet(a, (reaching){&t->bodies[j], &t->reach[j]});
-                meeting += meets;
-                assert_true(meets || gap_between(&t->bodies[i], &t->bodies[j]) > 0);
-                if (is_paired(t, i, j) != meets)
-                    assert_true(!meets && extents_meet(a, (reaching){&t->bodies[j], &wider}));
-            }
-        }
-        assert_true(meeting > 1000);
+        assert_true(check_pairs(&h.t) > 1000);
         abandon(&h);
     }
+}
+
+/* Rods, sheets and cubes, from a few cells to many times as many as the table has buckets. */
+static void find_pairs_does_so_for_like_bodies_in_a_block_of_any_proportions(void **state) {
+    (void)state;
+    static const float sides[] = {0.2F, 1.5F, 8, 40};
+    uint32_t meeting = 0;
+    for (uint32_t seed = 0; seed < 64; seed++) {
+        halted h = {.p = open_playground(NULL, seed)};
+        vec3 size = v3(sides[seed % 4], sides[seed / 4 % 4], sides[seed / 16]);
+        for (uint32_t i = 0; i < 250 + 2 * seed; i++) {
+            vec3 at = v3_mul(roll_vec3(&h.p, 1), size);
+            spawn(&h.p, toy_at(&h.p, BALL, at.x, at.y, at.z));
+        }
+        find_pairs(&h);
+        meeting += check_pairs(&h.t);
+        abandon(&h);
+    }
+    assert_true(meeting > 64000);
 }
 
 static void make_contacts_gives_near_pairs_a_normal_and_a_gap_in_partner_order(void **state) {
@@ -274,6 +298,7 @@ static void merge_vectors_moves_by_the_new_velocity_and_predicts_the_next(void *
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(find_pairs_offers_every_pair_whose_bounds_meet_and_no_distant_one),
+        cmocka_unit_test(find_pairs_does_so_for_like_bodies_in_a_block_of_any_proportions),
         cmocka_unit_test(make_contacts_gives_near_pairs_a_normal_and_a_gap_in_partner_order),
         cmocka_unit_test(route_deltas_gives_each_body_all_its_slots_in_partner_order),
         cmocka_unit_test(collide_writes_equal_and_opposite_deltas_and_no_body),
