@@ -6,7 +6,7 @@
 #include "world/draft_joints.h"
 
 enum {
-    COPY_RUN = 512
+    MOST_LIFTED = 256
 };
 
 zoe_status zoe__draft_start(draft *d, zoe_engine *engine, const zoe_world *before) {
@@ -124,12 +124,22 @@ void zoe__draft_add(draft *d, const body *b) {
     zoe__draft_change_traits(d, NULL, b->traits);
 }
 
-/* The live body in the array, at `guess`, or in the side list. */
+static const body *latest_of(const draft *d, uint32_t index) {
+    const uint32_t *indices = d->dead.items;
+    for (uint32_t i = 0; !d->own && i < d->dead.count; i++)
+        if (indices[i] == index)
+            return &d->lifted[i];
+    return &d->bodies[index];
+}
+
+/* The live body in the array, at `guess`, or lifted from there, or in the side list. */
 static const body *find_awake(draft *d, zoe_body_id id) {
     d->guess = zoe__lower_bound(d->bodies, d->count, id, d->guess);
-    if (d->guess < d->count && d->bodies[d->guess].id == id &&
-        !(d->bodies[d->guess].marks & MARK_DEAD))
-        return &d->bodies[d->guess];
+    if (d->guess < d->count && d->bodies[d->guess].id == id) {
+        const body *latest = latest_of(d, d->guess);
+        if (!(latest->marks & MARK_DEAD))
+            return latest;
+    }
     uint32_t slot = d->slot_count > 0 ? *added_slot(d, id) : 0;
     const body *b = slot > 0 ? (const body *)d->added.items + slot - 1 : NULL;
     return b && !(b->marks & MARK_DEAD) ? b : NULL;
@@ -160,15 +170,32 @@ void zoe__draft_wake(draft *d, zoe_body_id id) {
     }
 }
 
+/* Lifted bodies are searched one by one, which must stay cheaper than a copy of the array. */
+static uint32_t lifting_room(const draft *d) {
+    return min_u(4 + d->count / 64, MOST_LIFTED);
+}
+
+static body *lift(draft *d, uint32_t index) {
+    arena *scratch = &d->engine->scratch;
+    if (!d->lifted)
+        d->lifted = ARENA_TAKE(scratch, body, lifting_room(d));
+    if (d->lifted)
+        list_add(scratch, &d->dead, &index, sizeof index);
+    return draft_failed(d) ? NULL
+                           : memcpy(&d->lifted[d->dead.count - 1], &d->bodies[index], sizeof(body));
+}
+
 body *zoe__draft_touch(draft *d, zoe_body_id id) {
     const body *b = find_awake(d, id);
     if (!b) {
         zoe__draft_wake(d, id);
         return draft_failed(d) ? NULL : (body *)find_awake(d, id);
     }
-    if (!in_array(d, b))
+    if (d->own || !in_array(d, b))
         return (body *)b;
-    return zoe__draft_own(d, true) ? &d->own[d->guess] : NULL;
+    if (d->dead.count < lifting_room(d))
+        return lift(d, d->guess);
+    return zoe__draft_own(d, true) ? (body *)find_awake(d, id) : NULL;
 }
 
 void zoe__draft_remove(draft *d, body *b) {
@@ -178,145 +205,6 @@ void zoe__draft_remove(draft *d, body *b) {
         uint32_t index = (uint32_t)(b - d->bodies);
         list_add(&d->engine->scratch, &d->dead, &index, sizeof index);
     }
-}
-
-/* ---- Making the array */
-
-typedef struct copy_run {
-    const body *from;
-    uint32_t to, count;
-} copy_run;
-
-typedef struct copy_plan {
-    list runs;
-    uint32_t count;
-    body *out;
-} copy_plan;
-
-static void plan_copy(draft *d, copy_plan *plan, const body *from, uint32_t first, uint32_t end) {
-    for (; first < end; first += COPY_RUN) {
-        copy_run run = {from + first, plan->count, min_u(end - first, COPY_RUN)};
-        plan->count += run.count;
-        copy_run *last =
-            plan->runs.count > 0 ? (copy_run *)plan->runs.items + plan->runs.count - 1 : NULL;
-        if (last && last->from + last->count == run.from && last->count < COPY_RUN)
-            last->count += run.count;
-        else
-            list_add(&d->engine->scratch, &plan->runs, &run, sizeof run);
-    }
-}
-
-static void copy_runs(void *job, uint32_t first, uint32_t end, uint32_t worker) {
-    (void)worker;
-    const copy_plan *plan = job;
-    for (const copy_run *run = (const copy_run *)plan->runs.items + first; first < end;
-         first++, run++)
-        memcpy(plan->out + run->to, run->from, run->count * sizeof(body));
-}
-
-static body *take_array(draft *d, uint32_t count) {
-    uint64_t bytes = (uint64_t)count * sizeof(body);
-    body *array = draft_failed(d) || bytes > SIZE_MAX / 2
-                      ? NULL
-                      : zoe__buffer_take(d->engine->pool, BUFFER_BODIES, (size_t)bytes);
-    draft_require(d, array);
-    return array;
-}
-
-static bool carry_out(draft *d, copy_plan *plan) {
-    plan->out = take_array(d, plan->count);
-    if (!plan->out)
-        return false;
-    uint32_t grain = plan->runs.count / (plan->count / (4 * COPY_RUN) + 1) + 1;
-    zoe__pmap(&d->engine->team, plan->runs.count, grain, copy_runs, plan);
-    zoe__block_release(d->own);
-    d->world->awake = d->bodies = d->own = plan->out;
-    d->count = plan->count;
-    return true;
-}
-
-bool zoe__draft_own(draft *d, bool copy) {
-    if (d->own)
-        return true;
-    if (copy) {
-        copy_plan plan = {0};
-        plan_copy(d, &plan, d->bodies, 0, d->count);
-        return carry_out(d, &plan);
-    }
-    d->world->awake = d->own = take_array(d, d->count);
-    return d->own != NULL;
-}
-
-static bool lower_id(const void *a, const void *b) {
-    return (*(body *const *)a)->id < (*(body *const *)b)->id;
-}
-
-/* The living bodies of the side list, by id. */
-static uint32_t sort_arrivals(draft *d, body **arrivals) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < d->added.count; i++) {
-        body *b = (body *)d->added.items + i;
-        if (b->marks & MARK_DEAD)
-            continue;
-        if (b->marks & MARK_WOKEN && !body_is_static(b))
-            draft_report(d, event_of(ZOE_EVENT_WAKE, b->id, ZOE_NO_ID));
-        b->marks &= ~(uint32_t)MARK_WOKEN;
-        arrivals[count++] = b;
-    }
-    zoe__sort((void *)arrivals, (void *)(arrivals + count), count, sizeof(body *), lower_id);
-    return count;
-}
-
-/* The usual spawn needs no new array: its id is the highest, and there is room to spare. */
-static bool append_arrivals(draft *d, body *const *arrivals, uint32_t count) {
-    if (!d->own || d->dead.count > 0 ||
-        (uint64_t)d->count + count > zoe__block_capacity(d->own) / sizeof(body) ||
-        (count > 0 && d->count > 0 && arrivals[0]->id < d->own[d->count - 1].id))
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        d->own[d->count++] = *arrivals[i];
-    return true;
-}
-
-static bool weave_arrivals(draft *d, body *const *arrivals, uint32_t arrival_count) {
-    uint32_t *dead = d->dead.items;
-    zoe__sort_indices(dead, d->dead.count);
-    copy_plan plan = {0};
-    uint32_t next = 0;
-    uint32_t buried = 0;
-    for (uint32_t i = 0; i <= arrival_count; i++) {
-        uint32_t stop = i < arrival_count
-                            ? zoe__lower_bound(d->bodies, d->count, arrivals[i]->id, next)
-                            : d->count;
-        for (; buried < d->dead.count && dead[buried] < stop; buried++) {
-            plan_copy(d, &plan, d->bodies, next, dead[buried]);
-            next = dead[buried] + 1;
-        }
-        plan_copy(d, &plan, d->bodies, next, stop);
-        next = stop;
-        if (i < arrival_count)
-            plan_copy(d, &plan, arrivals[i], 0, 1);
-    }
-    return carry_out(d, &plan);
-}
-
-zoe_status zoe__draft_merge(draft *d) {
-    zoe__draft_merge_joints(d);
-    if (d->added.count == 0 && d->dead.count == 0)
-        return draft_failed(d) ? FAIL_MEMORY() : ZOE_OK;
-    body **arrivals = ARENA_TAKE(&d->engine->scratch, body *, 2 * (size_t)d->added.count);
-    if (!arrivals)
-        return FAIL_MEMORY();
-    uint32_t arrival_count = sort_arrivals(d, arrivals);
-    if ((uint64_t)d->count - d->dead.count + arrival_count > ZOE_MAX_AWAKE_BODIES)
-        return FAIL(ZOE_ERROR_LIMIT, "more than %d bodies would be awake", ZOE_MAX_AWAKE_BODIES);
-
-    if (!append_arrivals(d, arrivals, arrival_count) && !weave_arrivals(d, arrivals, arrival_count))
-        return FAIL_MEMORY();
-    d->added.count = 0;
-    d->dead.count = 0;
-    d->slot_count = 0;
-    return ZOE_OK;
 }
 
 /* ---- Events */

@@ -1,8 +1,10 @@
 /* A world that is being made from another.
  *
- * Its awake bodies are the old world's own array until something writes to one. Bodies that are
- * spawned or woken wait in a side list, and removed ones are only marked, until a merge makes the
- * array dense and sorted again. Running out of memory marks the engine's scratch as failed. */
+ * Its awake bodies are the old world's own array until a copy is needed. The first few that are
+ * written to are lifted out of it, so that one copy both takes in their changes and drops the dead.
+ * Bodies that are spawned or woken wait in a side list, and removed ones are only marked, until a
+ * merge makes the array dense and sorted again. Running out of memory marks the engine's scratch as
+ * failed. */
 #ifndef ZOE_WORLD_DRAFT_H
 #define ZOE_WORLD_DRAFT_H
 
@@ -33,6 +35,7 @@ typedef struct draft {
     uint32_t *added_slots; /* A hash table from id to 1 + an index into `added`. */
     uint32_t slot_count;
     list dead;       /* Of indices into `bodies`. */
+    body *lifted;    /* Until there is an `own`: what has become of each of `dead`. */
     list events;     /* Of zoe_event, in any order. */
     list joint_news; /* See draft_joints.h. */
     list made_traits;
@@ -54,7 +57,7 @@ static inline void draft_require(const draft *d, bool succeeded) {
     d->engine->scratch.failed |= !succeeded;
 }
 
-/* A pointer from these lasts until the next call that wakes or adds a body. */
+/* A pointer from these lasts until the next call that wakes, adds or touches a body. */
 
 /* The body, awake or resting, or NULL. */
 const body *zoe__draft_peek(draft *d, zoe_body_id id);
@@ -69,7 +72,8 @@ void zoe__draft_wake(draft *d, zoe_body_id id);
 /* Makes `bodies` whole, and a tick's indices into it valid. */
 zoe_status zoe__draft_merge(draft *d);
 
-/* Gives the new world an array. Its contents are unset unless `copy` is true. */
+/* Gives the new world an array. With `copy`, indices into `bodies` may change. Without, the draft
+ * must be merged, and the array's contents are unset. */
 bool zoe__draft_own(draft *d, bool copy);
 
 /* Traits that last as long as the draft, or NULL. */

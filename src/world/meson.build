@@ -3,6 +3,7 @@ core_sources += files(
   'contacts.c',
   'draft.c',
   'draft_joints.c',
+  'draft_merge.c',
   'edit_calls.c',
   'edit_checks.c',
   'edit_list.c',

@@ -101,6 +101,60 @@ static void edits_take_effect_in_the_order_written(void **state) {
     assert_same_vector(place_of(l, id), v3(6, 0, 9), 1e-5);
 }
 
+enum {
+    ROW = 200
+};
+
+/* Edit `number` of a fixed series, which comes back to the same few bodies again and again. */
+static void edit_the_row(lab *l, uint32_t number) {
+    zoe_body_id id = number * number % 23 * 8;
+    float amount = (float)number;
+    zoe_body_desc desc = body_at(l->ball, 3.0 * (double)id, amount, 0);
+    desc.id = id;
+    if (number % 5 == 1)
+        assert_ok(zoe_despawn(l->edits, id));
+    else if (number % 5 == 3)
+        put(l, desc);
+    else
+        assert_ok(zoe_add_impulse(l->edits, id, v3(0, 0, amount)));
+}
+
+static void a_list_of_any_length_does_what_its_edits_do_one_at_a_time(void **state) {
+    lab *l = *state;
+    zoe_body_id ids[ROW];
+    vec3 forces[ROW];
+    for (uint32_t i = 0; i < ROW; i++) {
+        ids[i] = i;
+        forces[i] = in_cube(l->f, 5);
+    }
+    for (uint32_t length = 1; length < 40; length++) {
+        uint64_t hashes[2];
+        for (int singly = 0; singly < 2; singly++) {
+            start(l, in_space());
+            for (uint32_t i = 0; i < ROW; i++) {
+                zoe_body_desc desc = body_at(l->ball, 3.0 * i, 0, 0);
+                desc.id = i;
+                put(l, desc);
+            }
+            run(l, 1);
+            zoe_world *before = zoe_world_retain(l->world);
+            uint64_t hash_before = zoe_world_hash(before);
+            for (uint32_t number = 0; number < length; number++) {
+                edit_the_row(l, number);
+                if (length % 2 && number == length / 2)
+                    assert_ok(zoe_set_forces(l->edits, ids, ROW, forces));
+                if (singly)
+                    commit(l);
+            }
+            run(l, 2);
+            hashes[singly] = zoe_world_hash(l->world);
+            assert_int_equal(zoe_world_hash(before), hash_before);
+            zoe_world_release(before);
+        }
+        assert_int_equal(hashes[0], hashes[1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(a_body_can_change_between_any_two_kinds_of_motion),
@@ -109,6 +163,7 @@ int main(void) {
         LAB_TEST(a_resting_box_that_is_made_light_does_not_jump),
         LAB_TEST(a_new_material_takes_effect_on_contacts_that_exist),
         LAB_TEST(edits_take_effect_in_the_order_written),
+        LAB_TEST(a_list_of_any_length_does_what_its_edits_do_one_at_a_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
