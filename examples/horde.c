@@ -101,26 +101,26 @@ void horde_close(horde *game) {
     free(game->forces);
 }
 
-static zoe_status strike(horde *game, zoe_position player) {
+/* Strikes down the oldest unit in reach, and sets the others' forces. */
+static zoe_status steer(horde *game, zoe_position player) {
+    const zoe_pose *poses = game->poses;
     uint32_t i = 0;
-    while (i < game->count && !horde_in_reach(game->poses[i].position, player))
-        i++;
-    if (i == game->count)
-        return ZOE_OK;
-    TRY(zoe_despawn(game->edits, game->ids[i]));
-    game->struck++;
-    game->count--;
-    memmove(game->ids + i, game->ids + i + 1, (game->count - i) * sizeof *game->ids);
-    memmove(game->poses + i, game->poses + i + 1, (game->count - i) * sizeof *game->poses);
-    return ZOE_OK;
+    for (; i < game->count && !horde_in_reach(poses[i].position, player); i++)
+        game->forces[i] = horde_chase(poses[i].position, player);
+    if (i < game->count) {
+        TRY(zoe_despawn(game->edits, game->ids[i]));
+        game->struck++;
+        game->count--;
+        memmove(game->ids + i, game->ids + i + 1, (game->count - i) * sizeof *game->ids);
+    }
+    for (; i < game->count; i++)
+        game->forces[i] = horde_chase(poses[i + 1].position, player);
+    return zoe_set_forces(game->edits, game->ids, game->count, game->forces);
 }
 
 zoe_status horde_step(horde *game, zoe_position player) {
     TRY(zoe_move_to(game->edits, HORDE_PLAYER_ID, (zoe_pose){player, {0, 0, 0, 1}}));
-    TRY(strike(game, player));
-    for (uint32_t i = 0; i < game->count; i++)
-        game->forces[i] = horde_chase(game->poses[i].position, player);
-    TRY(zoe_set_forces(game->edits, game->ids, game->count, game->forces));
+    TRY(steer(game, player));
     for (uint32_t i = 0; i < game->rules.arrivals && game->count < game->rules.units; i++)
         TRY(spawn_unit(game, horde_entrance(game->rules, player, game->spawned)));
     TRY(zoe_advance(game->engine, &game->world, game->edits));

@@ -141,13 +141,16 @@ zoe_status zoe_world_body_hash(const zoe_world *world, zoe_body_id id, uint64_t 
     return ZOE_OK;
 }
 
-/* As zoe__world_need, and quickest for the awake body after the last. */
+/* As zoe__world_need, and quickest for the awake body after the last. The caller will read from
+ * its id as far as the offset `end`. */
 ALWAYS_INLINE zoe_status need_next(const zoe_world *world, zoe_body_id id, uint32_t *guess,
-                                   const body **found) {
+                                   size_t end, const body **found) {
     if (!world || *guess + 1 >= world->awake_count || world->awake[*guess + 1].id != id)
         return zoe__world_need(world, id, guess, found);
     *found = &world->awake[++*guess];
-    prefetch_bytes(*found, 2 * (size_t)STREAM_AHEAD + offsetof(body, id), 2 * (size_t)CACHE_LINE);
+    const size_t ahead = 24 * sizeof(body);
+    prefetch_bytes(*found, ahead + offsetof(body, id), 1);
+    prefetch_bytes(*found, ahead + end - 1, 1);
     return ZOE_OK;
 }
 
@@ -158,7 +161,7 @@ zoe_status zoe_world_states(const zoe_world *world, const zoe_body_id *bodies, s
     uint32_t guess = 0;
     for (size_t i = 0; i < count; i++) {
         const body *b = NULL;
-        TRY(need_next(world, bodies[i], &guess, &b));
+        TRY(need_next(world, bodies[i], &guess, offsetof(body, marks), &b));
         states[i] = body_state(b);
     }
     return ZOE_OK;
@@ -171,7 +174,7 @@ zoe_status zoe_world_poses(const zoe_world *world, const zoe_body_id *bodies, si
     uint32_t guess = 0;
     for (size_t i = 0; i < count; i++) {
         const body *b = NULL;
-        TRY(need_next(world, bodies[i], &guess, &b));
+        TRY(need_next(world, bodies[i], &guess, offsetof(body, velocity), &b));
         poses[i] = (zoe_pose){b->position, b->rotation};
     }
     return ZOE_OK;
