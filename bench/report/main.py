@@ -21,7 +21,7 @@ import versus
 from page import table
 from runner import SPEED_SCENES, CaseFailed, Runner
 
-REPORTED_TOPICS = ("tick", "speedup", "idle", "machine")
+REPORTED_TOPICS = ("tick", "speedup", "horde", "idle", "machine")
 LIBRARY_KEYS = """name family_index per_family_instance_index run_name run_type repetitions
     repetition_index threads iterations real_time cpu_time time_unit""".split()
 MACHINE_KEYS = """date processor num_cpus allowed_cpus smt_active numa_nodes OMP_PROC_BIND
@@ -56,6 +56,7 @@ PARTS = {
         versus.small,
         scaling.waiting,
         versus.quality,
+        versus.horde,
         features,
         versus.bullet,
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import statistics
 from collections.abc import Iterator
 
 from builder import Json
@@ -25,6 +26,8 @@ JOLT_OVER_FASTER_PEER = {
     "ragdolls": 1.2,
     "sleepers": 1.5,
 }
+# One slow spell of the machine misleads a whole search.
+HORDE_ROUNDS = 7
 PEER_SETTINGS = (
     "Every engine is at its defaults. Zoetrope substeps by default and its peers do not; "
     "Jolt's continuous collision, gyroscopic force and mesh-edge smoothing are off."
@@ -104,6 +107,36 @@ def quality(runner: Runner) -> Iterator[str]:
             rows.append([scene, *(verdict(scene, run) for run in runs)])
     yield PEER_SETTINGS
     yield table(["scene", *engines], rows)
+
+
+def horde(runner: Runner) -> Iterator[str]:
+    """Hordes"""
+    words = runner.command(runner.folder([], 1), [runner.cores])
+    count = 1 if runner.quick else max(runner.repeat, HORDE_ROUNDS)
+    rounds = [
+        {"/".join(case["name"].split("/")[1:3]): case for case in runner.cases(words, "^horde/")}
+        for _ in range(count)
+    ]
+    rows = []
+    for name in rounds[0]:
+        units, overlaps = ([r[name][key] for r in rounds] for key in ("units", "overlap"))
+        rows.append([name, statistics.median(units), 100 * max(overlaps)])
+        if "jolt/rigid" in rounds[0]:
+            ratios = [r[name]["units"] / max(r["jolt/rigid"]["units"], 1) for r in rounds]
+            rows[-1] += [statistics.median(ratios), min(ratios), max(ratios)]
+    yield (
+        f"The most units that fit in 1/60 s a tick on {runner.cores} threads, chasing a player in "
+        f"a plane: the median of {count} rounds, in each of which every kind is searched in turn."
+    )
+    header = [
+        "units",
+        "count",
+        "mean overlap, % of the radius",
+        "times Jolt's",
+        "lowest",
+        "highest",
+    ]
+    yield table(header[: len(rows[0])], rows)
 
 
 def small(runner: Runner) -> Iterator[str]:
