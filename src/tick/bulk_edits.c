@@ -42,7 +42,7 @@ bulk_run zoe__edit_in_bulk(draft *d, const edit *first, size_t most) {
     uint32_t count = 1;
     while (count < most && count < ZOE_MAX_AWAKE_BODIES && edits[count].head.kind == first->kind &&
            edits[count].head.id > edits[count - 1].head.id)
-        count++;
+        prefetch_bytes(&edits[count++], STREAM_AHEAD, 1);
     bool *left = count >= LEAST_RUN ? ARENA_TAKE(&d->engine->scratch, bool, count) : NULL;
     if (!left || !zoe__draft_own(d, true))
         return (bulk_run){count, NULL};

@@ -1,7 +1,7 @@
 #include "tick/clumps.h"
 
-static void join_clump(const tick *t, uint32_t i, uint32_t j) {
-    if (j != NO_INDEX && has_note(t, i, NOTE_EMBEDDED) != has_note(t, j, NOTE_EMBEDDED)) {
+ALWAYS_INLINE void join_clump(const tick *t, uint32_t i, uint16_t notes, uint32_t j) {
+    if ((notes ^ notes_of(t, j)) & NOTE_EMBEDDED) {
         add_note(t, i, NOTE_IN_CLUMP);
         add_note(t, j, NOTE_IN_CLUMP);
     }
@@ -10,13 +10,15 @@ static void join_clump(const tick *t, uint32_t i, uint32_t j) {
 /* A body that is wedged between embedded ones would otherwise shoot out. */
 static void find_clumps(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
-    const tick *t = job;
+    const tick t = *(const tick *)job;
     for (uint32_t i = first; i < end; i++) {
-        holdings held = t->holdings[i];
-        for (uint32_t c = 0; c < held.contact_count; c++)
-            join_clump(t, i, t->links[held.first_contact + c].partner);
-        for (uint32_t c = 0; c < held.touch_count; c++)
-            join_clump(t, i, t->touches[held.first_touch + c].index);
+        holdings held = t.holdings[i];
+        uint16_t notes = notes_of(&t, i);
+        for (uint32_t c = held.first_contact; c < held.first_contact + held.contact_count; c++)
+            if (t.links[c].partner != NO_INDEX)
+                join_clump(&t, i, notes, t.links[c].partner);
+        for (uint32_t c = held.first_touch; c < held.first_touch + held.touch_count; c++)
+            join_clump(&t, i, notes, t.touches[c].index);
     }
 }
 

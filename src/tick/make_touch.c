@@ -31,6 +31,8 @@ ALWAYS_INLINE void make_touch(contact_maker *m, reaching owner, reaching partner
     uint32_t at = slab_add(&m->touches);
     if (at == NO_INDEX)
         return;
+    prefetch_bytes(&t->touches[at], STREAM_AHEAD / 4, 1);
+    prefetch_bytes(&t->touch_links[at], STREAM_AHEAD / 4, 1);
     t->touches[at] = (touch){b->id, carried_impulse(m, b, index), index};
     if (distance < 1e-5F * radii)
         offset = quad_of(zoe__tie_direction(pair_tie(a->id, b->id)), 0) * (1e-3F * radii);

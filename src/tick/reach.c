@@ -51,6 +51,8 @@ static void find_reaches(void *job, uint32_t first, uint32_t end, uint32_t worke
     for (uint32_t i = first; i < end; i++) {
         const body *b = &t->bodies[i];
         prefetch_bytes(b, STREAM_AHEAD, sizeof *b);
+        prefetch_bytes(&t->reach[i], STREAM_AHEAD / 2, 1);
+        prefetch_bytes(&t->boxes[i], STREAM_AHEAD / 2, 1);
         const reach r = t->reach[i] = find_reach(t, b);
         uint32_t tag = i << TAG_SHIFT | (b->traits->pushed ? 0 : TAG_PASSIVE) |
                        (b->traits->sensor ? TAG_SENSOR : 0);

@@ -119,6 +119,10 @@ static void deal_tile(const solver *plan, tile *of) {
     uint32_t touch_count = 0;
     for (uint32_t rank = of->first, end = of->end; rank < end; rank++) {
         holdings held = t->holdings[awake_index(plan, rank)];
+        if (held.touch_count > 0) {
+            prefetch_bytes(t->touches + held.first_touch, STREAM_AHEAD / 2, 1);
+            prefetch_bytes(plan->lanes + touches.lane + touch_count, STREAM_AHEAD / 2, 1);
+        }
         plan->own_edges[rank] = d.edge;
         for (uint32_t c = held.first_contact; c < held.first_contact + held.contact_count; c++)
             deal_by_kind(&d, kinds, t->links[c].kind, c, rank, t->links[c].partner);

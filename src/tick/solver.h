@@ -162,6 +162,7 @@ typedef struct tile {
     size_t first_row; /* Bytes. */
     tile_style style;
     bool lively, jointed;
+    bool only_touched; /* Nothing but touches acts on its bodies. This is set with the routes. */
 } tile;
 
 typedef struct solver {

@@ -81,15 +81,18 @@ void zoe__write_routes(const stage *s, const tile *of) {
     bool touches = 2 * of->counts[touch_kind(plan.tick)] > of[1].first_edge - of->first_edge;
     const edge_sort likely = sort_of(s, touches ? TOUCH_EDGE : 0);
     uint32_t *out = tile_routes(s, of);
+    bool only_touched = touches;
     for (uint32_t first = of->first; first < of->end; first += ROUTE_BODIES) {
         uint32_t end = min_u(first + ROUTE_BODIES, of->end);
         *out = 0;
         uint32_t *next = write_block(&plan, first, end, likely, false, out + touches);
         if (next && !touches)
             *next++ = 0;
+        only_touched &= next != NULL;
         out = next ? next : sift_block(s, first, end, out);
     }
     uint32_t own = (uint32_t)(of - plan.tiles);
+    plan.tiles[own].only_touched = only_touched;
     if (own >= plan.tiling.open_count)
         return;
     uint32_t lowest = of->first_edge;

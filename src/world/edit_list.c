@@ -149,8 +149,10 @@ static zoe_status add_vectors(zoe_edits *edits, edit_kind kind, float largest,
     }
     TRY(reserve(edits, count * record_size(sizeof(vec3)), 0));
     zoe_edits longer = *edits; /* A copy, which the records cannot alias. */
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        prefetch_bytes(longer.records, longer.used + STREAM_AHEAD, 1);
         write_record(&longer, kind, bodies[i], &vectors[i], sizeof(vec3));
+    }
     *edits = longer;
     return ZOE_OK;
 }

@@ -119,5 +119,6 @@ void WIDE(zoe__advance)(const stage *s, const tile *of, uint32_t number) {
 
 void WIDE(zoe__merge_settled)(const stage *s, const tile *of, uint32_t number) {
     (void)number;
-    pass_tile(s, of, SETTLE);
+    if (!of->only_touched)
+        pass_tile(s, of, SETTLE);
 }

@@ -36,43 +36,60 @@ ALWAYS_INLINE void emit_pushes(const batches *run, size_t batch, bool flat, wide
     }
 }
 
-ALWAYS_INLINE void prepare_touches(const batches *run, bool flat) {
+/* `full` says that the batch has no padding, which spares each lane three tests. */
+ALWAYS_INLINE void prepare_batch(const batches *run, const stage *s, size_t batch, bool flat,
+                                 bool full) {
     static const touch_link no_link = {{1, 0, 0, 0}};
-    const stage s = *run->stage;
-    const touch_link *touch_links = s.plan->tick->touch_links;
-    const touch *touches = s.plan->tick->touches;
-    for (size_t batch = 0; batch < run->count; batch++) {
-        touch_rows *rows = (touch_rows *)run->rows + batch;
-        records links;
-        float impulses[LANES];
-        batch_ends ends;
-        UNROLL for (uint32_t k = 0; k < LANES; k++) {
-            lane of = run->lanes[batch * LANES + place_of(flat, k)];
-            links.at[k] = of.item == NO_INDEX ? &no_link : &touch_links[of.item];
-            impulses[k] = of.item == NO_INDEX ? 0 : touches[of.item].impulse;
-            ends.a[k] = end_of(&s, of.a);
-            ends.b[k] = end_of(&s, of.b);
-            rows->ends.a[k] = ends.a[k] >> flat;
-            rows->ends.b[k] = ends.b[k] >> flat;
-        }
-        wide_frame a = gather_frames(&s, ends.a);
-        wide_frame b = gather_frames(&s, ends.b);
-        wide4 link = w_gather(links.at, 0);
-        rows->offset = link.xyz;
-        rows->radii = link.w;
-        rows->step = share_of(a.degree, b.degree) * w_inverse(a.inverse_mass + b.inverse_mass);
-        rows->impulse = w_load(impulses);
-        emit_pushes(run, batch, flat,
-                    w3_scale(link.xyz, rows->impulse / w_sqrt(w3_dot(link.xyz, link.xyz))));
+    const touch_link *touch_links = s->plan->tick->touch_links;
+    const touch *touches = s->plan->tick->touches;
+    const uint32_t origin = s->origin->first;
+    touch_rows *rows = (touch_rows *)run->rows + batch;
+    records links;
+    float impulses[LANES];
+    batch_ends ends;
+    UNROLL for (uint32_t k = 0; k < LANES; k++) {
+        lane of = run->lanes[batch * LANES + place_of(flat, k)];
+        bool used = full || of.item != NO_INDEX;
+        links.at[k] = used ? &touch_links[of.item] : &no_link;
+        impulses[k] = used ? touches[of.item].impulse : 0;
+        ends.a[k] = used ? (of.a - origin) * (uint32_t)sizeof(octet) : 0;
+        ends.b[k] = used ? (of.b - origin) * (uint32_t)sizeof(octet) : 0;
     }
+    wide_frame a = gather_frames(s, ends.a);
+    wide_frame b = gather_frames(s, ends.b);
+    wide4 link = w_gather(links.at, 0);
+    UNROLL for (uint32_t k = 0; k < LANES; k++) {
+        rows->ends.a[k] = ends.a[k] >> flat;
+        rows->ends.b[k] = ends.b[k] >> flat;
+    }
+    rows->offset = link.xyz;
+    rows->radii = link.w;
+    rows->step = share_of(a.degree, b.degree) * w_inverse(a.inverse_mass + b.inverse_mass);
+    rows->impulse = w_load(impulses);
+    emit_pushes(run, batch, flat,
+                w3_scale(link.xyz, rows->impulse / w_sqrt(w3_dot(link.xyz, link.xyz))));
+}
+
+ALWAYS_INLINE void prepare_touches(const batches run, bool flat) {
+    const stage s = *run.stage;
+    for (size_t batch = 0; batch + 1 < run.count; batch++) {
+        prefetch_bytes((touch_rows *)run.rows + batch, 2 * sizeof(touch_rows), sizeof(touch_rows));
+        prefetch_bytes(run.deltas, (batch + 2) * slot_bytes(flat), slot_bytes(flat));
+        size_t item = run.lanes[batch * LANES].item;
+        prefetch_bytes(s.plan->tick->touch_links + item, STREAM_AHEAD / 2,
+                       LANES * sizeof(touch_link));
+        prefetch_bytes(s.plan->tick->touches + item, STREAM_AHEAD / 2, LANES * sizeof(touch));
+        prepare_batch(&run, &s, batch, flat, true);
+    }
+    prepare_batch(&run, &s, run.count - 1, flat, false);
 }
 
 void WIDE(zoe__prepare_touches)(const batches *run, uint32_t number) {
     (void)number;
     if (run->kind == ROWS_FLAT_TOUCH)
-        prepare_touches(run, true);
+        prepare_touches(*run, true);
     else
-        prepare_touches(run, false);
+        prepare_touches(*run, false);
 }
 
 /* A batch part of the way through a substep. */
