@@ -44,34 +44,50 @@ static bool turn_over(bench_state *state, churn *c) {
     return bench_ok(state, zoe_advance(c->engine, &c->world, c->edits));
 }
 
+static bool open_churn(bench_state *state, churn *c) {
+    c->engine = bench_engine(state, 1, ZOE_SIMD_AUTO);
+    bool ready = c->engine && bench_ok(state, zoe_world_create(c->engine, NULL, &c->world)) &&
+                 bench_ok(state, zoe_edits_create(c->engine, c->world, 0, &c->edits)) &&
+                 bench_ok(state, zoe_shape_create_sphere(c->engine, 0.5F, &c->shape));
+    for (int i = 0; ready && i < ALIVE; i++)
+        ready = bench_ok(state, spawn(c, &c->ids[i]));
+    return ready;
+}
+
+static void close_churn(churn *c) {
+    zoe_shape_release(c->shape);
+    zoe_edits_destroy(c->edits);
+    zoe_world_release(c->world);
+    zoe_engine_destroy(c->engine);
+}
+
+/* The last twentieth of the run is compared with the second twentieth of another, on an engine of
+ * its own. The two take turns, so that they meet the machine in one state. */
 static void run_churn(bench_state *state, const void *argument) {
     uint32_t twentieth = *(const uint32_t *)argument / 20;
-    churn c = {.engine = bench_engine(state, 1, ZOE_SIMD_AUTO)};
-    bool ready = c.engine && bench_ok(state, zoe_world_create(c.engine, NULL, &c.world)) &&
-                 bench_ok(state, zoe_edits_create(c.engine, c.world, 0, &c.edits)) &&
-                 bench_ok(state, zoe_shape_create_sphere(c.engine, 0.5F, &c.shape));
-    for (int i = 0; ready && i < ALIVE; i++)
-        ready = bench_ok(state, spawn(&c, &c.ids[i]));
-
-    /* The first twentieth of the run warms up; the second is compared with the last. */
-    double seconds[20] = {0};
-    double bytes[20] = {0};
+    churn old = {0};
+    churn young = {0};
+    bool ready = open_churn(state, &old) && open_churn(state, &young);
+    double early = 0;
+    double late = 0;
     for (uint32_t tick = 0; ready && bench_next(state); tick++) {
         double start = bench_now();
-        ready = turn_over(state, &c);
-        double took = bench_now() - start;
-        bench_took(state, took);
-        seconds[tick / twentieth] += took / twentieth;
-        bytes[tick / twentieth] = (double)zoe_engine_memory(c.engine);
+        ready = turn_over(state, &old);
+        double middle = bench_now();
+        bench_took(state, middle - start);
+        if (tick >= 18 * twentieth)
+            ready = ready && turn_over(state, &young);
+        if (tick >= 19 * twentieth) {
+            early += bench_now() - middle;
+            late += middle - start;
+        }
     }
-    bench_counter(state, "early_tick_seconds", seconds[1]);
-    bench_counter(state, "late_tick_seconds", seconds[19]);
-    bench_counter(state, "early_bytes", bytes[1]);
-    bench_counter(state, "late_bytes", bytes[19]);
-    zoe_shape_release(c.shape);
-    zoe_edits_destroy(c.edits);
-    zoe_world_release(c.world);
-    zoe_engine_destroy(c.engine);
+    bench_counter(state, "early_tick_seconds", early / twentieth);
+    bench_counter(state, "late_tick_seconds", late / twentieth);
+    bench_counter(state, "early_bytes", (double)zoe_engine_memory(young.engine));
+    bench_counter(state, "late_bytes", (double)zoe_engine_memory(old.engine));
+    close_churn(&old);
+    close_churn(&young);
 }
 
 BENCH_SUITE(churn_cases) {
