@@ -6,7 +6,7 @@ ALWAYS_INLINE float carried_impulse(contact_maker *m, const body *b, uint32_t in
     while (old != m->old_touch_end && old->partner < b->id)
         old++;
     bool known = old != m->old_touch_end && old->partner == b->id;
-    m->old_touch = old + known;
+    m->old_touch = known ? old + 1 : old;
     return known && !has_note(m->tick, index, NOTE_RENEWED) &&
                    !(m->owner.body->marks & MARK_LIGHTENED)
                ? old->impulse
