@@ -87,7 +87,9 @@ class Refusals(CommandTest):
             resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
         words = ("run", DROP, "--ticks", 99, "--every", 1, "--csv", "out.csv", "--threads", 1)
-        self.assert_refused("cannot write out.csv", *words, preexec_fn=limit_files)
+        # ThreadSanitizer maps a temporary file if it can, and crashes if that was cut short.
+        env = {**os.environ, "TMPDIR": str(self.folder / "absent")}
+        self.assert_refused("cannot write out.csv", *words, preexec_fn=limit_files, env=env)
         self.assertEqual(os.listdir(self.folder), [])
 
     def test_a_closed_pipe_is_an_error(self):
