@@ -124,6 +124,14 @@ static grid_level make_level(uint32_t top, uint32_t count, const grid_level *pre
     };
 }
 
+/* A box is widened in proportion to its distance from the origin. So its cell is within 2^21 of the
+ * origin's, and is not changed by more than that widening if it is found in floats. */
+ALWAYS_INLINE quad_mask cell_at(const grid_level *level, quad corner) {
+    quad place = quad_vector(corner) * (float)level->per_metre;
+    quad_mask cell = __builtin_convertvector(place, quad_mask);
+    return cell + (__builtin_convertvector(cell, quad) > place);
+}
+
 /* If the bodies lie in a block of cells that goes round the table only a few times, its rows are
  * laid end to end. Cells that are near each other in space are then near in memory too. */
 static void pack_rows(const builder *b, grid_level *level) {
@@ -138,6 +146,12 @@ static void pack_rows(const builder *b, grid_level *level) {
         return;
     level->stride_y = (uint32_t)row;
     level->stride_z = flat ? 0 : level->stride_y * (uint32_t)sides[b->axes[1]];
+    level->packed = true;
+    /* An axis that is left out can be too long to count in cells. */
+    for (uint32_t axis = 0; axis < b->grid->axis_count; axis++) {
+        level->first_cell[axis] = cell_at(level, quad_all(b->tallies->least[b->axes[axis]]))[0];
+        level->last_cell[axis] = cell_at(level, quad_all(b->tallies->common.low[b->axes[axis]]))[0];
+    }
 }
 
 static void choose_levels(builder *b, grid_level *levels) {
@@ -164,8 +178,6 @@ static void choose_levels(builder *b, grid_level *levels) {
     }
 }
 
-/* A box is widened in proportion to its distance from the origin. So its cell is within 2^21 of the
- * origin's, and is not changed by more than that widening if it is found in floats. */
 static void find_buckets(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const builder *b = job;
@@ -173,9 +185,7 @@ static void find_buckets(void *job, uint32_t first, uint32_t end, uint32_t worke
     const uint32_t axes[3] = {b->axes[0], b->axes[1], b->axes[2]};
     for (uint32_t i = first; i < end; i++) {
         const grid_level *level = &b->grid->levels[b->level_of[b->keys[i]]];
-        quad place = quad_vector(boxes[i].low) * (float)level->per_metre;
-        quad_mask cell = __builtin_convertvector(place, quad_mask);
-        cell += __builtin_convertvector(cell, quad) > place;
+        quad_mask cell = cell_at(level, boxes[i].low);
         b->keys[i] =
             level->first_bucket + bucket_of(level, cell[axes[0]], cell[axes[1]], cell[axes[2]]);
     }

@@ -26,6 +26,10 @@ typedef struct grid_level {
     uint32_t first_bucket, bucket_mask;
     uint32_t stride_y, stride_z;
     uint32_t first_entry, entry_count;
+    /* If its rows lie end to end, a search must keep within these cells, or it would run on into
+     * the next row and find the same bodies again. */
+    bool packed;
+    int32_t first_cell[3], last_cell[3];
 } grid_level;
 
 typedef struct pair_grid {

@@ -111,6 +111,32 @@ static void find_pairs_does_so_for_like_bodies_in_a_block_of_any_proportions(voi
     assert_true(meeting > 64000);
 }
 
+/* Along each axis in turn, as a rod of 2 by 2 and as a line. */
+static void a_wide_body_finds_each_of_a_narrow_crowd_once(void **state) {
+    (void)state;
+    for (uint32_t trial = 0; trial < 6; trial++) {
+        halted h = {.p = open_playground(NULL, trial)};
+        zoe_shape *wide = NULL;
+        MUST(zoe_shape_create_sphere(h.p.engine, 4, &wide));
+        for (uint32_t i = 0; i <= 3000; i++) {
+            uint32_t row = i / 4;
+            double at[3] = {0};
+            at[trial % 3] = i == 3000 ? 100 : trial < 3 ? 1.2 * row : 1.2 * i;
+            at[(trial + 1) % 3] = i == 3000 ? 3.5 : trial < 3 ? 1.2 * (i & 1) : 0;
+            at[(trial + 2) % 3] = i == 3000 ? 3.5 : trial < 3 ? 0.6 * (i & 2) : 0;
+            zoe_body_desc desc = toy_at(&h.p, BALL, at[0], at[1], at[2]);
+            desc.shape = i == 3000 ? wide : desc.shape;
+            spawn(&h.p, desc);
+        }
+        zoe_shape_release(wide);
+        find_pairs(&h);
+        uint32_t meeting = check_pairs(&h.t);
+        assert_true(meeting >= 6);
+        assert_int_equal(h.t.pairs.start[h.t.count], meeting);
+        abandon(&h);
+    }
+}
+
 static void make_contacts_gives_near_pairs_a_normal_and_a_gap_in_partner_order(void **state) {
     (void)state;
     halted h = {.p = open_playground(NULL, 1)};
@@ -299,6 +325,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(find_pairs_offers_every_pair_whose_bounds_meet_and_no_distant_one),
         cmocka_unit_test(find_pairs_does_so_for_like_bodies_in_a_block_of_any_proportions),
+        cmocka_unit_test(a_wide_body_finds_each_of_a_narrow_crowd_once),
         cmocka_unit_test(make_contacts_gives_near_pairs_a_normal_and_a_gap_in_partner_order),
         cmocka_unit_test(route_deltas_gives_each_body_all_its_slots_in_partner_order),
         cmocka_unit_test(collide_writes_equal_and_opposite_deltas_and_no_body),

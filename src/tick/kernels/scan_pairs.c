@@ -177,6 +177,12 @@ static void scan_other_level(scanner *s, const grid_level *level) {
         bool used = axis < s->grid->axis_count;
         low[axis] = used ? cell_of(level, s->low[axis][0]) - 1 : 0;
         high[axis] = used ? cell_of(level, s->high[axis][0]) : 0;
+        if (level->packed) {
+            low[axis] = low[axis] > level->first_cell[axis] ? low[axis] : level->first_cell[axis];
+            high[axis] = high[axis] < level->last_cell[axis] ? high[axis] : level->last_cell[axis];
+        }
+        if (low[axis] > high[axis])
+            return;
         cells[axis] = (double)(high[axis] - low[axis] + 1);
     }
     if (cells[1] * cells[2] * (8 + cells[0]) > level->entry_count) {
