@@ -12,6 +12,27 @@ exact_args = ['-ffp-contract=off', '-fno-math-errno']
 source_args = exact_args + ['-Wconversion', '-D_POSIX_C_SOURCE=200809L']
 core_args = source_args + ['-Wno-psabi', '-DZOE_VERSION="@0@"'.format(meson.project_version())]
 
+if get_option('asserts') or get_option('b_sanitize') != 'none'
+  config_args = ['-DWITH_ASSERTS']
+else
+  config_args = []
+endif
+
+# Each kernel has one source, compiled once for each width.
+width_flags = {'1': [], '4': []}
+if host_machine.cpu_family() == 'x86_64'
+  width_flags += {'8': ['-mavx2'], '16': ['-mavx512f', '-mavx512vl', '-mavx512dq']}
+endif
+widths = {}
+foreach lanes, flags : width_flags
+  if lanes in get_option('simd_widths')
+    widths += {lanes: flags}
+    config_args += '-DWITH_LANES_' + lanes
+  endif
+endforeach
+assert(widths != {}, 'simd_widths names no width that this kind of processor has')
+core_args += config_args
+
 core_sources = []
 kernel_sources = []
 subdir('base')
@@ -21,11 +42,6 @@ subdir('tick')
 subdir('query')
 subdir('store')
 
-# Each kernel has one source, compiled once for each width.
-widths = {'1': [], '4': []}
-if host_machine.cpu_family() == 'x86_64'
-  widths += {'8': ['-mavx2'], '16': ['-mavx512f', '-mavx512vl', '-mavx512dq']}
-endif
 kernel_args = []
 if get_option('b_sanitize') != 'none'
   kernel_args += '-DSANITIZED_KERNEL'
@@ -73,7 +89,7 @@ zoetrope_static_dep = declare_dependency(
 # For tests of single phases, which need the private headers and symbols.
 zoetrope_private_dep = declare_dependency(
   include_directories: [public_include, private_include],
-  compile_args: exact_args + ['-D_POSIX_C_SOURCE=200809L'],
+  compile_args: exact_args + config_args + ['-D_POSIX_C_SOURCE=200809L'],
   link_with: libzoetrope.get_static_lib(),
   dependencies: core_deps,
 )

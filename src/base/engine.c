@@ -14,14 +14,27 @@ void zoe_engine_desc_init(zoe_engine_desc *desc, size_t size) {
 }
 
 bool zoe_simd_supported(zoe_simd simd) {
-#ifdef __x86_64__
-    if (simd == ZOE_SIMD_AVX2)
-        return __builtin_cpu_supports("avx2");
-    if (simd == ZOE_SIMD_AVX512)
+    switch (simd) {
+#ifdef WITH_LANES_16
+    case ZOE_SIMD_AVX512:
         return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
                __builtin_cpu_supports("avx512dq");
 #endif
-    return simd == ZOE_SIMD_AUTO || simd == ZOE_SIMD_SCALAR || simd == ZOE_SIMD_4;
+#ifdef WITH_LANES_8
+    case ZOE_SIMD_AVX2:
+        return __builtin_cpu_supports("avx2");
+#endif
+#ifdef WITH_LANES_4
+    case ZOE_SIMD_4:
+#endif
+#ifdef WITH_LANES_1
+    case ZOE_SIMD_SCALAR:
+#endif
+    case ZOE_SIMD_AUTO:
+        return true;
+    default:
+        return false;
+    }
 }
 
 const char *zoe_simd_name(zoe_simd simd) {
@@ -39,20 +52,25 @@ const char *zoe_phase_name(zoe_phase phase) {
 /* The first processors with AVX-512 lose more by lowering their clock for it than they gain. They
  * are those without VBMI2. */
 static zoe_simd fastest_simd(void) {
-#ifdef __x86_64__
+#ifdef WITH_LANES_16
     if (zoe_simd_supported(ZOE_SIMD_AVX512) && __builtin_cpu_supports("avx512vbmi2"))
         return ZOE_SIMD_AVX512;
 #endif
-    return zoe_simd_supported(ZOE_SIMD_AVX2) ? ZOE_SIMD_AVX2 : ZOE_SIMD_4;
+    for (zoe_simd simd = ZOE_SIMD_AVX2; simd >= ZOE_SIMD_SCALAR; simd--)
+        if (zoe_simd_supported(simd))
+            return simd;
+    return ZOE_SIMD_AVX512;
 }
 
 static zoe_status check_desc(const zoe_engine_desc *desc) {
     TRY(zoe__check_range("threads", desc->threads, 0, ZOE_MAX_THREADS));
     TRY(zoe__check_range("simd", desc->simd, ZOE_SIMD_AUTO, ZOE_SIMD_AVX512));
     TRY(zoe__check_range("pair_finder", desc->pair_finder, ZOE_PAIRS_HASH, ZOE_PAIRS_ALL));
-    if (!zoe_simd_supported((zoe_simd)desc->simd))
-        return FAIL(ZOE_ERROR_UNSUPPORTED, "simd: this processor cannot run %s",
-                    zoe_simd_name((zoe_simd)desc->simd));
+    zoe_simd simd = desc->simd == ZOE_SIMD_AUTO ? fastest_simd() : (zoe_simd)desc->simd;
+    if (!zoe_simd_supported(simd))
+        return FAIL(ZOE_ERROR_UNSUPPORTED,
+                    "simd: this processor cannot run %s, or the build has left it out",
+                    zoe_simd_name(simd));
     if (!desc->allocate != !desc->free)
         return FAIL(ZOE_ERROR_ARGUMENT, "allocate and free must be given together");
     if (desc->schedule && desc->threads == 0)

@@ -6,6 +6,7 @@ core_sources += files(
   'float_mode.c',
   'group.c',
   'hash.c',
+  'invariant.c',
   'motion.c',
   'pmap.c',
   'pool.c',

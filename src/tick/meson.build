@@ -1,15 +1,13 @@
+subdir('edit')
+
 core_sources += files(
-  'apply_edits.c',
   'backstop.c',
-  'bulk_edits.c',
   'clumps.c',
   'collect.c',
   'contact_events.c',
   'find_pairs.c',
   'islands.c',
-  'joint_edits.c',
   'joint_links.c',
-  'keep_contacts.c',
   'load_bodies.c',
   'make_contacts.c',
   'make_touch.c',

@@ -1,7 +1,7 @@
 /* The end of a tick: events, bodies that are lost, and sleep. */
 #include "base/error.h"
-#include "tick/apply_edits.h"
 #include "tick/collect.h"
+#include "tick/edit/apply_edits.h"
 #include "tick/joint_links.h"
 #include "tick/move_bodies.h"
 #include "tick/sleep.h"

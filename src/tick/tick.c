@@ -1,7 +1,7 @@
 /* A tick, as the list of its phases. */
 #include "base/error.h"
 #include "base/float_mode.h"
-#include "tick/apply_edits.h"
+#include "tick/edit/apply_edits.h"
 #include "tick/joint_links.h"
 #include "tick/kernels.h"
 #include "tick/move_bodies.h"
@@ -15,13 +15,21 @@ enum {
 typedef zoe_status (*step_fn)(draft *d, const zoe_edits *edits);
 
 static const kernels *kernels_for(zoe_simd simd) {
-#ifdef __x86_64__
-    if (simd == ZOE_SIMD_AVX512)
-        return &zoe__kernels_16;
-    if (simd == ZOE_SIMD_AVX2)
-        return &zoe__kernels_8;
+    static const kernels *const built[ZOE_SIMD_AVX512 + 1] = {
+#ifdef WITH_LANES_1
+        [ZOE_SIMD_SCALAR] = &zoe__kernels_1,
 #endif
-    return simd == ZOE_SIMD_SCALAR ? &zoe__kernels_1 : &zoe__kernels_4;
+#ifdef WITH_LANES_4
+        [ZOE_SIMD_4] = &zoe__kernels_4,
+#endif
+#ifdef WITH_LANES_8
+        [ZOE_SIMD_AVX2] = &zoe__kernels_8,
+#endif
+#ifdef WITH_LANES_16
+        [ZOE_SIMD_AVX512] = &zoe__kernels_16,
+#endif
+    };
+    return built[simd];
 }
 
 void zoe__tick_start(tick *t, draft *d) {

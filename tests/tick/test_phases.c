@@ -1,7 +1,7 @@
 /* The phases of a tick, one at a time. */
 #include "../store/playground.h"
-#include "tick/apply_edits.h"
 #include "tick/body_passes.h"
+#include "tick/edit/apply_edits.h"
 #include "tick/kernels.h"
 #include "tick/move_bodies.h"
 #include "tick/reach.h"

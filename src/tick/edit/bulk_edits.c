@@ -1,4 +1,4 @@
-#include "tick/bulk_edits.h"
+#include "tick/edit/bulk_edits.h"
 
 enum {
     LEAST_RUN = 64,

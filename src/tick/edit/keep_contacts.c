@@ -1,5 +1,5 @@
 /* Carrying contacts into a world that no tick has made new ones for. */
-#include "tick/apply_edits.h"
+#include "tick/edit/apply_edits.h"
 
 static bool is_gone(draft *d, zoe_body_id id) {
     if (id == ZOE_LIMIT_ID)

@@ -1,4 +1,4 @@
-#include "tick/joint_edits.h"
+#include "tick/edit/joint_edits.h"
 
 #include "base/error.h"
 

@@ -1,9 +1,9 @@
-#include "tick/apply_edits.h"
+#include "tick/edit/apply_edits.h"
 
 #include "base/error.h"
 #include "base/rotation.h"
-#include "tick/bulk_edits.h"
-#include "tick/joint_edits.h"
+#include "tick/edit/bulk_edits.h"
+#include "tick/edit/joint_edits.h"
 
 #include <inttypes.h>
 

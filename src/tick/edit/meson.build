@@ -1,0 +1,6 @@
+core_sources += files(
+  'apply_edits.c',
+  'bulk_edits.c',
+  'joint_edits.c',
+  'keep_contacts.c',
+)
