@@ -30,7 +30,7 @@ typedef struct pool pool;
 typedef enum buffer_role {
     BUFFER_BODIES,
     BUFFER_CONTACTS,
-    BUFFER_TOUCHES,
+    BUFFER_PARTICLE_CONTACTS,
     BUFFER_JOINTS,
     BUFFER_EVENTS,
     BUFFER_TRAITS,

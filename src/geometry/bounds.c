@@ -42,7 +42,7 @@ static quad_bounds rare_bounds(const zoe_shape *shape, const quat *rotation, con
         quad rim = m->x * m->x + m->z * m->z;
         quad half = quad_abs(m->y) * shape->half_extents.y +
                     (quad){sqrtf(rim[0]), sqrtf(rim[1]), sqrtf(rim[2]), 0} * shape->radius +
-                    5e-7F * shape->reach;
+                    5e-7F * shape->bounding_radius;
         return (quad_bounds){-half, half};
     }
     const aabb box = shape->type == ZOE_SHAPE_SPHERE  ? shape->bounds
@@ -56,7 +56,7 @@ void zoe__find_shape_bounds(const zoe_shape *shape, const quat *rotation, quad_b
     if (shape->type == ZOE_SHAPE_BOX || shape->type == ZOE_SHAPE_CAPSULE) {
         const quad_matrix sizes = {quad_abs(m.x), quad_abs(m.y), quad_abs(m.z)};
         quad half = quad_apply(&sizes, LOAD_VECTOR(shape, half_extents)) + shape->radius +
-                    5e-7F * shape->reach;
+                    5e-7F * shape->bounding_radius;
         *found = (quad_bounds){-half, half};
     } else {
         *found = shape->type == ZOE_SHAPE_HULL ? hull_bounds(shape->solid, &m)

@@ -85,11 +85,12 @@ static void weigh(zoe_shape *shape) {
         dvec3 offset = d3_sub(part_center(&parts[i]), center);
         zoe__add_spread(&total, offset, part_mass(&parts[i]) / mass);
         add_own_spread(&parts[i], part_mass(&parts[i]) / mass, &total);
-        shape->reach = max_f(shape->reach, v3_length(d3_round(offset)) + own->reach);
+        shape->bounding_radius =
+            max_f(shape->bounding_radius, v3_length(d3_round(offset)) + own->bounding_radius);
         shape->extent = max_f(shape->extent, v3_length(parts[i].position) + own->extent);
         shape->thickness = min_f(shape->thickness, own->thickness);
     }
-    shape->sweep = shape->reach;
+    shape->sweep = shape->bounding_radius;
     shape->volume = (float)mass;
     shape->center = d3_round(center);
     zoe__set_inertia(shape, total);

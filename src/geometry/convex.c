@@ -46,13 +46,13 @@ static void crop(const placed_shape *shape, dvec3 center, float range, convex *b
 
 void zoe__place_convex(const placed_shape *shape, dvec3 center, float range, convex *placed) {
     zoe__make_convex(shape->shape, dv3_sub(shape->position, center), shape->rotation, placed);
-    if (placed->kind == CORE_BOX && shape->shape->reach > 8 * range)
+    if (placed->kind == CORE_BOX && shape->shape->bounding_radius > 8 * range)
         crop(shape, center, range, placed);
 }
 
 vec3 zoe__place_pair(const placed_shape *a, const placed_shape *b, float limit, convex *placed_a,
                      convex *placed_b) {
-    if (a->shape->reach <= b->shape->reach) {
+    if (a->shape->bounding_radius <= b->shape->bounding_radius) {
         zoe__make_convex(a->shape, v3_all(0), a->rotation, placed_a);
         zoe__place_convex(b, a->position, a->shape->extent + limit, placed_b);
         return v3_all(0);

@@ -198,10 +198,11 @@ static void measure(const hull *solid, zoe_shape *shape) {
     for (uint32_t i = 0; i < solid->vertex_count; i++) {
         vec3 vertex = solid->vertices[i];
         shape->bounds = aabb_union(shape->bounds, (aabb){vertex, vertex});
-        shape->reach = max_f(shape->reach, v3_length(v3_sub(vertex, shape->center)));
+        shape->bounding_radius =
+            max_f(shape->bounding_radius, v3_length(v3_sub(vertex, shape->center)));
         shape->extent = max_f(shape->extent, v3_length(vertex));
     }
-    shape->sweep = shape->reach = float_above((double)shape->reach);
+    shape->sweep = shape->bounding_radius = float_above((double)shape->bounding_radius);
     shape->extent = float_above((double)shape->extent);
     shape->thickness = FLT_MAX;
     for (uint32_t i = 0; i < solid->face_count; i++) {

@@ -27,7 +27,7 @@ static zoe_status finish_level(pool *owner, zoe_shape *made, bvh_item *items, ui
     made->bounds = tree->bounds;
     made->motions = mesh ? LEVEL_MOTIONS : STATIC_ONLY;
     made->thickness = FLT_MAX;
-    made->extent = made->reach = made->sweep =
+    made->extent = made->bounding_radius = made->sweep =
         float_above((double)v3_length(v3_max(v3_abs(tree->bounds.min), v3_abs(tree->bounds.max))));
     *shape = made;
     return ZOE_OK;

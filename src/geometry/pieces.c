@@ -63,7 +63,8 @@ bool zoe__separate_pieces(const piece *a, const piece *b, float limit, separatio
         zoe__place_pair(&a->placed, &b->placed, 0, &placed_a, &placed_b);
     if (!zoe__separate(&placed_a, &placed_b, limit, 0, found))
         return false;
-    if (b->face || (!a->face && a->placed.shape->reach <= b->placed.shape->reach))
+    if (b->face ||
+        (!a->face && a->placed.shape->bounding_radius <= b->placed.shape->bounding_radius))
         found->point = v3_add(found->point, dv3_sub(a->placed.position, b->placed.position));
     return true;
 }

@@ -32,18 +32,18 @@ static void fill_round(zoe_shape *shape, float radius, float half_height) {
     double across = tube * (r * r / 4 + h * h / 3) + caps * (0.4 * r * r + h * h + 0.75 * h * r);
     shape->desc.radius = shape->radius = shape->thickness = radius;
     shape->desc.half_height = shape->half_extents.y = shape->sweep = half_height;
-    shape->reach = radius + half_height;
+    shape->bounding_radius = radius + half_height;
     shape->volume = (float)(PI * r * r * (2 * h + 4 * r / 3));
     shape->inertia = d3_round((dvec3){across, along, across});
     shape->flat = half_height > 0;
-    shape->bounds.max = v3(radius, shape->reach, radius);
+    shape->bounds.max = v3(radius, shape->bounding_radius, radius);
 }
 
 static void fill_box(zoe_shape *shape, vec3 half) {
     dvec3 h = d3(half);
     dvec3 squares = {h.x * h.x, h.y * h.y, h.z * h.z};
     shape->desc.half_extents = shape->half_extents = shape->bounds.max = half;
-    shape->reach = shape->sweep = float_above(sqrt(d3_dot(h, h)));
+    shape->bounding_radius = shape->sweep = float_above(sqrt(d3_dot(h, h)));
     shape->thickness = min_f(half.x, min_f(half.y, half.z));
     shape->volume = (float)(8 * h.x * h.y * h.z);
     shape->inertia = d3_round((dvec3){(squares.y + squares.z) / 3, (squares.x + squares.z) / 3,
@@ -57,7 +57,7 @@ static void fill_cylinder(zoe_shape *shape, float radius, float half_height) {
     shape->desc.radius = shape->radius = radius;
     shape->desc.half_height = half_height;
     shape->half_extents = shape->bounds.max = v3(radius, half_height, radius);
-    shape->reach = shape->sweep = float_above(sqrt(r * r + h * h));
+    shape->bounding_radius = shape->sweep = float_above(sqrt(r * r + h * h));
     shape->thickness = min_f(radius, half_height);
     shape->volume = (float)(2 * PI * r * r * h);
     shape->inertia = d3_round((dvec3){across, r * r / 2, across});
@@ -85,14 +85,14 @@ zoe_status zoe__build_primitive(pool *owner, const zoe_shape_desc *desc, zoe_sha
         break;
     default:
         made->motions = STATIC_ONLY;
-        made->reach = made->sweep = UNBOUNDED;
+        made->bounding_radius = made->sweep = UNBOUNDED;
         made->thickness = FLT_MAX;
         made->bounds = (aabb){v3_all(-UNBOUNDED), v3(UNBOUNDED, 0, UNBOUNDED)};
         break;
     }
     if (desc->type != ZOE_SHAPE_PLANE)
         made->bounds.min = v3_neg(made->bounds.max);
-    made->extent = made->reach;
+    made->extent = made->bounding_radius;
     *shape = made;
     return ZOE_OK;
 }

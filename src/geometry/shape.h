@@ -9,21 +9,21 @@
 
 /* A pool block. All is in the shape's own frame. */
 struct zoe_shape {
-    uint32_t type;     /* A zoe_shape_type. */
-    uint32_t motions;  /* Bit m is set if a body of zoe_motion m may have this shape. */
-    uint64_t hash;     /* Of the content. */
-    vec3 half_extents; /* Of a box. A capsule's or cylinder's half height is its y. */
-    float radius;      /* Of a sphere or a capsule. */
-    vec3 center;       /* Of mass. */
-    float reach;       /* No point is further than this from `center`. */
-    float sweep;       /* The most that turning by a radian can bring the surface nearer anything:
-                          0 for a sphere, a capsule's half height, `reach` for most. */
-    float thickness;   /* About half the least width; FLT_MAX for level geometry. */
-    float volume;      /* Each part of a compound counts times its relative density. */
-    vec3 inertia;      /* Principal moments for a mass of 1 kg. */
-    quat axes;         /* Turns the principal axes into the shape's frame. */
-    bool flat;         /* It has flat faces or straight sides, so a resting manifold can be kept. */
-    float extent;      /* No point is further than this from the origin. */
+    uint32_t type;         /* A zoe_shape_type. */
+    uint32_t motions;      /* Bit m is set if a body of zoe_motion m may have this shape. */
+    uint64_t hash;         /* Of the content. */
+    vec3 half_extents;     /* Of a box. A capsule's or cylinder's half height is its y. */
+    float radius;          /* Of a sphere or a capsule. */
+    vec3 center;           /* Of mass. */
+    float bounding_radius; /* No point is further than this from `center`. */
+    float sweep;     /* The most that turning by a radian can bring the surface nearer anything:
+                        0 for a sphere, a capsule's half height, `bounding_radius` for most. */
+    float thickness; /* About half the least width; FLT_MAX for level geometry. */
+    float volume;    /* Each part of a compound counts times its relative density. */
+    vec3 inertia;    /* Principal moments for a mass of 1 kg. */
+    quat axes;       /* Turns the principal axes into the shape's frame. */
+    bool flat;       /* It has flat faces or straight sides, so a resting manifold can be kept. */
+    float extent;    /* No point is further than this from the origin. */
     const struct hull *solid;
     const struct bvh *tree; /* Over the triangles of a mesh or the parts of a compound. */
     aabb bounds;

@@ -26,7 +26,7 @@ void zoe__shape_capsule(capsule *c, vec3 up, float radius, float height, float m
                           .half_extents = {0, c->middle - radius, 0},
                           .radius = thin,
                           .thickness = thin,
-                          .reach = reach,
+                          .bounding_radius = reach,
                           .extent = reach,
                           .bounds = {{-thin, -reach, -thin}, {thin, reach, thin}}};
 }

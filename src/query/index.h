@@ -25,7 +25,8 @@ static inline uint32_t morton_code(vec3 cell) {
 /* A box around every point at which a query could find an awake body. */
 static inline aabb awake_bounds(const body *b) {
     /* A hull's faces may meet a little beyond its vertices. */
-    return body_bounds(b, is_solid(b->traits->shape) ? 1e-3F * b->traits->shape->reach : 0);
+    return body_bounds(b,
+                       is_solid(b->traits->shape) ? 1e-3F * b->traits->shape->bounding_radius : 0);
 }
 
 /* Its items are indices into `world->awake`, one to a leaf. NULL if the awake bodies are too few to

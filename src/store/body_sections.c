@@ -89,7 +89,7 @@ static void put_contact(writer *out, const contact *c) {
     for (uint32_t i = 0; i < c->count; i++)
         zoe__put_fields(out, &zoe__point_layout, &c->points[i]);
     if (c->flags & CONTACT_KEPT)
-        zoe__put_fields(out, &zoe__memo_layout, &c->memo);
+        zoe__put_fields(out, &zoe__memo_layout, &c->cache);
 }
 
 static zoe_status get_contact(reader *in, contact *c) {
@@ -97,7 +97,7 @@ static zoe_status get_contact(reader *in, contact *c) {
     TRY(zoe__get_fields(in, &zoe__contact_layout, c));
     for (uint32_t i = 0; i < c->count; i++)
         TRY(zoe__get_fields(in, &zoe__point_layout, &c->points[i]));
-    return c->flags & CONTACT_KEPT ? zoe__get_fields(in, &zoe__memo_layout, &c->memo) : ZOE_OK;
+    return c->flags & CONTACT_KEPT ? zoe__get_fields(in, &zoe__memo_layout, &c->cache) : ZOE_OK;
 }
 
 void zoe__put_caches(saver *save) {
@@ -105,27 +105,28 @@ void zoe__put_caches(saver *save) {
     zoe__body_walk_start(&walk, save->world);
     for (const body *b; (b = zoe__body_walk_next(&walk, NULL));) {
         put_u32(save->out, b->contact_count);
-        put_u32(save->out, b->touch_count);
+        put_u32(save->out, b->particle_contact_count);
         for (uint32_t i = 0; i < b->contact_count; i++)
             put_contact(save->out, &b->contacts[i]);
-        for (uint32_t i = 0; i < b->touch_count; i++)
-            zoe__put_fields(save->out, &zoe__touch_layout, &b->touches[i]);
+        for (uint32_t i = 0; i < b->particle_contact_count; i++)
+            zoe__put_fields(save->out, &zoe__touch_layout, &b->particle_contacts[i]);
     }
 }
 
 static zoe_status get_cache(reader *in, loader *load, uint32_t index) {
     body *b = &load->bodies[index];
     b->contact_count = get_count(in, zoe__layout_size(&zoe__contact_layout));
-    b->touch_count = get_count(in, zoe__layout_size(&zoe__touch_layout));
+    b->particle_contact_count = get_count(in, zoe__layout_size(&zoe__touch_layout));
     contact *contacts = ARENA_TAKE(&load->scratch, contact, b->contact_count);
-    touch *touches = ARENA_TAKE(&load->scratch, touch, b->touch_count);
+    particle_contact *touches =
+        ARENA_TAKE(&load->scratch, particle_contact, b->particle_contact_count);
     if (load->scratch.failed)
         return FAIL_MEMORY();
     b->contacts = contacts;
-    b->touches = touches;
+    b->particle_contacts = touches;
     for (uint32_t i = 0; i < b->contact_count; i++)
         TRY(get_contact(in, &contacts[i]));
-    for (uint32_t i = 0; i < b->touch_count; i++) {
+    for (uint32_t i = 0; i < b->particle_contact_count; i++) {
         touches[i].index = NO_INDEX;
         TRY(zoe__get_fields(in, &zoe__touch_layout, &touches[i]));
     }

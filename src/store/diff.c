@@ -57,19 +57,20 @@ static bool contacts_differ(const contact *a, const contact *b, zoe_difference *
         if (zoe__fields_differ(&zoe__point_layout, &a->points[i], &b->points[i], d))
             return within("points", i, d);
     return a->flags & CONTACT_KEPT &&
-           zoe__fields_differ(&zoe__memo_layout, &a->memo, &b->memo, d) &&
+           zoe__fields_differ(&zoe__memo_layout, &a->cache, &b->cache, d) &&
            within("memo", NO_INDEX, d);
 }
 
 static bool caches_differ(const body *a, const body *b, zoe_difference *d) {
     if (numbers_differ("contacts", a->contact_count, b->contact_count, d) ||
-        numbers_differ("touches", a->touch_count, b->touch_count, d))
+        numbers_differ("touches", a->particle_contact_count, b->particle_contact_count, d))
         return true;
     for (uint32_t i = 0; i < a->contact_count; i++)
         if (contacts_differ(&a->contacts[i], &b->contacts[i], d))
             return within("contacts", i, d);
-    for (uint32_t i = 0; i < a->touch_count; i++)
-        if (zoe__fields_differ(&zoe__touch_layout, &a->touches[i], &b->touches[i], d))
+    for (uint32_t i = 0; i < a->particle_contact_count; i++)
+        if (zoe__fields_differ(&zoe__touch_layout, &a->particle_contacts[i],
+                               &b->particle_contacts[i], d))
             return within("touches", i, d);
     return false;
 }

@@ -34,6 +34,9 @@ typedef struct layout {
 /* A row of a table, and the table. The range is two arguments. */
 #define FIELD(owner, member, type, ...) \
     { #member, offsetof(owner, member), FIELD_##type, __VA_ARGS__ }
+/* The same for a member that diffs call by another name. */
+#define RENAMED(name, owner, member, type, ...) \
+    { name, offsetof(owner, member), FIELD_##type, __VA_ARGS__ }
 #define LAYOUT(fields) \
     { fields, COUNT_OF(fields) }
 #define WITHIN(largest) -(double)(largest), (double)(largest)

@@ -7,7 +7,7 @@
 /* Edits are stored as they lie in memory, and the rest by the tables. A struct that changes needs
  * its table changed, a new FORMAT_VERSION, and a reader that still takes the old bytes. */
 _Static_assert(BODY_STATE_BYTES == 124 && sizeof(body_props) == 84 && sizeof(contact) == 208 &&
-                   sizeof(touch) == 16 && sizeof(zoe_settings) == 88 &&
+                   sizeof(particle_contact) == 16 && sizeof(zoe_settings) == 88 &&
                    sizeof(spawn_value) == 160 && sizeof(joint_placing) == 192 &&
                    sizeof(joint_change) == 20 && sizeof(joint_state) == 72,
                "a stored struct has changed");
@@ -75,11 +75,11 @@ static const field contact_fields[] = {
     FIELD(contact, flags, U16, 0, CONTACT_TOUCHING | CONTACT_KEPT | CONTACT_EMBEDDED),
     FIELD(contact, offset, VEC3, ANY),
     FIELD(contact, friction, FLOAT, 0, 2e6),
-    FIELD(contact, grip, VEC3, ANY),
+    RENAMED("grip", contact, tangent_impulse, VEC3, ANY),
     FIELD(contact, restitution, FLOAT, 0, 1),
-    FIELD(contact, torque, VEC3, ANY),
-    FIELD(contact, total, FLOAT, ANY),
-    FIELD(contact, impulses, FLOATS, ANY),
+    RENAMED("torque", contact, angular_impulse, VEC3, ANY),
+    RENAMED("total", contact, total_impulse, FLOAT, ANY),
+    RENAMED("impulses", contact, normal_impulses, FLOATS, ANY),
 };
 const layout zoe__contact_layout = LAYOUT(contact_fields);
 
@@ -90,15 +90,15 @@ static const field point_fields[] = {
 const layout zoe__point_layout = LAYOUT(point_fields);
 
 static const field memo_fields[] = {
-    FIELD(contact_memo, gaps, FLOATS, ANY),
-    FIELD(contact_memo, rotation, ROTATION, ANY),
-    FIELD(contact_memo, partner_rotation, ROTATION, ANY),
+    FIELD(manifold_cache, gaps, FLOATS, ANY),
+    FIELD(manifold_cache, rotation, ROTATION, ANY),
+    FIELD(manifold_cache, partner_rotation, ROTATION, ANY),
 };
 const layout zoe__memo_layout = LAYOUT(memo_fields);
 
 static const field touch_fields[] = {
-    FIELD(touch, partner, U64, ANY),
-    FIELD(touch, impulse, FLOAT, ANY),
+    FIELD(particle_contact, partner, U64, ANY),
+    FIELD(particle_contact, impulse, FLOAT, ANY),
 };
 const layout zoe__touch_layout = LAYOUT(touch_fields);
 
@@ -131,11 +131,15 @@ static const field joint_fields[] = {
 const layout zoe__joint_layout = LAYOUT(joint_fields);
 
 static const field joint_state_fields[] = {
-    FIELD(joint_state, angle, DOUBLE, ANY), FIELD(joint_state, force, VEC3, ANY),
-    FIELD(joint_state, torque, VEC3, ANY),  FIELD(joint_state, push, VEC3, ANY),
-    FIELD(joint_state, twist, VEC3, ANY),   FIELD(joint_state, limit, FLOAT, ANY),
-    FIELD(joint_state, motor, FLOAT, ANY),  FIELD(joint_state, spring, FLOAT, ANY),
-    FIELD(joint_state, swing, FLOAT, ANY),
+    FIELD(joint_state, angle, DOUBLE, ANY),
+    FIELD(joint_state, force, VEC3, ANY),
+    FIELD(joint_state, torque, VEC3, ANY),
+    RENAMED("push", joint_state, linear_impulse, VEC3, ANY),
+    RENAMED("twist", joint_state, angular_impulse, VEC3, ANY),
+    RENAMED("limit", joint_state, limit_impulse, FLOAT, ANY),
+    RENAMED("motor", joint_state, motor_impulse, FLOAT, ANY),
+    RENAMED("spring", joint_state, spring_impulse, FLOAT, ANY),
+    RENAMED("swing", joint_state, swing_impulse, FLOAT, ANY),
 };
 const layout zoe__joint_state_layout = LAYOUT(joint_state_fields);
 

@@ -39,7 +39,7 @@ zoe_status zoe__check_islands(loader *load) {
 zoe_status zoe__check_partners(const loader *load, uint32_t owner) {
     const body *b = &load->bodies[owner];
     if ((b->contact_count > 0 && !b->traits->pushed) ||
-        (b->touch_count > 0 && !body_is_particle(b)))
+        (b->particle_contact_count > 0 && !body_is_particle(b)))
         return FAIL(ZOE_ERROR_ARGUMENT, "it owns contacts that such a body cannot");
     for (uint32_t i = 0; i < b->contact_count; i++) {
         zoe_body_id partner = b->contacts[i].partner;
@@ -47,8 +47,9 @@ zoe_status zoe__check_partners(const loader *load, uint32_t owner) {
             (i > 0 && partner < b->contacts[i - 1].partner))
             return FAIL(ZOE_ERROR_ARGUMENT, "contact %u has a wrong partner or is out of order", i);
     }
-    for (uint32_t i = 0; i < b->touch_count; i++)
-        if (b->touches[i].partner <= (i > 0 ? b->touches[i - 1].partner : b->id))
+    for (uint32_t i = 0; i < b->particle_contact_count; i++)
+        if (b->particle_contacts[i].partner <=
+            (i > 0 ? b->particle_contacts[i - 1].partner : b->id))
             return FAIL(ZOE_ERROR_ARGUMENT, "touch %u has a wrong partner or is out of order", i);
     return ZOE_OK;
 }
@@ -65,14 +66,15 @@ static bool take_awake_storage(const loader *load) {
             continue;
         world->awake_count++;
         world->contact_count += load->bodies[i].contact_count;
-        world->touch_count += load->bodies[i].touch_count;
+        world->particle_contact_count += load->bodies[i].particle_contact_count;
     }
     pool *owner = load->scratch.pool;
     world->awake = zoe__buffer_take(owner, BUFFER_BODIES, world->awake_count * sizeof(body));
     world->contacts =
         zoe__buffer_take(owner, BUFFER_CONTACTS, world->contact_count * sizeof(contact));
-    world->touches = zoe__buffer_take(owner, BUFFER_TOUCHES, world->touch_count * sizeof(touch));
-    return world->awake && world->contacts && world->touches;
+    world->particle_contacts = zoe__buffer_take(
+        owner, BUFFER_PARTICLE_CONTACTS, world->particle_contact_count * sizeof(particle_contact));
+    return world->awake && world->contacts && world->particle_contacts;
 }
 
 bool zoe__place_bodies(loader *load) {
@@ -81,7 +83,7 @@ bool zoe__place_bodies(loader *load) {
         return false;
     body *awake = (body *)world->awake;
     contact *contacts = (contact *)world->contacts;
-    touch *touches = (touch *)world->touches;
+    particle_contact *touches = (particle_contact *)world->particle_contacts;
     for (uint32_t i = 0; i < load->body_count; i++) {
         body b = load->bodies[i];
         if (rests(load, i)) {
@@ -93,12 +95,12 @@ bool zoe__place_bodies(loader *load) {
             b.rest_time = b.trend = b.trend_time = 0;
         if (b.contact_count > 0)
             memcpy(contacts, b.contacts, b.contact_count * sizeof *contacts);
-        if (b.touch_count > 0)
-            memcpy(touches, b.touches, b.touch_count * sizeof *touches);
+        if (b.particle_contact_count > 0)
+            memcpy(touches, b.particle_contacts, b.particle_contact_count * sizeof *touches);
         b.contacts = contacts;
-        b.touches = touches;
+        b.particle_contacts = touches;
         contacts += b.contact_count;
-        touches += b.touch_count;
+        touches += b.particle_contact_count;
         *awake++ = b;
     }
     return zoe__world_take_census(world);

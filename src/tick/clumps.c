@@ -17,7 +17,7 @@ static void find_clumps(void *job, uint32_t first, uint32_t end, uint32_t worker
         for (uint32_t c = held.first_contact; c < held.first_contact + held.contact_count; c++)
             if (t.links[c].partner != NO_INDEX)
                 join_clump(&t, i, notes, t.links[c].partner);
-        for (uint32_t c = held.first_touch; c < held.first_touch + held.touch_count; c++)
+        for (uint32_t c = held.first_touch; c < held.first_touch + held.particle_contact_count; c++)
             join_clump(&t, i, notes, t.touches[c].index);
     }
 }

@@ -47,7 +47,7 @@ static void report_hit(const tick *t, const body *owner, uint32_t first, uint32_
     uint32_t hardest = first;
     float impulse = 0;
     for (uint32_t c = first; c < end; c++) {
-        impulse += t->contacts[c].total;
+        impulse += t->contacts[c].total_impulse;
         hardest = t->links[c].approach > t->links[hardest].approach ? c : hardest;
     }
     if (first == end || t->links[hardest].approach == 0)

@@ -26,7 +26,7 @@ typedef struct tiler {
 } tiler;
 
 ALWAYS_INLINE uint32_t constraint_weight(const tick *t, uint32_t i) {
-    return t->holdings[i].touch_count +
+    return t->holdings[i].particle_contact_count +
            RIGID_WEIGHT * (t->holdings[i].contact_count + owned_joints(t, i).count);
 }
 

@@ -25,7 +25,7 @@ static const body *find_end(const tick *t, zoe_body_id id, uint32_t *guess) {
 }
 
 static bool is_round(const tick *t, const body *b) {
-    return !b->traits->pushed || (b->traits->round && body_locks(b, t->settings) == 0);
+    return !b->traits->pushed || (b->traits->isotropic && body_locks(b, t->settings) == 0);
 }
 
 static row_kind kind_of(const tick *t, const joint_record *record, const joint_link *link) {
@@ -51,14 +51,14 @@ static void find_arms(const joint_spec *spec, joint_link *link) {
 /* Returns the owner's index, or NO_INDEX if neither body is pushed. */
 static uint32_t link_joint(const tick *t, joint *j, joint_link *link) {
     const joint_spec *spec = &j->record->spec;
-    const body *a = link->ends[0] = find_end(t, spec->bodies[0], &j->guesses[0]);
-    const body *b = link->ends[1] = find_end(t, spec->bodies[1], &j->guesses[1]);
+    const body *a = link->ends[0] = find_end(t, spec->bodies[0], &j->index_hints[0]);
+    const body *b = link->ends[1] = find_end(t, spec->bodies[1], &j->index_hints[1]);
     link->swapped = !a->traits->pushed || (b->traits->pushed && b->id < a->id);
     const body *partner = link->ends[!link->swapped];
     bool pushed = partner->traits->pushed;
     bool owned = link->ends[link->swapped]->traits->pushed;
     link->shunned = spec->tuning.collide ? ZOE_NO_ID : partner->id;
-    link->partner = pushed ? j->guesses[!link->swapped] : NO_INDEX;
+    link->partner = pushed ? j->index_hints[!link->swapped] : NO_INDEX;
     link->driven = !pushed && !body_is_still(partner) && !(partner->marks & MARK_ARRIVED);
     link->breaks =
         owned && min_f(spec->tuning.break_force, spec->tuning.break_torque) < ZOE_UNLIMITED;
@@ -66,7 +66,7 @@ static uint32_t link_joint(const tick *t, joint *j, joint_link *link) {
     find_arms(spec, link);
     if (!owned)
         j->state = (joint_state){.angle = j->state.angle};
-    return owned ? j->guesses[link->swapped] : NO_INDEX;
+    return owned ? j->index_hints[link->swapped] : NO_INDEX;
 }
 
 static void link_joints(void *job, uint32_t first, uint32_t end, uint32_t worker) {
@@ -79,7 +79,7 @@ static void link_joints(void *job, uint32_t first, uint32_t end, uint32_t worker
             const joint *later = &l->old[i + FETCH_AHEAD];
             __builtin_prefetch(&later->record->bare);
             __builtin_prefetch(&later->record->spec.tuning);
-            prefetch_bytes(t->bodies + min_u(later->guesses[1], t->count), 0, sizeof(body));
+            prefetch_bytes(t->bodies + min_u(later->index_hints[1], t->count), 0, sizeof(body));
         }
         t->joints[i] = l->old[i];
         t->joint_keys[i] = link_joint(t, &t->joints[i], &t->joint_links[i]);

@@ -15,7 +15,7 @@ static quad load_uneven(const body *b, uint32_t locks, quad_matrix *root) {
     }
     const quad_matrix axes = quad_matrix_of(
         quad_turn(quad_of_quat(&b->rotation), quad_of_quat(&b->traits->shape->axes)));
-    quad gain = quad_of(b->traits->spin_gain, 1);
+    quad gain = quad_of(b->traits->inverse_inertia_root, 1);
     *root = (quad_matrix){axes.x * gain[0], axes.y * gain[1], axes.z * gain[2]};
     return quad_unapply(&axes, LOAD_VECTOR(b, spin)) / gain;
 }
@@ -29,12 +29,12 @@ ALWAYS_INLINE void load_body(const tick *t, const body *b, bool turns, body_driv
     quad spin = {0};
     quad torque = {0};
     quad free_spins = {0};
-    if (turns && kind->round) {
-        quad gain = free_part(quad_all(kind->spin_gain.x), locks >> 3);
+    if (turns && kind->isotropic) {
+        quad gain = free_part(quad_all(kind->inverse_inertia_root.x), locks >> 3);
         root = (quad_matrix){quad_where((quad_mask){-1, 0, 0, 0}, gain),
                              quad_where((quad_mask){0, -1, 0, 0}, gain),
                              quad_where((quad_mask){0, 0, -1, 0}, gain)};
-        spin = free_part(load_quad(b, offsetof(body, spin)), locks >> 3) * kind->spin_scale;
+        spin = free_part(load_quad(b, offsetof(body, spin)), locks >> 3) * kind->inertia_root;
         torque = torque_on(b) * gain;
         free_spins = quad_where(gain != 0.0F, quad_all(1));
     } else if (turns) {

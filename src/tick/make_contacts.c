@@ -129,8 +129,9 @@ ALWAYS_INLINE void make_for_body(contact_maker *m, uint32_t index, surroundings 
     m->notes = 0;
     m->old = b->contacts;
     m->old_end = b->contact_count > 0 ? m->old + b->contact_count : m->old;
-    m->old_touch = b->touches;
-    m->old_touch_end = b->touch_count > 0 ? m->old_touch + b->touch_count : m->old_touch;
+    m->old_touch = b->particle_contacts;
+    m->old_touch_end =
+        b->particle_contact_count > 0 ? m->old_touch + b->particle_contact_count : m->old_touch;
     m->contacts.first = m->contacts.next;
     m->touches.first = m->touches.next;
     if (b->traits->pushed && !b->traits->sensor)
@@ -140,7 +141,7 @@ ALWAYS_INLINE void make_for_body(contact_maker *m, uint32_t index, surroundings 
                      m->touches.next - m->touches.first};
     t->holdings[index] = held;
     m->contact_total += held.contact_count;
-    m->touch_total += held.touch_count;
+    m->touch_total += held.particle_contact_count;
     m->all_notes |= m->notes;
     add_note(t, index, m->notes);
 }
@@ -151,7 +152,7 @@ ALWAYS_INLINE void fetch_partners(const tick *t, uint32_t index) {
     prefetch_bytes(b, RUN * sizeof *b, 1);
     prefetch_bytes(b, RUN * sizeof *b + offsetof(body, position), 1);
     prefetch_bytes(&t->reach[index], RUN * sizeof(reach), 1);
-    __builtin_prefetch(b->touches);
+    __builtin_prefetch(b->particle_contacts);
     prefetch_bytes(b->contacts, 0, min_u(b->contact_count, 8) * sizeof(contact));
     /* Of a particle's partner, a touch reads only as far as the position. */
     size_t last = body_is_particle(b) ? offsetof(body, rotation) - 1 : offsetof(body, marks);
@@ -207,12 +208,12 @@ static bool fill(narrow_phase *phase) {
     tick *t = phase->tick;
     zoe_world *world = t->draft->world;
     uint64_t contacts = t->draft->before->contact_count;
-    uint64_t touches = t->draft->before->touch_count;
+    uint64_t touches = t->draft->before->particle_contact_count;
     do {
         bool supplied = supply(t, &phase->contacts, BUFFER_CONTACTS, contacts) &&
-                        supply(t, &phase->touches, BUFFER_TOUCHES, touches);
+                        supply(t, &phase->touches, BUFFER_PARTICLE_CONTACTS, touches);
         world->contacts = t->contacts = (contact *)phase->contacts.items;
-        world->touches = t->touches = (touch *)phase->touches.items;
+        world->particle_contacts = t->touches = (particle_contact *)phase->touches.items;
         t->links = (contact_link *)phase->contacts.links;
         t->touch_links = (touch_link *)phase->touches.links;
         if (!supplied)
@@ -238,7 +239,7 @@ zoe_status zoe__make_contacts(tick *t) {
     zoe_engine *engine = t->engine;
     narrow_phase phase = {
         .contacts = {.item_size = sizeof(contact), .link_size = sizeof(contact_link)},
-        .touches = {.item_size = sizeof(touch), .link_size = sizeof(touch_link)},
+        .touches = {.item_size = sizeof(particle_contact), .link_size = sizeof(touch_link)},
         .tick = t};
     phase.makers = ARENA_TAKE(&engine->scratch, contact_maker, engine->team.count);
     t->holdings = ARENA_TAKE(&engine->scratch, holdings, t->count);
@@ -251,10 +252,10 @@ zoe_status zoe__make_contacts(tick *t) {
     for (uint32_t worker = 0; worker < engine->team.count; worker++) {
         notes |= phase.makers[worker].all_notes;
         world->contact_count += phase.makers[worker].contact_total;
-        world->touch_count += phase.makers[worker].touch_total;
+        world->particle_contact_count += phase.makers[worker].touch_total;
     }
     if (notes & NOTE_EMBEDDED)
         zoe__find_clumps(t);
-    engine->stats.contacts = (uint64_t)world->contact_count + world->touch_count;
+    engine->stats.contacts = (uint64_t)world->contact_count + world->particle_contact_count;
     return ZOE_OK;
 }

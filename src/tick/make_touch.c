@@ -2,7 +2,7 @@
 #include "tick/pair_contacts.h"
 
 ALWAYS_INLINE float carried_impulse(contact_maker *m, const body *b, uint32_t index) {
-    const touch *old = m->old_touch;
+    const particle_contact *old = m->old_touch;
     while (old != m->old_touch_end && old->partner < b->id)
         old++;
     bool known = old != m->old_touch_end && old->partner == b->id;
@@ -33,7 +33,7 @@ ALWAYS_INLINE void make_touch(contact_maker *m, reaching owner, reaching partner
         return;
     prefetch_bytes(&t->touches[at], STREAM_AHEAD / 4, 1);
     prefetch_bytes(&t->touch_links[at], STREAM_AHEAD / 4, 1);
-    t->touches[at] = (touch){b->id, carried_impulse(m, b, index), index};
+    t->touches[at] = (particle_contact){b->id, carried_impulse(m, b, index), index};
     if (distance < 1e-5F * radii)
         offset = quad_of(zoe__tie_direction(pair_tie(a->id, b->id)), 0) * (1e-3F * radii);
     t->touch_links[at].offset = quad_with(offset, radii);

@@ -37,7 +37,7 @@ ALWAYS_INLINE quad turn_body(const tick *t, const body *b, motion *m) {
     if (m->jointed) {
         rotation = quad_mended(quad_turn(quad_of_quat(&m->jointed->turned), old));
         m->spin = snapped(load_quad(m->jointed, offsetof(body_turn, spin)));
-    } else if (kind->round || !kind->pushed || locks_of(t, b) & SPIN_LOCKS) {
+    } else if (kind->isotropic || !kind->pushed || locks_of(t, b) & SPIN_LOCKS) {
         rotation = quad_mended(quad_turn(quad_from_turn(m->turn), old));
     } else {
         quad spin = m->spin;
@@ -88,7 +88,7 @@ ALWAYS_INLINE void level_blow(const body *b, motion *m) {
         return;
     quad old = LOAD_VECTOR(b, velocity);
     quad blow = (m->velocity - old) * LEVEL_BLOW;
-    quad rim = m->spin * b->traits->shape->reach;
+    quad rim = m->spin * b->traits->shape->bounding_radius;
     float least = quad_dot(blow, blow);
     if (!(quad_dot(rim, rim) < least))
         return;

@@ -19,8 +19,8 @@ ALWAYS_INLINE void adopt_contacts(const tick *t, uint32_t index, body *b) {
     holdings held = t->holdings[index];
     b->contacts = t->contacts + held.first_contact;
     b->contact_count = held.contact_count;
-    b->touches = t->touches + held.first_touch;
-    b->touch_count = held.touch_count;
+    b->particle_contacts = t->touches + held.first_touch;
+    b->particle_contact_count = held.particle_contact_count;
 }
 
 /* For a fast body that has just been moved from `old`, its centre by `shift`. */

@@ -52,7 +52,7 @@ ALWAYS_INLINE const contact *claim_old(pairing *p, quad normal, uint32_t part,
 /* A point takes the impulse of the old point where it stands; the others share what is left. */
 static void carry_impulses(contact *c, const contact *old, float nearness) {
     float left[MANIFOLD_POINTS];
-    memcpy(left, old->impulses, sizeof left);
+    memcpy(left, old->normal_impulses, sizeof left);
     uint32_t unmatched = 0;
     uint32_t unmatched_count = 0;
     for (uint32_t k = 0; k < c->count; k++) {
@@ -68,7 +68,7 @@ static void carry_impulses(contact *c, const contact *old, float nearness) {
             unmatched |= 1U << k;
             unmatched_count++;
         } else {
-            c->impulses[k] = left[match];
+            c->normal_impulses[k] = left[match];
             left[match] = 0;
         }
     }
@@ -77,7 +77,7 @@ static void carry_impulses(contact *c, const contact *old, float nearness) {
     float share = (left[0] + left[1] + left[2] + left[3]) / (float)unmatched_count;
     for (uint32_t k = 0; k < c->count; k++)
         if (unmatched >> k & 1)
-            c->impulses[k] = share;
+            c->normal_impulses[k] = share;
 }
 
 /* ---- Adding a contact */
@@ -151,15 +151,17 @@ ALWAYS_INLINE void finish_contact(pairing *p, contact *c, patch found, const bod
     c->count = (uint16_t)found.count;
     c->flags = old ? old->flags & CONTACT_TOUCHING : 0;
     store_quad(c, offsetof(contact, offset), quad_with(found.offset, friction));
-    store_quad(c, offsetof(contact, grip),
-               quad_with(load_quad(carried, offsetof(contact, grip)), restitution));
-    store_quad(c, offsetof(contact, torque), load_quad(carried, offsetof(contact, torque)));
+    store_quad(c, offsetof(contact, tangent_impulse),
+               quad_with(load_quad(carried, offsetof(contact, tangent_impulse)), restitution));
+    store_quad(c, offsetof(contact, angular_impulse),
+               load_quad(carried, offsetof(contact, angular_impulse)));
     bool alike = carried->count == 0 || (carried->count == 1 && found.count == 1);
-    store_quad(c, offsetof(contact, impulses), (quad){alike ? carried->impulses[0] : 0});
+    store_quad(c, offsetof(contact, normal_impulses),
+               (quad){alike ? carried->normal_impulses[0] : 0});
     if (!alike)
         carry_impulses(c, carried,
-                       0.25F *
-                           min_f(a->traits->shape->reach, b ? b->traits->shape->reach : FLT_MAX));
+                       0.25F * min_f(a->traits->shape->bounding_radius,
+                                     b ? b->traits->shape->bounding_radius : FLT_MAX));
     judge_contact(p, c, old, least_gap);
 }
 
@@ -202,9 +204,9 @@ static void add_found(void *context, const manifold *found) {
         quad_largest(quad_abs(p->travel)) > slip_allowed(a, b))
         return;
     c->flags |= CONTACT_KEPT;
-    c->memo = (contact_memo){.rotation = a->rotation, .partner_rotation = b->rotation};
+    c->cache = (manifold_cache){.rotation = a->rotation, .partner_rotation = b->rotation};
     for (uint32_t k = 0; k < c->count; k++)
-        c->memo.gaps[k] = c->points[k].gap;
+        c->cache.gaps[k] = c->points[k].gap;
 }
 
 /* The turn from one rotation to another, with w positive. */
@@ -223,8 +225,8 @@ ALWAYS_INLINE bool keep_manifolds(pairing *p) {
         slip_allowed(a.body, b.body) - (p->speed + reach_swing(a.reach) + reach_swing(b.reach));
     if (allowed < 0)
         return false;
-    quad turn_a = turn_between(&p->old->memo.rotation, &a.body->rotation);
-    quad turn_b = turn_between(&p->old->memo.partner_rotation, &b.body->rotation);
+    quad turn_a = turn_between(&p->old->cache.rotation, &a.body->rotation);
+    quad turn_b = turn_between(&p->old->cache.partner_rotation, &b.body->rotation);
     const float two_degrees = 0.99985F; /* The cosine of half. */
     if (quad_min(turn_a, turn_b)[3] < two_degrees)
         return false;
@@ -232,8 +234,8 @@ ALWAYS_INLINE bool keep_manifolds(pairing *p) {
     quad shift = p->offset - offset;
     quad arm = load_quad(p->old->points, 0);
     quad slip = shift + quad_moved_by(turn_b, arm - offset) - quad_moved_by(turn_a, arm);
-    quad tilt =
-        (turn_b - turn_a) * (2 * min_f(a.body->traits->shape->reach, b.body->traits->shape->reach));
+    quad tilt = (turn_b - turn_a) * (2 * min_f(a.body->traits->shape->bounding_radius,
+                                               b.body->traits->shape->bounding_radius));
     if (max_f(quad_dot(slip, slip), quad_dot(tilt, tilt)) > allowed * allowed)
         return false;
     for (uint32_t i = 1; i < p->old_count; i++)
@@ -254,7 +256,7 @@ ALWAYS_INLINE bool keep_manifolds(pairing *p) {
         float least_gap = FLT_MAX;
         for (uint32_t k = 0; k < old->count; k++) {
             c->points[k].gap =
-                old->memo.gaps[k] + (common + quad_dot(lift, load_quad(&old->points[k], 0)));
+                old->cache.gaps[k] + (common + quad_dot(lift, load_quad(&old->points[k], 0)));
             least_gap = min_f(least_gap, c->points[k].gap);
         }
         judge_contact(p, c, old, least_gap);

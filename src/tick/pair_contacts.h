@@ -19,7 +19,7 @@ typedef struct contact_maker {
     uint16_t notes;
     uint16_t all_notes;           /* Of every body so far. */
     const contact *old, *old_end; /* The owner's contacts from the last tick, not yet passed. */
-    const touch *old_touch, *old_touch_end;
+    const particle_contact *old_touch, *old_touch_end;
     uint32_t contact_total, touch_total;
 } contact_maker;
 

@@ -23,7 +23,7 @@ static void count_constraints(void *job, uint32_t first, uint32_t end, uint32_t 
             t->ranks[i] = rank;
             for (uint32_t c = 0; c < held.contact_count; c++)
                 counted.counts[t->links[held.first_contact + c].kind]++;
-            counted.counts[touch_kind(t)] += held.touch_count;
+            counted.counts[touch_kind(t)] += held.particle_contact_count;
             joint_range joints = owned_joints(t, i);
             for (uint32_t j = 0; j < joints.count; j++)
                 counted.counts[t->joint_links[joints.items[j]].kind]++;
@@ -116,21 +116,22 @@ static void deal_tile(const solver *plan, tile *of) {
     const kind_cursor touches = kinds[touch_kind(t)];
     const uint32_t touch_units = slot_units(touch_kind(t));
     const uint32_t batch_mask = ~(t->kernels->lanes - 1);
-    uint32_t touch_count = 0;
+    uint32_t particle_contact_count = 0;
     for (uint32_t rank = of->first, end = of->end; rank < end; rank++) {
         holdings held = t->holdings[awake_index(plan, rank)];
-        if (held.touch_count > 0) {
+        if (held.particle_contact_count > 0) {
             prefetch_bytes(t->touches + held.first_touch, STREAM_AHEAD / 2, 1);
-            prefetch_bytes(plan->lanes + touches.lane + touch_count, STREAM_AHEAD / 2, 1);
+            prefetch_bytes(plan->lanes + touches.lane + particle_contact_count, STREAM_AHEAD / 2,
+                           1);
         }
         plan->own_edges[rank] = d.edge;
         for (uint32_t c = held.first_contact; c < held.first_contact + held.contact_count; c++)
             deal_by_kind(&d, kinds, t->links[c].kind, c, rank, t->links[c].partner);
-        for (uint32_t c = held.first_touch; c < held.first_touch + held.touch_count;
-             c++, touch_count++)
-            deal(&d, touches.lane + touch_count,
+        for (uint32_t c = held.first_touch; c < held.first_touch + held.particle_contact_count;
+             c++, particle_contact_count++)
+            deal(&d, touches.lane + particle_contact_count,
                  TOUCH_EDGE + touches.slot +
-                     (touch_count + (touch_count & batch_mask)) * touch_units,
+                     (particle_contact_count + (particle_contact_count & batch_mask)) * touch_units,
                  c, rank, t->ranks[t->touches[c].index]);
         joint_range joints = owned_joints(t, awake_index(plan, rank));
         for (uint32_t j = 0; j < joints.count; j++) {

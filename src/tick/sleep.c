@@ -18,7 +18,7 @@ static bool accelerates_steadily(const tick *t, body *b, float change) {
 bool zoe__doze_slowly(const tick *t, body *b, float square, quad velocity, quad spin,
                       bool constrained) {
     const traits *kind = b->traits;
-    float size = min_f(kind->shape->reach, ZOE_MAX_SIZE);
+    float size = min_f(kind->shape->bounding_radius, ZOE_MAX_SIZE);
     float speed = sqrtf(square) + size * quad_length(spin);
     /* With nothing to slow it, a body coasts for ever, however slowly. */
     bool slowed =

@@ -35,7 +35,7 @@ static const kernels *kernels_for(zoe_simd simd) {
 void zoe__tick_start(tick *t, draft *d) {
     const zoe_settings *settings = &d->world->settings;
     d->engine->team.solo = (uint64_t)d->count + 2 * (uint64_t)d->before->contact_count +
-                               d->before->touch_count +
+                               d->before->particle_contact_count +
                                4 * (uint64_t)d->before->joints.awake_count <
                            LITTLE_WORK;
     *t = (tick){

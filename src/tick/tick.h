@@ -47,7 +47,7 @@ enum body_note {
 /* The contacts and touches that a body owns, as ranges of the new world's arrays. */
 typedef struct holdings {
     uint32_t first_contact, contact_count;
-    uint32_t first_touch, touch_count;
+    uint32_t first_touch, particle_contact_count;
 } holdings;
 
 /* What only this tick needs to know about a contact. */
@@ -94,7 +94,7 @@ typedef struct tick {
     /* From make contacts. */
     holdings *holdings;
     contact *contacts;
-    touch *touches;
+    particle_contact *touches;
     contact_link *links;     /* By contact. */
     touch_link *touch_links; /* By touch. */
 
@@ -151,7 +151,7 @@ ALWAYS_INLINE quad starting_spin(const tick *t, const body *b) {
 /* From gravity and forces. */
 ALWAYS_INLINE quad acceleration_of(const tick *t, const body *b) {
     quad force = load_quad(b, offsetof(body, force)) + load_quad(b, offsetof(body, next_force));
-    return free_part(t->gravity * b->traits->weight + force * b->traits->inverse_mass,
+    return free_part(t->gravity * b->traits->gravity_factor + force * b->traits->inverse_mass,
                      locks_of(t, b));
 }
 

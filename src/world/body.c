@@ -34,8 +34,8 @@ static mat3 locked_spin_root(const body *b, uint32_t free_x, uint32_t free_y, ui
 }
 
 mat3 zoe__body_spin_root(const body *b, uint32_t locks) {
-    vec3 gain = b->traits->spin_gain;
-    if (b->traits->round || gain.x == 0) {
+    vec3 gain = b->traits->inverse_inertia_root;
+    if (b->traits->isotropic || gain.x == 0) {
         gain = without_locked(gain, locks >> 3);
         return (mat3){{gain.x, 0, 0}, {0, gain.y, 0}, {0, 0, gain.z}};
     }
@@ -51,10 +51,10 @@ static float ratio_or_zero(float above, float below) {
 }
 
 vec3 zoe__body_scaled_spin(const body *b, uint32_t locks, const mat3 *root) {
-    vec3 gain = b->traits->spin_gain;
+    vec3 gain = b->traits->inverse_inertia_root;
     if (gain.x == 0)
         return v3_all(0);
-    if (b->traits->round)
+    if (b->traits->isotropic)
         return without_locked(v3_scale(b->spin, 1 / gain.x), locks >> 3);
     if (locks & SPIN_LOCKS) { /* M is lower triangular. */
         float z = ratio_or_zero(b->spin.z, root->z.z);
@@ -71,9 +71,9 @@ uint64_t zoe__body_hash(const body *b) {
         const contact *c = &b->contacts[i];
         hash = zoe__hash_bytes(c, offsetof(contact, points) + c->count * sizeof *c->points, hash);
         if (c->flags & CONTACT_KEPT)
-            hash = zoe__hash_bytes(&c->memo, sizeof c->memo, hash);
+            hash = zoe__hash_bytes(&c->cache, sizeof c->cache, hash);
     }
-    for (uint32_t i = 0; i < b->touch_count; i++)
-        hash = zoe__hash_bytes(&b->touches[i], offsetof(touch, index), hash);
+    for (uint32_t i = 0; i < b->particle_contact_count; i++)
+        hash = zoe__hash_bytes(&b->particle_contacts[i], offsetof(particle_contact, index), hash);
     return mix_bits(hash);
 }

@@ -11,7 +11,7 @@
 
 enum contact_flag {
     CONTACT_TOUCHING = 1, /* It pushed or overlapped in the latest tick. */
-    CONTACT_KEPT = 2,     /* `memo` is set, so the manifold can be kept while the pair rests. */
+    CONTACT_KEPT = 2,     /* `cache` is set, so the manifold can be kept while the pair rests. */
     CONTACT_EMBEDDED = 4  /* It began as a deep overlap, as when bodies spawn inside each other. */
 };
 
@@ -21,12 +21,12 @@ typedef struct contact_point {
 } contact_point;
 
 /* The pair as it was when its manifold was made. */
-typedef struct contact_memo {
+typedef struct manifold_cache {
     float gaps[MANIFOLD_POINTS]; /* 0 past the count. */
     quat rotation, partner_rotation;
-} contact_memo;
+} manifold_cache;
 
-/* A manifold and its impulses, in the world's axes. No padding. Points past `count`, and the memo
+/* A manifold and its impulses, in the world's axes. No padding. Points past `count`, and the cache
  * without CONTACT_KEPT, are unset. The kernels load it four floats at a time. */
 typedef struct contact {
     zoe_body_id partner;
@@ -35,13 +35,13 @@ typedef struct contact {
     uint16_t count, flags;
     vec3 offset; /* From the owner's centre of mass to the partner's, when the arms were taken. */
     float friction;
-    vec3 grip; /* Friction's impulse on the partner in one substep. */
+    vec3 tangent_impulse; /* Friction's impulse on the partner in one substep. */
     float restitution;
-    vec3 torque;                     /* The same for twist and rolling resistance. */
-    float total;                     /* The normal impulse of the whole tick. */
-    float impulses[MANIFOLD_POINTS]; /* Along the normal, in one substep; 0 past the count. */
+    vec3 angular_impulse;                   /* The same for twist and rolling resistance. */
+    float total_impulse;                    /* The normal impulse of the whole tick. */
+    float normal_impulses[MANIFOLD_POINTS]; /* In one substep; 0 past the count. */
     contact_point points[MANIFOLD_POINTS];
-    contact_memo memo;
+    manifold_cache cache;
 } contact;
 
 /* The mean of its arms. */
@@ -53,11 +53,11 @@ static inline vec3 contact_middle(const contact *c) {
 }
 
 /* Two particles near each other. */
-typedef struct touch {
+typedef struct particle_contact {
     zoe_body_id partner;
     float impulse;
     uint32_t index; /* Of the partner, during the tick that made this. It is not state. */
-} touch;
+} particle_contact;
 
 enum body_mark {
     MARK_DISTURBED = 1, /* An edit has moved or altered it since the latest tick. */
@@ -73,9 +73,9 @@ enum body_mark {
 
 typedef struct body {
     const traits *traits;
-    const contact *contacts; /* By partner id. */
-    const touch *touches;    /* By partner id. */
-    uint32_t contact_count, touch_count;
+    const contact *contacts;                   /* By partner id. */
+    const particle_contact *particle_contacts; /* By partner id. */
+    uint32_t contact_count, particle_contact_count;
     /* From here to the end is state, without padding. */
     zoe_body_id id;
     dvec3 position;

@@ -28,13 +28,14 @@ static zoe_contact describe_contact(const body *owner, const contact *c) {
     float gap = c->points[0].gap;
     for (uint32_t k = 1; k < c->count; k++)
         gap = min_f(gap, c->points[k].gap);
-    return (zoe_contact){c->partner, dv3_add(body_center(owner), contact_middle(c)),
-                         c->normal,  gap,
-                         c->total,   c->count,
-                         c->part,    c->partner_part};
+    return (zoe_contact){c->partner,       dv3_add(body_center(owner), contact_middle(c)),
+                         c->normal,        gap,
+                         c->total_impulse, c->count,
+                         c->part,          c->partner_part};
 }
 
-static zoe_contact describe_touch(const zoe_world *world, const body *owner, const touch *t) {
+static zoe_contact describe_touch(const zoe_world *world, const body *owner,
+                                  const particle_contact *t) {
     const body *partner = zoe__world_find(world, t->partner, NULL);
     vec3 offset = partner ? dv3_sub(partner->position, owner->position) : v3_all(0);
     vec3 normal = v3_unit_or(offset, v3(1, 0, 0));
@@ -58,8 +59,8 @@ static void list_owned(const zoe_world *world, const body *owner, zoe_body_id id
             add(to, own ? describe_contact(owner, c)
                         : from_other_side(describe_contact(owner, c), owner->id));
     }
-    for (uint32_t i = 0; i < owner->touch_count; i++) {
-        const touch *t = &owner->touches[i];
+    for (uint32_t i = 0; i < owner->particle_contact_count; i++) {
+        const particle_contact *t = &owner->particle_contacts[i];
         if (t->impulse > 0 && (own || t->partner == id))
             add(to, own ? describe_touch(world, owner, t)
                         : from_other_side(describe_touch(world, owner, t), owner->id));

@@ -40,21 +40,21 @@ typedef struct joint_record {
 
 /* No padding. Impulses are those of one substep, on b. The kernels load four floats at a time. */
 typedef struct joint_state {
-    vec3 push; /* At the anchor, all told. */
-    float limit;
-    vec3 twist; /* About the anchor, all told. */
-    float motor;
+    vec3 linear_impulse; /* At the anchor, all told. */
+    float limit_impulse;
+    vec3 angular_impulse; /* About the anchor, all told. */
+    float motor_impulse;
     vec3 force; /* The mean of the latest tick. */
-    float spring;
+    float spring_impulse;
     vec3 torque;
-    float swing;
+    float swing_impulse;
     double angle; /* Near enough to a hinge's to tell which turn it is in. */
 } joint_state;
 
 typedef struct joint {
     zoe_joint_id id;
     const joint_record *record;
-    uint32_t guesses[2]; /* Where its bodies were among the awake. They are not state. */
+    uint32_t index_hints[2]; /* Where its bodies were among the awake. They are not state. */
     joint_state state;
 } joint;
 

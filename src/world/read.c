@@ -199,10 +199,10 @@ zoe_status zoe_world_interpolate(const zoe_world *from, const zoe_world *to, flo
     REQUIRE_ARRAY(bodies, count);
     REQUIRE_ARRAY(poses, count);
     TRY(zoe__check_range("fraction", fraction, 0, 1));
-    uint32_t guesses[2] = {0, 0};
+    uint32_t index_hints[2] = {0, 0};
     for (size_t i = 0; i < count; i++) {
-        const body *a = zoe__world_find(from, bodies[i], &guesses[0]);
-        const body *b = zoe__world_find(to, bodies[i], &guesses[1]);
+        const body *a = zoe__world_find(from, bodies[i], &index_hints[0]);
+        const body *b = zoe__world_find(to, bodies[i], &index_hints[1]);
         if (!a && !b)
             return FAIL(ZOE_ERROR_NOT_FOUND, "body %" PRIu64 " is in neither world", bodies[i]);
         poses[i] = pose_between(a ? a : b, b ? b : a, a && b ? fraction : 1);

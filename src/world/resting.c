@@ -52,7 +52,7 @@ static void release_record(const tree_leaf *leaf) {
 bool zoe__world_rest(zoe_world *world, const body *b, zoe_body_id next) {
     pool *owner = zoe__block_pool(world);
     size_t contact_bytes = b->contact_count * sizeof(contact);
-    size_t touch_bytes = b->touch_count * sizeof(touch);
+    size_t touch_bytes = b->particle_contact_count * sizeof(particle_contact);
     resting_body *record = zoe__block_take(owner, sizeof *record + contact_bytes + touch_bytes);
     if (!record)
         return false;
@@ -61,8 +61,8 @@ bool zoe__world_rest(zoe_world *world, const body *b, zoe_body_id next) {
         (resting_body){{{bounds, LEAF_BIT}, place_code(bounds), b->id, release_record}, next, *b};
     char *tail = (char *)(record + 1);
     record->body.contacts = contact_bytes > 0 ? memcpy(tail, b->contacts, contact_bytes) : NULL;
-    record->body.touches =
-        touch_bytes > 0 ? memcpy(tail + contact_bytes, b->touches, touch_bytes) : NULL;
+    record->body.particle_contacts =
+        touch_bytes > 0 ? memcpy(tail + contact_bytes, b->particle_contacts, touch_bytes) : NULL;
     zoe__block_retain(b->traits);
 
     world->resting_count++;

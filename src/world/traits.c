@@ -73,7 +73,7 @@ const traits *zoe__traits_create(pool *owner, const body_props *props, const zoe
         .pushed = is_pushed(props),
         .sensor = (props->flags & ZOE_BODY_SENSOR) != 0,
         .is_ball = shape->type == ZOE_SHAPE_SPHERE && props->locks == 0,
-        .round = moments.x == moments.y && moments.y == moments.z,
+        .isotropic = moments.x == moments.y && moments.y == moments.z,
         .off_center = !v3_is_zero(shape->center),
         .in_medium = props->quadratic_drag > 0 || props->fall_multiplier != 1,
         .dragged = props->drag > 0 || props->spin_drag > 0,
@@ -82,13 +82,13 @@ const traits *zoe__traits_create(pool *owner, const body_props *props, const zoe
     if (made->pushed) {
         made->mass = (float)mass_of(props, shape);
         made->inverse_mass = 1 / made->mass;
-        made->weight = props->gravity_scale;
+        made->gravity_factor = props->gravity_scale;
     }
     if (props->motion == ZOE_MOTION_DYNAMIC) {
         float root = sqrtf(made->inverse_mass);
-        made->spin_gain =
+        made->inverse_inertia_root =
             v3(root / sqrtf(moments.x), root / sqrtf(moments.y), root / sqrtf(moments.z));
-        made->spin_scale = made->round ? 1 / made->spin_gain.x : 0;
+        made->inertia_root = made->isotropic ? 1 / made->inverse_inertia_root.x : 0;
     }
     return made;
 }

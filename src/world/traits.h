@@ -38,17 +38,17 @@ typedef struct traits {
     body_props props;
     const zoe_shape *shape;
     uint64_t hash;
-    float mass, inverse_mass; /* 0 unless contacts push the body. */
-    vec3 spin_gain;           /* 1 / sqrt of each principal moment; 0 if it cannot be turned. */
-    float spin_scale;         /* For a round body, 1 / spin_gain; else 0. */
-    float weight;             /* Its gravity scale; 0 unless contacts push the body. */
-    float margin;             /* Its half of the gap within which contacts are made. */
-    float radius, thickness;  /* As its shape has them. */
-    bool pushed;              /* Dynamic, or a particle. */
+    float mass, inverse_mass;  /* 0 unless contacts push the body. */
+    vec3 inverse_inertia_root; /* 1 / sqrt of each principal moment; 0 if it cannot be turned. */
+    float inertia_root;        /* For an isotropic body, the square root of its moment; else 0. */
+    float gravity_factor;      /* Its gravity scale; 0 unless contacts push the body. */
+    float margin;              /* Its half of the gap within which contacts are made. */
+    float radius, thickness;   /* As its shape has them. */
+    bool pushed;               /* Dynamic, or a particle. */
     bool sensor;
     bool sphere;
     bool is_ball;         /* A sphere without locks of its own. */
-    bool round;           /* The three moments are equal. */
+    bool isotropic;       /* The three moments are equal. */
     bool off_center;      /* The centre of mass is not the shape's origin. */
     bool in_medium;       /* It has quadratic drag or a fall multiplier. */
     bool dragged;         /* It has linear drag, of its velocity or its spin. */

@@ -15,8 +15,8 @@
 #include <stdatomic.h>
 #include <zoetrope/events.h>
 
-/* A body at rest. Its contacts and touches follow it in the same block. The leaf's minor is the
- * id, and its major a code for size and place. */
+/* A body at rest. Its contacts and particle contacts follow it in the same block. The leaf's minor
+ * is the id, and its major a code for size and place. */
 typedef struct resting_body {
     tree_leaf leaf;
     zoe_body_id next; /* An island is a ring, in id order. Alone, a body names itself. */
@@ -64,9 +64,10 @@ struct zoe_world {
 
     /* Storage for the awake bodies. Its layout is not state. */
     const contact *contacts;
-    const touch *touches;
+    const particle_contact *particle_contacts;
     const trait_set *traits;
-    uint32_t contact_count, touch_count; /* A guess at the room that the next tick needs. */
+    uint32_t contact_count,
+        particle_contact_count; /* A guess at the room that the next tick needs. */
 
     /* Derived from the state. */
     uint32_t awake_statics;

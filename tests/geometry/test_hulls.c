@@ -39,7 +39,8 @@ static void check_hull(fixture *f, const zoe_shape *shape) {
         dvec3 area = {0, 0, 0};
         for (uint32_t i = 0; i < face->count; i++) {
             vec3 corner = solid->vertices[corners[i]];
-            assert_close(v3_dot(corner, face->normal), face->offset, 2e-3F * shape->reach);
+            assert_close(v3_dot(corner, face->normal), face->offset,
+                         2e-3F * shape->bounding_radius);
             area = d3_add(area, d3_area(d3(solid->vertices[corners[0]]), d3(corner),
                                         d3(solid->vertices[corners[(i + 1) % face->count]])));
         }

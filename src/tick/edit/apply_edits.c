@@ -43,7 +43,7 @@ static void drop_contacts(draft *d, body *b) {
         }
     }
     b->contact_count = 0;
-    b->touch_count = 0;
+    b->particle_contact_count = 0;
     b->marks |= MARK_FRESH;
     d->any_fresh = true;
 }

@@ -23,11 +23,11 @@ static uint32_t copy_contacts(draft *d, const body *b, bool report, contact *out
     return count;
 }
 
-static uint32_t copy_touches(draft *d, const body *b, touch *out) {
+static uint32_t copy_touches(draft *d, const body *b, particle_contact *out) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < b->touch_count; i++)
-        if (!is_gone(d, b->touches[i].partner))
-            out[count++] = b->touches[i];
+    for (uint32_t i = 0; i < b->particle_contact_count; i++)
+        if (!is_gone(d, b->particle_contacts[i].partner))
+            out[count++] = b->particle_contacts[i];
     return count;
 }
 
@@ -35,31 +35,31 @@ void zoe__keep_contacts(draft *d, bool report) {
     if (!zoe__draft_own(d, true))
         return;
     uint32_t contact_count = 0;
-    uint32_t touch_count = 0;
+    uint32_t particle_contact_count = 0;
     for (uint32_t i = 0; i < d->count; i++) {
         contact_count += d->own[i].contact_count;
-        touch_count += d->own[i].touch_count;
+        particle_contact_count += d->own[i].particle_contact_count;
     }
     contact *contacts =
         zoe__buffer_take(d->engine->pool, BUFFER_CONTACTS, contact_count * sizeof *contacts);
-    touch *touches =
-        zoe__buffer_take(d->engine->pool, BUFFER_TOUCHES, touch_count * sizeof *touches);
+    particle_contact *touches = zoe__buffer_take(d->engine->pool, BUFFER_PARTICLE_CONTACTS,
+                                                 particle_contact_count * sizeof *touches);
     draft_require(d, contacts && touches);
 
     zoe_world *world = d->world;
-    const void *old[] = {world->contacts, world->touches};
+    const void *old[] = {world->contacts, world->particle_contacts};
     world->contacts = contacts;
-    world->touches = touches;
+    world->particle_contacts = touches;
     world->contact_count = contact_count;
-    world->touch_count = touch_count;
+    world->particle_contact_count = particle_contact_count;
     for (uint32_t i = 0; contacts && touches && i < d->count; i++) {
         body *b = &d->own[i];
         b->contact_count = copy_contacts(d, b, report, contacts);
         b->contacts = contacts;
         contacts += b->contact_count;
-        b->touch_count = copy_touches(d, b, touches);
-        b->touches = touches;
-        touches += b->touch_count;
+        b->particle_contact_count = copy_touches(d, b, touches);
+        b->particle_contacts = touches;
+        touches += b->particle_contact_count;
     }
     for (uint32_t i = 0; i < d->count; i++)
         d->own[i].marks &= STORED_MARKS;

@@ -71,8 +71,8 @@ ALWAYS_INLINE void set_ball(const setup *s, contact_rows r, const records *conta
     r.head->grip_step =
         r.head->share * w_inverse(s->a.inverse_mass + s->b.inverse_mass +
                                   ball->arm_a * ball->arm_a + ball->arm_b * ball->arm_b);
-    r.points->impulse = w_gather(contacts->at, offsetof(contact, impulses)).xyz.x;
-    wide3 grip = w_gather(contacts->at, offsetof(contact, grip)).xyz;
+    r.points->impulse = w_gather(contacts->at, offsetof(contact, normal_impulses)).xyz.x;
+    wide3 grip = w_gather(contacts->at, offsetof(contact, tangent_impulse)).xyz;
     ball->grip = within_sphere(w3_step(grip, normal, -w3_dot(grip, normal)),
                                r.head->friction * r.points->impulse);
 }
@@ -191,20 +191,20 @@ static void set_full(const batches *run, uint32_t batch, const setup *s, contact
 /* Last tick's impulses, in this tick's axes and within this tick's bounds. */
 ALWAYS_INLINE void carry_over(const records *contacts, contact_rows r) {
     head_rows *head = r.head;
-    wide4 carried = w_gather(contacts->at, offsetof(contact, impulses));
+    wide4 carried = w_gather(contacts->at, offsetof(contact, normal_impulses));
     const wide impulses[] = {carried.xyz.x, carried.xyz.y, carried.xyz.z, carried.w};
     wide pressure = w_all(0);
     EACH_POINT(i, 0, r.count) {
         r.points[i].impulse = impulses[i];
         pressure += impulses[i];
     }
-    wide3 grip = w_gather(contacts->at, offsetof(contact, grip)).xyz;
+    wide3 grip = w_gather(contacts->at, offsetof(contact, tangent_impulse)).xyz;
     r.grip->impulses[0] = w3_dot(grip, r.grip->tangents[0]);
     r.grip->impulses[1] = w3_dot(grip, r.grip->tangents[1]);
     within_circle(r.grip->impulses, head->friction * pressure);
     if (!r.has_patch)
         return;
-    wide3 torque = w_gather(contacts->at, offsetof(contact, torque)).xyz;
+    wide3 torque = w_gather(contacts->at, offsetof(contact, angular_impulse)).xyz;
     wide most = r.patch->twist_radius * pressure;
     r.patch->twist = w_min(w_max(w3_dot(torque, head->normal), -most), most);
     if (r.is_full) {
@@ -240,7 +240,7 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
     wide4 offset = w_gather(contacts.at, offsetof(contact, offset));
     s.offset = offset.xyz;
     head->friction = offset.w;
-    r.late->restitution = w_gather(contacts.at, offsetof(contact, grip)).w;
+    r.late->restitution = w_gather(contacts.at, offsetof(contact, tangent_impulse)).w;
     r.late->pull = w_max(s.a.pull, s.b.pull);
     r.late->lively = s.a.lively;
     s.middle = s.arms[1] = s.arms[2] = s.arms[3] = (wide3){0};

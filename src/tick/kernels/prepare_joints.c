@@ -37,7 +37,7 @@ ALWAYS_INLINE records prepare_head(const stage *s, const lane *lanes, joint_head
     head->offset = w_gather(links.at, offsetof(joint_link, offset)).xyz;
     head->arms[0] = w_gather(links.at, offsetof(joint_link, arms[0])).xyz;
     head->arms[1] = w_gather(links.at, offsetof(joint_link, arms[1])).xyz;
-    head->push = w_gather(states.at, offsetof(joint_state, push)).xyz;
+    head->push = w_gather(states.at, offsetof(joint_state, linear_impulse)).xyz;
     head->total_push = (wide3){0};
     return states;
 }
@@ -129,8 +129,8 @@ static void prepare_axial(const records *setups, const records *states, axial_ro
                       .stiffness = spring.xyz.y,
                       .damping = spring.xyz.z,
                       .kept = spring.w,
-                      .limit = w_gather(states->at, offsetof(joint_state, push)).w,
-                      .motor = w_gather(states->at, offsetof(joint_state, twist)).w,
+                      .limit = w_gather(states->at, offsetof(joint_state, linear_impulse)).w,
+                      .motor = w_gather(states->at, offsetof(joint_state, angular_impulse)).w,
                       .spring = w_gather(states->at, offsetof(joint_state, force)).w,
                       .swing = w_gather(states->at, offsetof(joint_state, torque)).w};
     r->powered = w_bits((r->strongest > 0.0F) | (r->stiffness > 0.0F) | (r->damping > 0.0F) |
@@ -180,7 +180,7 @@ static void prepare_batch(const stage *s, const lane *lanes, row_kind kind, pivo
     r->twist = r->total_twist = (wide3){0};
     if (kind != ROWS_PIVOT) {
         joint_rows *all = (joint_rows *)r;
-        r->twist = w_gather(states.at, offsetof(joint_state, twist)).xyz;
+        r->twist = w_gather(states.at, offsetof(joint_state, angular_impulse)).xyz;
         UNROLL for (uint32_t side = 0; side < 2; side++) all->frames[side] =
             w_gather(at.at, offsetof(axial_setup, frames) + side * sizeof(quat));
         prepare_axial(&at, &states, &all->axial);

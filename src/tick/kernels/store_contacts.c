@@ -57,9 +57,9 @@ ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows 
     const lane *lanes = run->lanes + (size_t)batch * LANES;
     for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++) {
         contact *c = &t->contacts[lanes[k].item];
-        store_quad(c, offsetof(contact, impulses), out.impulses[k]);
-        store_quad(c, offsetof(contact, torque), out.torque[k]);
-        c->grip = quad_xyz(out.grip[k]);
+        store_quad(c, offsetof(contact, normal_impulses), out.impulses[k]);
+        store_quad(c, offsetof(contact, angular_impulse), out.torque[k]);
+        c->tangent_impulse = quad_xyz(out.grip[k]);
         uint16_t touched = c->flags & CONTACT_TOUCHING;
         uint16_t touches =
             (out.torque[k][3] > 0) | (out.least_gap[k] <= (float)touched * TOUCHING_GAP);

@@ -41,7 +41,7 @@ ALWAYS_INLINE void prepare_batch(const batches *run, const stage *s, size_t batc
                                  bool full) {
     static const touch_link no_link = {{1, 0, 0, 0}};
     const touch_link *touch_links = s->plan->tick->touch_links;
-    const touch *touches = s->plan->tick->touches;
+    const particle_contact *touches = s->plan->tick->touches;
     const uint32_t origin = s->origin->first;
     touch_rows *rows = (touch_rows *)run->rows + batch;
     records links;
@@ -78,7 +78,8 @@ ALWAYS_INLINE void prepare_touches(const batches run, bool flat) {
         size_t item = run.lanes[batch * LANES].item;
         prefetch_bytes(s.plan->tick->touch_links + item, STREAM_AHEAD / 2,
                        LANES * sizeof(touch_link));
-        prefetch_bytes(s.plan->tick->touches + item, STREAM_AHEAD / 2, LANES * sizeof(touch));
+        prefetch_bytes(s.plan->tick->touches + item, STREAM_AHEAD / 2,
+                       LANES * sizeof(particle_contact));
         prepare_batch(&run, &s, batch, flat, true);
     }
     prepare_batch(&run, &s, run.count - 1, flat, false);
@@ -161,7 +162,7 @@ void WIDE(zoe__collide_touches)(const batches *run, uint32_t number) {
 
 void WIDE(zoe__store_touches)(const batches *run, uint32_t number) {
     (void)number;
-    touch *touches = run->stage->plan->tick->touches;
+    particle_contact *touches = run->stage->plan->tick->touches;
     bool flat = run->kind == ROWS_FLAT_TOUCH;
     for (size_t batch = 0; batch < run->count; batch++) {
         wide impulses = w_snap(((const touch_rows *)run->rows)[batch].impulse);

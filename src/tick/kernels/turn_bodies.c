@@ -58,7 +58,8 @@ static void start_turning(const stage *s, const uint32_t ends[LANES], turn_rows 
             continue;
         const body *b = &t->bodies[index];
         jointed |= 1U << k;
-        tumbles[k] = -(int32_t)(!b->traits->round && !(body_locks(b, t->settings) & SPIN_LOCKS));
+        tumbles[k] =
+            -(int32_t)(!b->traits->isotropic && !(body_locks(b, t->settings) & SPIN_LOCKS));
     }
     rows->jointed = jointed;
     memcpy(&rows->tumbles, tumbles, sizeof tumbles);
