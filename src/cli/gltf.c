@@ -70,9 +70,10 @@ static int material_of(exporter *job, const struct paint *paint) {
 /* Viewers frame all that there is, so a plane is cut down to where things happen. */
 static void trim_plane(const exporter *job, const zoe_shape *shape, zoe_vec3 *corners,
                        size_t count) {
-    zoe_shape_desc desc = ZOE_SHAPE_DESC_INIT;
-    zoe_shape_describe(shape, &desc);
-    for (size_t i = 0; desc.type == ZOE_SHAPE_PLANE && i < count; i++) {
+    zoe_shape_properties properties = ZOE_SHAPE_PROPERTIES_INIT;
+    zoe_shape_get_properties(shape, &properties);
+    bool endless = properties.bounds_min.x <= -1e12F;
+    for (size_t i = 0; endless && i < count; i++) {
         corners[i].x = copysignf(job->reach, corners[i].x);
         corners[i].z = copysignf(job->reach, corners[i].z);
     }

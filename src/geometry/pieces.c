@@ -12,7 +12,7 @@ void zoe__start_pieces(piece_walk *walk, const placed_shape *whole, const placed
     aabb box =
         aabb_at(position_in(whole, other->position), zoe__shape_bounds(other->shape, relative));
     /* A plane's huge bounds can be rounded past anything, and prune little anyway. */
-    if (other->shape->type == ZOE_SHAPE_PLANE)
+    if (other->shape->kind->half_space)
         box = tree->bounds;
     start_triangles(
         &walk->inner, whole->shape,
@@ -23,7 +23,7 @@ bool zoe__next_piece(piece_walk *walk, piece *found) {
     *found = whole_piece(&walk->whole);
     if (!walk->whole.shape->tree)
         return walk->taken++ == 0;
-    if (walk->whole.shape->type == ZOE_SHAPE_COMPOUND) {
+    if (is_compound(walk->whole.shape)) {
         const uint32_t *ids;
         if (bvh_next(&walk->inner.boxes, &ids) == 0)
             return false;

@@ -3,8 +3,8 @@
 #ifndef ZOE_GEOMETRY_PIECES_H
 #define ZOE_GEOMETRY_PIECES_H
 
-#include "geometry/convex.h"
-#include "geometry/mesh.h"
+#include "geometry/convex/convex.h"
+#include "geometry/triangles.h"
 
 typedef struct piece {
     placed_shape placed;  /* For a triangle, the mesh. */
@@ -24,6 +24,7 @@ static inline piece whole_piece(const placed_shape *whole) {
 }
 
 static inline piece compound_piece(const placed_shape *whole, uint32_t index) {
+    ASSERT(index < whole->shape->desc.part_count);
     const zoe_shape_part *part = &whole->shape->desc.parts[index];
     dvec3 position = d3_add(whole->position, d3_rotate(whole->rotation, d3(part->position)));
     return (piece){{part->shape, position, quat_mul(whole->rotation, part->rotation)},

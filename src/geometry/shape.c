@@ -4,17 +4,20 @@
 #include "base/engine.h"
 #include "base/float_mode.h"
 #include "base/hash.h"
-#include "geometry/build.h"
+#include "geometry/kinds/kinds.h"
 
 #define FIRST_DESC_SIZE (offsetof(zoe_shape_desc, heights) + sizeof(const float *))
 #define FIRST_PROPERTIES_SIZE (offsetof(zoe_shape_properties, bounds_max) + sizeof(zoe_vec3))
 
+#define CLASS_ROW(type, name) [type] = &zoe__##name##_class,
+static const shape_class *const CLASSES[] = {SHAPE_KINDS(CLASS_ROW)};
+
 zoe_shape *zoe__blank_shape(pool *owner, zoe_shape_type type, size_t room, char **next) {
+    ASSERT(type < COUNT_OF(CLASSES));
     zoe_shape *shape = zoe__block_allocate(owner, padded(sizeof(zoe_shape)) + room);
     if (!shape)
         return NULL;
-    *shape = (zoe_shape){.type = type,
-                         .motions = SOLID_MOTIONS,
+    *shape = (zoe_shape){.kind = CLASSES[type],
                          .axes = quat_identity(),
                          .flat = true,
                          .desc = {.struct_size = sizeof(zoe_shape_desc), .type = type}};
@@ -30,6 +33,10 @@ zoe_status zoe__check_count(const char *field, uint64_t count, uint32_t least, u
                 (unsigned long long)count);
 }
 
+zoe_status zoe__check_size(const char *field, float size, float least) {
+    return zoe__check_range(field, (double)size, (double)least, (double)ZOE_MAX_SIZE);
+}
+
 zoe_status zoe__check_points(const zoe_shape_desc *desc, uint32_t least, uint32_t most) {
     TRY(zoe__check_count("point_count", desc->point_count, least, most));
     const vec3 *points = desc->points;
@@ -38,6 +45,12 @@ zoe_status zoe__check_points(const zoe_shape_desc *desc, uint32_t least, uint32_
         if (zoe__check_vec3("point", points[i], ZOE_MAX_SIZE) != ZOE_OK)
             return FAIL(ZOE_ERROR_ARGUMENT, "points[%u]: %s", i, zoe_last_error());
     return ZOE_OK;
+}
+
+zoe_status zoe__plain_shape(pool *owner, zoe_shape_type type, zoe_shape **shape) {
+    char *next;
+    *shape = zoe__blank_shape(owner, type, 0, &next);
+    return *shape ? ZOE_OK : FAIL_MEMORY();
 }
 
 /* The numbers from `type` to `spacing_z`, then each array that is not empty. */
@@ -61,27 +74,6 @@ static uint64_t hash_content(const zoe_shape_desc *desc) {
     return hash;
 }
 
-static zoe_status build(pool *owner, const zoe_shape_desc *desc, zoe_shape **shape) {
-    switch (desc->type) {
-    case ZOE_SHAPE_SPHERE:
-    case ZOE_SHAPE_CAPSULE:
-    case ZOE_SHAPE_BOX:
-    case ZOE_SHAPE_PLANE:
-    case ZOE_SHAPE_CYLINDER:
-        return zoe__build_primitive(owner, desc, shape);
-    case ZOE_SHAPE_HULL:
-        return zoe__build_hull(owner, desc, shape);
-    case ZOE_SHAPE_COMPOUND:
-        return zoe__build_compound(owner, desc, shape);
-    case ZOE_SHAPE_MESH:
-        return zoe__build_mesh(owner, desc, shape);
-    case ZOE_SHAPE_HEIGHTFIELD:
-        return zoe__build_heightfield(owner, desc, shape);
-    default:
-        return FAIL(ZOE_ERROR_ARGUMENT, "type must be a zoe_shape_type, got %u", desc->type);
-    }
-}
-
 zoe_status zoe_shape_create(zoe_engine *engine, const zoe_shape_desc *desc, zoe_shape **shape) {
     REQUIRE(engine);
     REQUIRE(desc);
@@ -89,8 +81,10 @@ zoe_status zoe_shape_create(zoe_engine *engine, const zoe_shape_desc *desc, zoe_
     DEFAULT_FLOAT_MODE();
     zoe_shape_desc full = ZOE_SHAPE_DESC_INIT;
     TRY(zoe__read_desc("zoe_shape_desc", desc, FIRST_DESC_SIZE, &full, sizeof(full)));
+    if (full.type >= COUNT_OF(CLASSES))
+        return FAIL(ZOE_ERROR_ARGUMENT, "type must be a zoe_shape_type, got %u", full.type);
     zoe_shape *made = NULL;
-    TRY(build(engine->pool, &full, &made));
+    TRY(CLASSES[full.type]->build(engine->pool, &full, &made));
     made->hash = hash_content(&made->desc);
     *shape = made;
     return ZOE_OK;

@@ -7,10 +7,53 @@
 #include <zoetrope/body.h>
 #include <zoetrope/shape.h>
 
+typedef enum shape_form {
+    FORM_CONVEX,   /* One core, grown by the shape's radius. */
+    FORM_PARTS,    /* A tree of convex shapes. */
+    FORM_TRIANGLES /* A tree of triangles. */
+} shape_form;
+
+typedef enum core_kind {
+    CORE_POINT,
+    CORE_SEGMENT,
+    CORE_BOX,
+    CORE_CYLINDER,
+    CORE_HULL,
+    CORE_TRIANGLE
+} core_kind;
+
+struct canvas;
+struct placed_shape;
+struct pool;
+struct ray;
+struct ray_cast;
+struct ray_span;
+struct triangle_walk;
+
+/* All that tells one kind of shape from another. Each file in kinds/ defines one. */
+typedef struct shape_class {
+    shape_form form;
+    core_kind core;   /* Of a convex form. */
+    uint32_t motions; /* Bit m is set if a body of zoe_motion m may have this shape. */
+    bool half_space;  /* Its core is a box that is endless but for its top, at y = 0. */
+    /* Checks a descriptor, and fills all of a new shape but its hash. */
+    zoe_status (*build)(struct pool *owner, const zoe_shape_desc *desc, zoe_shape **shape);
+    /* A box around the turned shape, relative to its origin. A tight one is worth its cost: each
+     * false pair costs far more. */
+    void (*bounds)(const zoe_shape *shape, const quat *rotation, quad_bounds *found);
+    /* For a convex form: the stretch of a line, in the shape's frame, that is inside it. */
+    struct ray_span (*span)(const struct ray *line, const zoe_shape *shape);
+    /* For the other forms: reports the pieces that a ray hits. */
+    void (*cast_ray)(struct ray_cast *cast, const struct placed_shape *target);
+    /* For triangles: adds those of a leaf of the tree that the walk's probe reaches to its batch.
+     */
+    void (*open_leaf)(struct triangle_walk *walk, const uint32_t *ids, uint32_t count);
+    void (*draw)(struct canvas *out, const zoe_shape *shape);
+} shape_class;
+
 /* A pool block. All is in the shape's own frame. */
 struct zoe_shape {
-    uint32_t type;         /* A zoe_shape_type. */
-    uint32_t motions;      /* Bit m is set if a body of zoe_motion m may have this shape. */
+    const shape_class *kind;
     uint64_t hash;         /* Of the content. */
     vec3 half_extents;     /* Of a box. A capsule's or cylinder's half height is its y. */
     float radius;          /* Of a sphere or a capsule. */
@@ -30,17 +73,40 @@ struct zoe_shape {
     zoe_shape_desc desc; /* What makes this shape again. Its arrays are in the shape's block. */
 };
 
+static inline bool allows_motion(const zoe_shape *shape, uint32_t motion) {
+    return shape->kind->motions >> motion & 1;
+}
+
+static inline bool is_sphere(const zoe_shape *shape) {
+    return shape->kind->form == FORM_CONVEX && shape->kind->core == CORE_POINT;
+}
+
+static inline bool is_compound(const zoe_shape *shape) {
+    return shape->kind->form == FORM_PARTS;
+}
+
+static inline bool is_made_of_triangles(const zoe_shape *shape) {
+    return shape->kind->form == FORM_TRIANGLES;
+}
+
 /* Whether a shape has a finite volume: all but planes, meshes and height fields. */
 static inline bool is_solid(const zoe_shape *shape) {
-    return shape->motions >> ZOE_MOTION_DYNAMIC & 1;
+    return allows_motion(shape, ZOE_MOTION_DYNAMIC);
 }
+
+/* A capsule that belongs to no pool, for a query to hold on its stack. It has no mass or hash. */
+zoe_shape zoe__bare_capsule(float radius, float half_height, float reach);
 
 /* How far a plane's bounds reach: finite, but past every position. */
 #define UNBOUNDED 1e12F
 
 /* A box around the turned shape, relative to its origin. */
 aabb zoe__shape_bounds(const zoe_shape *shape, quat rotation);
-void zoe__find_shape_bounds(const zoe_shape *shape, const quat *rotation, quad_bounds *found);
+
+static inline void zoe__find_shape_bounds(const zoe_shape *shape, const quat *rotation,
+                                          quad_bounds *found) {
+    shape->kind->bounds(shape, rotation, found);
+}
 
 /* How far a turned solid reaches from its centre of mass along a unit direction. */
 float zoe__reach_along(const zoe_shape *shape, quat rotation, vec3 direction);

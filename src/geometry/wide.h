@@ -3,6 +3,7 @@
 #ifndef ZOE_GEOMETRY_WIDE_H
 #define ZOE_GEOMETRY_WIDE_H
 
+#include "base/invariant.h"
 #include "base/quad.h"
 
 static inline dvec3 d3(vec3 a) {

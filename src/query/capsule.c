@@ -19,16 +19,7 @@ void zoe__shape_capsule(capsule *c, vec3 up, float radius, float height, float m
     /* The capsule is the same either way up, and the nearer way is the better conditioned. */
     vec3 axis = up.y < 0 ? v3_neg(up) : up;
     c->rotation = quat_unit((quat){axis.z, 0, -axis.x, 1 + axis.y});
-    float thin = radius - c->skin;
-    float reach = c->middle - c->skin;
-    c->core = (zoe_shape){.type = ZOE_SHAPE_CAPSULE,
-                          .motions = 1 << ZOE_MOTION_DYNAMIC,
-                          .half_extents = {0, c->middle - radius, 0},
-                          .radius = thin,
-                          .thickness = thin,
-                          .bounding_radius = reach,
-                          .extent = reach,
-                          .bounds = {{-thin, -reach, -thin}, {thin, reach, thin}}};
+    c->core = zoe__bare_capsule(radius - c->skin, c->middle - radius, c->middle - c->skin);
 }
 
 /* A search for one obstacle. Ties go to the lowest id, then to the lowest part. */

@@ -4,7 +4,7 @@
  * far from the rest does not blur the others together. */
 #include "query/index.h"
 
-#include "geometry/build.h"
+#include "geometry/make/build.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 #ifndef ZOE_QUERY_INDEX_H
 #define ZOE_QUERY_INDEX_H
 
-#include "geometry/bvh.h"
+#include "geometry/tree/bvh.h"
 #include "world/world.h"
 
 static inline uint32_t every_third_bit(float cell) {

@@ -1,7 +1,7 @@
 #include "query/search.h"
 
 #include "base/error.h"
-#include "geometry/sweep_walk.h"
+#include "geometry/tree/sweep_walk.h"
 
 enum {
     FIRST_FILTER_SIZE = 32,

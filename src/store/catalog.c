@@ -93,7 +93,7 @@ static zoe_status get_desc(reader *in, const catalog *known, arena *scratch, zoe
     for (uint32_t i = 0; i < desc->part_count; i++) {
         TRY(zoe__catalog_need(known, get_u64(in), &parts[i].shape));
         /* Nesting would let a short file unfold into any amount of memory. */
-        if (parts[i].shape->type == ZOE_SHAPE_COMPOUND)
+        if (is_compound(parts[i].shape))
             return FAIL(ZOE_ERROR_ARGUMENT, "part %u is a compound itself", i);
         TRY(zoe__get_fields(in, &zoe__part_layout, &parts[i]));
     }

@@ -40,9 +40,9 @@ zoe_status zoe__check_props(const body_props *props, const zoe_shape *shape) {
         TRY(zoe__check_property(property, props->property[property]));
     TRY(zoe__check_range("locks", props->locks, 0, LINEAR_LOCKS | SPIN_LOCKS));
     TRY(zoe__check_range("flags", props->flags, 0, ZOE_BODY_SENSOR | ZOE_BODY_NEVER_SLEEP));
-    if (props->motion == ZOE_MOTION_PARTICLE && shape->type != ZOE_SHAPE_SPHERE)
+    if (props->motion == ZOE_MOTION_PARTICLE && !is_sphere(shape))
         return FAIL(ZOE_ERROR_ARGUMENT, "shape must be a sphere when motion is particle");
-    if (!(shape->motions >> props->motion & 1))
+    if (!allows_motion(shape, props->motion))
         return FAIL(ZOE_ERROR_ARGUMENT,
                     "motion cannot be %s with this kind of shape: make the body static",
                     motions[props->motion]);
@@ -69,10 +69,10 @@ const traits *zoe__traits_create(pool *owner, const body_props *props, const zoe
         .margin = clamp_f(0.25F * shape->thickness, 0.001F, 0.01F),
         .radius = shape->radius,
         .thickness = shape->thickness,
-        .sphere = shape->type == ZOE_SHAPE_SPHERE,
+        .sphere = is_sphere(shape),
         .pushed = is_pushed(props),
         .sensor = (props->flags & ZOE_BODY_SENSOR) != 0,
-        .is_ball = shape->type == ZOE_SHAPE_SPHERE && props->locks == 0,
+        .is_ball = is_sphere(shape) && props->locks == 0,
         .isotropic = moments.x == moments.y && moments.y == moments.z,
         .off_center = !v3_is_zero(shape->center),
         .in_medium = props->quadratic_drag > 0 || props->fall_multiplier != 1,

@@ -79,7 +79,7 @@ double oracle_gap(fixture *f, const placed_shape *a, const placed_shape *b, doub
     }
     if (whole->shape->desc.parts)
         return least;
-    if (a->shape->type != ZOE_SHAPE_PLANE)
+    if (a->shape->desc.type != ZOE_SHAPE_PLANE)
         return is_solid(a->shape) ? convex_gap(f, a, b) : surface_gap(f, a, b, range);
     dvec3 down = d3_rotate(a->rotation, (dvec3){0, -1, 0});
     return d3_dot(a->position, down) - oracle_reach(b, down);

@@ -1,6 +1,6 @@
 #include "oracle.h"
 
-#include "geometry/hull.h"
+#include "geometry/convex/hull.h"
 
 #include <libqhull_r/qhull_ra.h>
 

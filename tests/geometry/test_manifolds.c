@@ -23,7 +23,7 @@ static void check_convex_pair(fixture *f, placed_shape a, placed_shape b, double
     double along = oracle_gap_along(&a, &b, m->normal);
     double best = oracle_gap(f, &a, &b, 0);
     /* Apart, two boxes may use a plane that is not the very best. */
-    bool boxes = a.shape->type == ZOE_SHAPE_BOX && b.shape->type == ZOE_SHAPE_BOX;
+    bool boxes = a.shape->desc.type == ZOE_SHAPE_BOX && b.shape->desc.type == ZOE_SHAPE_BOX;
     assert_between(along, (boxes ? fmin(best, 0) : best) - slack, DBL_MAX);
     assert_between(list.least_gap, along - slack,
                    (boxes ? fmax(along, best + slack) + (best > 0 ? 0.04 : 0) : along) + slack);

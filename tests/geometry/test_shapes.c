@@ -80,7 +80,7 @@ static void bounds_hold_the_turned_shape(void **state) {
         placed_shape solid = place(any_solid(f, i % SOLID_TYPES, 1), 0, 0, 0);
         solid.rotation = any_rotation(f);
         aabb box = zoe__shape_bounds(solid.shape, solid.rotation);
-        double slack = solid.shape->type == ZOE_SHAPE_COMPOUND ? 1.5 : 1e-5;
+        double slack = solid.shape->desc.type == ZOE_SHAPE_COMPOUND ? 1.5 : 1e-5;
         for (uint32_t axis = 0; axis < 3; axis++) {
             dvec3 along = {axis == 0, axis == 1, axis == 2};
             assert_between((double)v3_at(box.max, axis) - oracle_reach(&solid, along), -1e-6,

@@ -1,0 +1,267 @@
+/* A convex shape against a mesh or a height field.
+ *
+ * Most triangles are settled by their plane alone: the shape is clear of it, or rests on it with
+ * the triangle's own normal. Only one whose plane cuts the shape needs a search for an edge or a
+ * corner, and those wait until the faces are known, since a face usually hides them. */
+#include "geometry/contact/mesh_contact.h"
+
+#include "geometry/pieces.h"
+
+enum {
+    MOST_WAITING = 32
+};
+
+/* A triangle about the shape's start. */
+typedef struct near_triangle {
+    vec3 corners[3];
+    vec3 normal;
+    float offset;
+    uint32_t index;
+    vec3 lowest; /* The point of the shape's core, at its start, that is lowest under the normal. */
+    float gap;   /* Between the plane and the shape, where the leg begins. */
+} near_triangle;
+
+typedef struct mesh_search {
+    const zoe_shape *mesh;
+    dvec3 start; /* Of the shape, in the mesh's frame. */
+    convex shape;
+    vec3 center;
+    aabb bounds;
+    float margin, limit, slop;
+    bool fast;
+    /* The leg of the path that is being searched. */
+    vec3 from, travel;
+    float from_time;
+    patch_set found;
+} mesh_search;
+
+/* False if the shape is behind the triangle or out of its reach. The plane is found in double, so
+ * that a triangle kilometres wide is as exact under the shape as a small one. */
+static inline bool approach(const mesh_search *s, const triangle *t, near_triangle *near) {
+    dvec3 corners[3];
+    for (uint32_t k = 0; k < 3; k++) {
+        corners[k] = d3_sub(d3(t->corners[k]), s->start);
+        near->corners[k] = d3_round(corners[k]);
+    }
+    dvec3 area = d3_area(corners[0], corners[1], corners[2]);
+    double scale = 1 / sqrt(max_d(d3_dot(area, area), 1e-100));
+    near->normal = d3_round(d3_scale(area, scale));
+    near->offset = (float)(d3_dot(area, corners[0]) * scale);
+    near->index = t->index;
+    if (v3_dot(s->center, near->normal) < near->offset || v3_is_zero(near->normal))
+        return false;
+    near->lowest = core_support(&s->shape, v3_neg(near->normal));
+    near->gap =
+        v3_dot(v3_add(near->lowest, s->from), near->normal) - near->offset - s->shape.radius;
+    return near->gap <= s->limit;
+}
+
+static inline bool lies_over(const near_triangle *t, vec3 point, float tolerance) {
+    for (uint32_t k = 0; k < 3; k++) {
+        vec3 outward = v3_cross(v3_sub(t->corners[(k + 1) % 3], t->corners[k]), t->normal);
+        float out = v3_dot(v3_sub(point, t->corners[k]), outward);
+        if (out > 0 && out * out > tolerance * tolerance * v3_dot(outward, outward))
+            return false;
+    }
+    return true;
+}
+
+static inline patch_plane plane_at(const mesh_search *s, const near_triangle *t, float time) {
+    return (patch_plane){.normal = t->normal,
+                         .offset = t->offset,
+                         .moved = v3_step(s->from, s->travel, time),
+                         .time = s->from_time + time * (1 - s->from_time),
+                         .triangle = t->index,
+                         .on_face = true,
+                         .deep = t->gap + s->shape.radius < -s->slop};
+}
+
+/* Adds what of the shape is over the face. Returns whether that includes its lowest point. */
+static bool touch_face(mesh_search *s, const near_triangle *t, patch_plane plane, bool over) {
+    float gap = t->gap + v3_dot(v3_sub(plane.moved, s->from), t->normal);
+
+    cloud points;
+    points.count = 0;
+    if (s->shape.kind != CORE_POINT) {
+        feature face;
+        feature incident;
+        face.count = 3;
+        face.normal = t->normal;
+        for (uint32_t k = 0; k < 3; k++)
+            face.points[k] = t->corners[k];
+        face.offset = t->offset;
+        s->shape.origin = plane.moved;
+        zoe__find_feature(&s->shape, v3_neg(t->normal), &incident);
+        s->shape.origin = v3_all(0);
+        zoe__clip_to_face(&face, &incident, t->normal, s->shape.radius, 0.1F * s->found.tolerance,
+                          s->limit, &points);
+    }
+    for (uint32_t i = 0; i < points.count; i++)
+        plane.holds |= points.gaps[i] <= gap + 0.2F * s->found.tolerance;
+    if (over && !plane.holds) {
+        plane.holds = true;
+        cloud_add(&points,
+                  v3_step(v3_add(t->lowest, plane.moved), t->normal, -s->shape.radius - gap / 2),
+                  gap);
+    }
+    zoe__add_patch(&s->found, plane, &points);
+    return plane.holds;
+}
+
+/* Returns whether the triangle still needs a search. Adds its face if `adding`. */
+static inline bool try_face(mesh_search *s, const near_triangle *t, bool adding) {
+    float end = t->gap + v3_dot(s->travel, t->normal);
+    float time = s->fast && t->gap > 0 && end < 0 ? t->gap / (t->gap - end) : 0;
+    patch_plane plane = plane_at(s, t, time);
+    bool over = t->gap + s->shape.radius > -0.5F * s->shape.thickness &&
+                lies_over(t, v3_add(t->lowest, plane.moved), 0.01F * s->found.tolerance);
+    bool close = !plane.deep && min_f(t->gap, end) < s->margin && s->shape.kind != CORE_POINT;
+    if (adding && (over || close) && touch_face(s, t, plane, over))
+        return false;
+    return !over && min_f(t->gap, end) < s->found.tolerance;
+}
+
+/* A face contact that keeps the shape away from the whole triangle, or NULL. A sharp ridge level
+ * with the face may still bear weight, so it is not counted as covered. */
+static const patch_plane *find_cover(const mesh_search *s, const near_triangle *t) {
+    for (uint32_t i = 0; i < s->found.count; i++) {
+        const patch_plane *cover = &s->found.all[i].plane;
+        if (!cover->holds || !cover->on_face)
+            continue;
+        bool gentle = s->shape.kind == CORE_POINT || v3_dot(cover->normal, t->normal) > 0.95F;
+        float top = cover->offset + (gentle ? 0.3F * s->found.tolerance : -s->margin);
+        bool under = gentle || !cover->deep;
+        for (uint32_t k = 0; k < 3 && under; k++)
+            under = v3_dot(t->corners[k], cover->normal) <=
+                    top + 1e-6F * v3_largest(v3_abs(t->corners[k]));
+        if (under)
+            return cover;
+    }
+    return NULL;
+}
+
+static void search_triangle(mesh_search *s, const near_triangle *t) {
+    const patch_plane *cover = find_cover(s, t);
+    if (cover) {
+        if (cover->deep && v3_dot(cover->normal, t->normal) > 0.998F)
+            touch_face(s, t, plane_at(s, t, 0), false);
+        return;
+    }
+    convex face = convex_triangle(t->corners);
+    convex mover = s->shape;
+    mover.origin = s->from;
+    separation apart;
+    float time = 0;
+    if (!zoe__separate(&face, &mover, s->limit, t->index, &apart) ||
+        (s->fast && !zoe__follow_path(&face, &mover, s->travel, s->found.tolerance, &apart, &time)))
+        return;
+    patch_plane plane = plane_at(s, t, time);
+    float closed = -v3_dot(plane.moved, apart.normal);
+    bool turned_back = s->from_time > 0 && apart.gap + closed < 0;
+    if (turned_back || v3_dot(apart.normal, t->normal) < -0.05F)
+        return;
+    plane.normal = apart.normal;
+    plane.offset = v3_dot(apart.point, apart.normal) - apart.gap / 2;
+    plane.on_face = false;
+    plane.holds = true;
+    plane.deep = apart.gap + mover.radius < -s->slop;
+    cloud points;
+    points.count = 0;
+    zoe__touch_convex(&face, &mover, &apart, max_f(apart.gap, 0) + s->margin, &points);
+    zoe__add_patch(&s->found, plane, &points);
+}
+
+static void start_leg(const mesh_search *s, triangle_walk *walk) {
+    aabb box = aabb_at(dv3_add(s->start, s->from), s->bounds);
+    start_triangles(walk, s->mesh, bvh_probe_for(s->mesh->tree, box, s->travel));
+}
+
+static void search_leg(mesh_search *s) {
+    near_triangle waiting[MOST_WAITING + 1];
+    uint32_t count = 0;
+    triangle_walk walk;
+    start_leg(s, &walk);
+    while (zoe__next_triangles(&walk))
+        for (uint32_t i = 0; i < walk.count; i++) {
+            near_triangle *t = &waiting[min_u(count, MOST_WAITING)];
+            count += approach(s, &walk.batch[i], t) && try_face(s, t, true);
+        }
+    if (count <= MOST_WAITING) {
+        for (uint32_t i = 0; i < count; i++)
+            search_triangle(s, &waiting[i]);
+        return;
+    }
+    /* Too many to remember: find them again. */
+    start_leg(s, &walk);
+    while (zoe__next_triangles(&walk))
+        for (uint32_t i = 0; i < walk.count; i++)
+            if (approach(s, &walk.batch[i], waiting) && try_face(s, waiting, false))
+                search_triangle(s, waiting);
+}
+
+/* A fast shape that hits at a slant slides on within the tick, perhaps into a wall that was not on
+ * its path. Sets up that leg, if it is long enough to matter. */
+static bool deflect(mesh_search *s) {
+    const patch_plane *first = NULL;
+    for (uint32_t i = 0; i < s->found.count; i++) {
+        const patch_plane *plane = &s->found.all[i].plane;
+        bool hit = plane->holds && plane->gap + v3_dot(s->travel, plane->normal) < 0;
+        first = hit && (!first || plane->time < first->time) ? plane : first;
+    }
+    if (!first)
+        return false;
+    vec3 rest = v3_scale(s->travel, 1 - first->time);
+    float into = v3_dot(rest, first->normal);
+    s->from = first->moved;
+    s->from_time = max_f(first->time, FLT_MIN);
+    s->travel = v3_step(rest, first->normal, -into);
+    return min_f(-into, v3_length(s->travel)) > 0.5F * s->shape.thickness;
+}
+
+static void emit_patches(const shape_pair *pair, bool mesh_is_a, patch_set *found, manifold_fn emit,
+                         void *context) {
+    quat rotation = mesh_is_a ? pair->a.rotation : pair->b.rotation;
+    patch_plane plane;
+    cloud points;
+    while (zoe__take_patches(found, &plane, &points)) {
+        vec3 normal = quat_rotate(rotation, plane.normal);
+        vec3 shift = v3_step(dv3_sub(pair->b.position, pair->a.position), pair->travel, plane.time);
+        for (uint32_t i = 0; i < points.count; i++)
+            points.points[i] = quat_rotate(rotation, points.points[i]);
+        manifold made;
+        fill_manifold(&points, mesh_is_a ? normal : v3_neg(normal), mesh_is_a ? shift : v3_all(0),
+                      &made);
+        made.time = plane.time;
+        *(mesh_is_a ? &made.part_a : &made.part_b) = plane.triangle;
+        emit(context, &made);
+    }
+}
+
+void zoe__find_mesh_manifolds(const shape_pair *pair, manifold_fn emit, void *context) {
+    bool mesh_is_a = is_made_of_triangles(pair->a.shape);
+    const placed_shape *mesh = mesh_is_a ? &pair->a : &pair->b;
+    const placed_shape *other = mesh_is_a ? &pair->b : &pair->a;
+    quat rotation = quat_mul(quat_inverse(mesh->rotation), other->rotation);
+    float distance = v3_length(pair->travel);
+    mesh_search s;
+    s.mesh = mesh->shape;
+    s.start = position_in(mesh, other->position);
+    zoe__make_convex(other->shape, v3_all(0), rotation, &s.shape);
+    s.center = convex_point(&s.shape, other->shape->center);
+    s.bounds = aabb_grow(zoe__shape_bounds(other->shape, rotation), pair->margin);
+    s.margin = pair->margin;
+    s.limit = pair->margin + distance;
+    s.slop = resting_slop(s.shape.thickness);
+    s.fast = is_fast(distance, s.shape.thickness);
+    s.from = v3_all(0);
+    s.from_time = 0;
+    s.travel = quat_unrotate(mesh->rotation, mesh_is_a ? pair->travel : v3_neg(pair->travel));
+    s.found.kind = s.shape.kind;
+    s.found.tolerance = pair_tolerance(&s.shape, &s.shape);
+    s.found.count = 0;
+    search_leg(&s);
+    if (s.fast && deflect(&s))
+        search_leg(&s);
+    zoe__drop_ghosts(&s.found);
+    emit_patches(pair, mesh_is_a, &s.found, emit, context);
+}

@@ -1,0 +1,138 @@
+/* Judging a shape's contacts with a mesh.
+ *
+ * One rule removes ghosts. If a contact keeps the whole shape above some plane, the shape cannot
+ * reach anything on or under that plane, so any contact there with another normal is false. It
+ * needs no neighbours, so it holds across T-junctions, unwelded seams and buried walls. */
+#include "geometry/contact/mesh_contact.h"
+
+static const float SAME_PLANE = 0.999999F;
+
+/* A polytope's points are where they are whatever the normal, so it can share one widely. A round
+ * shape's would give it a false torque. */
+static float sharing_cosine(const patch_set *set) {
+    return is_round(set->kind) ? 0.99995F : 0.998F;
+}
+
+/* Gaps are carried back to the start of the tick along the normal that they will have. */
+static void pour(const patch *from, vec3 normal, cloud *into) {
+    float change = v3_dot(from->plane.moved, v3_sub(from->plane.normal, normal));
+    for (uint32_t i = 0; i < from->count; i++)
+        cloud_add(into, from->points[i], from->gaps[i] + change);
+}
+
+/* Whether `a` has the better claim to give its normal to a patch that the two share. */
+static bool leads(const patch_plane *a, const patch_plane *b, float tolerance) {
+    if (a->time != b->time && min_f(a->time, b->time) > 0 && a->on_face == b->on_face)
+        return a->time < b->time;
+    float lead = a->on_face == b->on_face ? 0 : a->on_face ? tolerance : -tolerance;
+    return a->gap < b->gap + lead;
+}
+
+/* The patch to put new points in, or NULL if they matter least. A new one has no points. */
+static patch *find_room(patch_set *set, const patch_plane *plane) {
+    patch *furthest = NULL;
+    patch *likest = NULL;
+    float most = sharing_cosine(set);
+    for (patch *p = set->all; p < set->all + set->count; p++) {
+        float facing = v3_dot(p->plane.normal, plane->normal);
+        if (facing > SAME_PLANE && fabsf(p->plane.offset - plane->offset) < set->tolerance)
+            return p;
+        likest = facing > most ? p : likest;
+        most = max_f(facing, most);
+        furthest = !furthest || p->plane.gap > furthest->plane.gap ? p : furthest;
+    }
+    if (set->count < MOST_PATCHES)
+        furthest = &set->all[set->count++];
+    else if (likest || !furthest || furthest->plane.gap <= plane->gap)
+        return likest;
+    furthest->count = 0;
+    furthest->plane = *plane;
+    return furthest;
+}
+
+void zoe__add_patch(patch_set *set, patch_plane plane, const cloud *points) {
+    float closed = -v3_dot(plane.moved, plane.normal);
+    plane.gap = FLT_MAX;
+    for (uint32_t i = 0; i < points->count; i++)
+        plane.gap = min_f(plane.gap, points->gaps[i] + closed);
+    patch *into = points->count > 0 ? find_room(set, &plane) : NULL;
+    if (!into)
+        return;
+    patch_plane shared = leads(&plane, &into->plane, 0.2F * set->tolerance) ? plane : into->plane;
+    shared.holds = plane.holds || into->plane.holds;
+    cloud all;
+    all.count = 0;
+    pour(into, shared.normal, &all);
+    into->plane = shared;
+    closed = -v3_dot(plane.moved, shared.normal);
+    for (uint32_t i = 0; i < points->count && all.count < CLOUD_POINTS; i++)
+        cloud_add(&all, v3_sub(points->points[i], plane.moved), points->gaps[i] + closed);
+    if (all.count > PATCH_POINTS)
+        zoe__reduce_cloud(&all, plane.normal, set->tolerance);
+    ASSERT(all.count <= PATCH_POINTS);
+    into->count = all.count;
+    for (uint32_t i = 0; i < all.count; i++) {
+        into->points[i] = all.points[i];
+        into->gaps[i] = all.gaps[i];
+    }
+}
+
+static bool hides(const patch_set *set, const patch_plane *cover, const patch *other) {
+    const patch_plane *own = &other->plane;
+    if (!cover->holds || v3_dot(cover->normal, own->normal) > sharing_cosine(set))
+        return false;
+    for (uint32_t i = 0; i < other->count; i++) {
+        float gap = other->gaps[i] + v3_dot(own->moved, own->normal);
+        vec3 on_mesh = v3_step(v3_add(other->points[i], own->moved), own->normal, -gap / 2);
+        if (v3_dot(on_mesh, cover->normal) > cover->offset + 0.3F * set->tolerance)
+            return false;
+    }
+    return true;
+}
+
+/* Of two that hide each other, the nearer is the true contact; but deep in, the shorter way out. */
+static bool prevails(const patch_set *set, const patch_plane *a, const patch_plane *b) {
+    return a->deep || b->deep ? a->gap > b->gap : leads(a, b, 0.2F * set->tolerance);
+}
+
+static bool is_hidden(const patch_set *set, const patch *p) {
+    for (const patch *cover = set->all; cover < set->all + set->count; cover++)
+        if (hides(set, &cover->plane, p) &&
+            (!hides(set, &p->plane, cover) || prevails(set, &cover->plane, &p->plane)))
+            return true;
+    return false;
+}
+
+void zoe__drop_ghosts(patch_set *set) {
+    /* Deep patches are the least sure, so they are judged before they may hide others. */
+    for (uint32_t round = 0; round < 2 && set->count > 1; round++)
+        for (uint32_t i = set->count; i-- > 0;)
+            if (set->all[i].plane.deep == (round == 0) && is_hidden(set, &set->all[i]))
+                set->all[i] = set->all[--set->count];
+}
+
+bool zoe__take_patches(patch_set *set, patch_plane *plane, cloud *points) {
+    if (set->count == 0)
+        return false;
+    const patch *first = set->all;
+    for (const patch *p = first + 1; p < set->all + set->count; p++)
+        first = leads(&p->plane, &first->plane, 0.2F * set->tolerance) ? p : first;
+    *plane = first->plane;
+    points->count = 0;
+    if (set->kind == CORE_POINT)
+        cloud_add(points, first->points[0], plane->gap);
+    for (uint32_t i = set->count; i-- > 0;) {
+        const patch *p = &set->all[i];
+        if (v3_dot(p->plane.normal, plane->normal) <= sharing_cosine(set))
+            continue;
+        if (points->count + p->count > CLOUD_POINTS)
+            zoe__reduce_cloud(points, plane->normal, set->tolerance);
+        if (set->kind != CORE_POINT)
+            pour(p, plane->normal, points);
+
+        set->all[i] = set->all[--set->count];
+    }
+    if (points->count > 1)
+        zoe__reduce_cloud(points, plane->normal, set->tolerance);
+    return true;
+}

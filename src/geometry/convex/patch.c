@@ -1,0 +1,224 @@
+/* From a separation to the points of a contact.
+ *
+ * The two features that face each other are overlaid as seen along the normal, and each corner of
+ * the overlap gets the true distance between them there. That holds for any normal, so a contact
+ * passes smoothly from face to edge as a body tips. */
+#include "geometry/convex/convex.h"
+
+/* Keeps what is behind a plane. A point within `tolerance` of it stays as it is, so that flush
+ * edges make no slivers. */
+static uint32_t clip_polygon(const vec3 *points, uint32_t count, vec3 outward, vec3 through,
+                             float tolerance, vec3 *kept) {
+    uint32_t total = 0;
+    vec3 from = points[count - 1];
+    float from_out = v3_dot(v3_sub(from, through), outward);
+    for (uint32_t i = 0; i < count && total + 3 <= CLOUD_POINTS; i++) {
+        vec3 to = points[i];
+        float to_out = v3_dot(v3_sub(to, through), outward);
+        bool crosses = min_f(from_out, to_out) < -tolerance && max_f(from_out, to_out) > tolerance;
+        /* A segment has one edge, not two. */
+        if (crosses && (count > 2 || i == 1))
+            kept[total++] = v3_step(from, v3_sub(to, from), from_out / (from_out - to_out));
+        if (to_out <= tolerance)
+            kept[total++] = to;
+        from = to;
+        from_out = to_out;
+    }
+    return total;
+}
+
+void zoe__clip_to_face(const feature *face, const feature *incident, vec3 normal, float radius,
+                       float tolerance, float limit, cloud *found) {
+    vec3 buffers[2][CLOUD_POINTS];
+    const vec3 *points = incident->points;
+    uint32_t count = incident->count;
+    vec3 from = face->points[face->count - 1];
+    for (uint32_t i = 0; i < face->count && count > 0; i++) {
+        vec3 outward = v3_cross(v3_sub(face->points[i], from), normal);
+        count = clip_polygon(points, count, outward, from, tolerance * v3_length(outward),
+                             buffers[i & 1]);
+        points = buffers[i & 1];
+        from = face->points[i];
+    }
+    float slant = 1 / v3_dot(face->normal, normal);
+    for (uint32_t i = 0; i < count; i++) {
+        float gap = (v3_dot(points[i], face->normal) - face->offset) * slant - radius;
+        if (gap < limit)
+            cloud_add(found, v3_step(points[i], normal, -radius - gap / 2), gap);
+    }
+}
+
+/* The two ends of the stretch along which nearly parallel segments lie side by side. */
+static void touch_segments(const convex *a, const convex *b, const vec3 *ends_a, const vec3 *ends_b,
+                           vec3 normal, float limit, cloud *found) {
+    vec3 u = v3_sub(ends_a[1], ends_a[0]);
+    vec3 v = v3_sub(ends_b[1], ends_b[0]);
+    float length = v3_length(u);
+    vec3 axis = v3_unit_or(u, normal);
+    float start = v3_dot(v3_sub(ends_b[0], ends_a[0]), axis);
+    float run = v3_dot(v, axis);
+    const float span[2] = {max_f(min_f(start, start + run), 0),
+                           min_f(max_f(start, start + run), length)};
+    if (span[1] - span[0] <= 10 * pair_tolerance(a, b) || run * run < 0.98F * v3_dot(v, v) ||
+        fabsf(v3_dot(axis, normal)) > 0.2F)
+        return;
+    for (uint32_t i = 0; i < 2; i++) {
+        vec3 on_a = v3_step(ends_a[0], axis, span[i]);
+        vec3 apart = v3_sub(v3_step(ends_b[0], v, (span[i] - start) / run), on_a);
+        float height = v3_dot(apart, normal);
+        float gap = height - (a->radius + b->radius);
+        float aside = v3_length(v3_step(apart, normal, -height));
+        if (gap < limit && aside < 0.05F * min_f(a->thickness, b->thickness))
+            cloud_add(found, v3_step(on_a, normal, a->radius + gap / 2), gap);
+    }
+}
+
+/* Leaves of a face only its edge that is furthest along `direction`. */
+static void keep_leading_edge(feature *face, vec3 direction) {
+    uint32_t best = 0;
+    float most = -FLT_MAX;
+    for (uint32_t i = 0; i < face->count; i++) {
+        float along =
+            v3_dot(v3_add(face->points[i], face->points[(i + 1) % face->count]), direction);
+        best = along > most ? i : best;
+        most = max_f(along, most);
+    }
+    vec3 end = face->points[(best + 1) % face->count];
+    face->points[0] = face->points[best];
+    face->points[1] = end;
+    face->count = 2;
+}
+
+/* Whether a feature is a segment that stands on its end, so that no more of it is near. */
+static bool is_steep_segment(const feature *f, vec3 normal) {
+    if (f->count != 2)
+        return false;
+    vec3 run = v3_sub(f->points[1], f->points[0]);
+    float rise = v3_dot(run, normal);
+    return rise * rise > 0.04F * v3_dot(run, run);
+}
+
+static void touch_features(const convex *a, const convex *b, vec3 normal, float limit,
+                           cloud *found) {
+    feature on_a;
+    feature on_b;
+    zoe__find_feature(a, normal, &on_a);
+    zoe__find_feature(b, v3_neg(normal), &on_b);
+    float facing_a = v3_dot(on_a.normal, normal);
+    float facing_b = -v3_dot(on_b.normal, normal);
+    float tolerance = 0.1F * pair_tolerance(a, b);
+    if (is_steep_segment(&on_a, normal) || is_steep_segment(&on_b, normal))
+        return;
+    /* A round side meets a steep face only at its edge. */
+    if (on_b.count == 2 && on_a.count > 2 && facing_a < 0.99F)
+        keep_leading_edge(&on_a, normal);
+    else if (on_a.count == 2 && on_b.count > 2 && facing_b < 0.99F)
+        keep_leading_edge(&on_b, v3_neg(normal));
+    if (on_a.count == 2 && on_b.count == 2)
+        touch_segments(a, b, on_a.points, on_b.points, normal, limit, found);
+    else if (max_f(facing_a, facing_b) < 0.5F)
+        return;
+    else if (facing_a >= facing_b)
+        zoe__clip_to_face(&on_a, &on_b, normal, b->radius, tolerance, limit, found);
+    else
+        zoe__clip_to_face(&on_b, &on_a, v3_neg(normal), a->radius, tolerance, limit, found);
+}
+
+void zoe__touch_convex(const convex *a, const convex *b, const separation *apart, float limit,
+                       cloud *found) {
+    if (a->kind != CORE_POINT && b->kind != CORE_POINT)
+        touch_features(a, b, apart->normal, limit, found);
+    float least = FLT_MAX;
+    for (uint32_t i = 0; i < found->count; i++) {
+        /* A point let in by the tolerance, under a steep face, could seem deeper than any is. */
+        found->gaps[i] = max_f(found->gaps[i], apart->gap);
+        least = min_f(least, found->gaps[i]);
+    }
+    if (least > apart->gap + 0.2F * pair_tolerance(a, b))
+        cloud_add(found, apart->point, apart->gap);
+}
+
+/* The first of the best, where a later score must be clearly higher: rounding then cannot make the
+ * choice among the corners of a symmetric patch flicker. Returns `count` if none is over `floor`.
+ */
+static uint32_t clear_best(const float *scores, uint32_t count, float floor) {
+    uint32_t best = count;
+    for (uint32_t i = 0; i < count; i++) {
+        best = scores[i] > floor ? i : best;
+        floor = scores[i] > floor ? 1.01F * scores[i] : floor;
+    }
+    return best;
+}
+
+/* Scores each point by how far it is to the right of the line from `from` to `to`. */
+static void score_outside(const cloud *all, const float *weights, vec3 normal, uint32_t from,
+                          uint32_t to, float *scores) {
+    vec3 outward = v3_cross(v3_sub(all->points[to], all->points[from]), normal);
+    for (uint32_t i = 0; i < all->count; i++) {
+        float area = v3_dot(v3_sub(all->points[i], all->points[from]), outward);
+        scores[i] = max_f(scores[i], area * weights[i]);
+    }
+}
+
+/* Chooses up to four corners in counter-clockwise order, starting from `chosen[0]`. */
+static uint32_t choose_corners(const cloud *all, const float *weights, vec3 normal, float tolerance,
+                               uint32_t *chosen) {
+    float scores[CLOUD_POINTS];
+    for (uint32_t i = 0; i < all->count; i++) {
+        vec3 offset = v3_sub(all->points[i], all->points[chosen[0]]);
+        scores[i] = v3_dot(offset, offset) * weights[i];
+    }
+    chosen[1] = clear_best(scores, all->count, tolerance * tolerance);
+    if (chosen[1] == all->count)
+        return 1;
+    float sliver = tolerance * v3_length(v3_sub(all->points[chosen[1]], all->points[chosen[0]]));
+    uint32_t count = 2;
+    for (; count < MANIFOLD_POINTS; count++) {
+        for (uint32_t i = 0; i < all->count; i++)
+            scores[i] = 0;
+        for (uint32_t i = 0; i < count; i++)
+            score_outside(all, weights, normal, chosen[i], chosen[(i + 1) % count], scores);
+        chosen[count] = clear_best(scores, all->count, sliver);
+        if (chosen[count] == all->count)
+            break;
+        vec3 origin = all->points[chosen[0]];
+        vec3 turn = v3_cross(v3_sub(all->points[chosen[1]], origin),
+                             v3_sub(all->points[chosen[2]], origin));
+        if (v3_dot(turn, normal) < 0) {
+            uint32_t second = chosen[1];
+            chosen[1] = chosen[2];
+            chosen[2] = second;
+        }
+    }
+    return count;
+}
+
+void zoe__reduce_cloud(cloud *all, vec3 normal, float tolerance) {
+    float least = FLT_MAX;
+    for (uint32_t i = 0; i < all->count; i++)
+        least = min_f(least, all->gaps[i]);
+    /* Points that touch count for more than those that only may. Of the deepest, the one furthest
+     * in a fixed, skew direction is a corner of the patch. */
+    float weights[CLOUD_POINTS];
+    uint32_t chosen[MANIFOLD_POINTS] = {0};
+    float furthest = -FLT_MAX;
+    for (uint32_t i = 0; i < all->count; i++) {
+        float rise = all->gaps[i] - least;
+        float along = v3_dot(all->points[i], v3(0.83F, 0.47F, 0.29F));
+        weights[i] = 1 / (1 + max_f(rise - tolerance, 0) / (10 * tolerance));
+        if (rise <= 0.1F * tolerance && along > furthest) {
+            furthest = along;
+            chosen[0] = i;
+        }
+    }
+    uint32_t count = choose_corners(all, weights, normal, tolerance, chosen);
+    vec3 points[MANIFOLD_POINTS];
+    float gaps[MANIFOLD_POINTS];
+    for (uint32_t i = 0; i < count; i++) {
+        points[i] = all->points[chosen[i]];
+        gaps[i] = all->gaps[chosen[i]];
+    }
+    all->count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        cloud_add(all, points[i], gaps[i]);
+}
