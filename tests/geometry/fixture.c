@@ -81,6 +81,11 @@ const zoe_shape *make_plane(fixture *f) {
     return make_shape(f, (zoe_shape_desc){.type = ZOE_SHAPE_PLANE});
 }
 
+const zoe_shape *make_hull(fixture *f, const vec3 *points, uint32_t count) {
+    return make_shape(
+        f, (zoe_shape_desc){.type = ZOE_SHAPE_HULL, .points = points, .point_count = count});
+}
+
 const zoe_shape *make_compound(fixture *f, const zoe_shape_part *parts, uint32_t count) {
     return make_shape(
         f, (zoe_shape_desc){.type = ZOE_SHAPE_COMPOUND, .parts = parts, .part_count = count});
@@ -93,7 +98,8 @@ zoe_shape_part part_at(const zoe_shape *shape, vec3 position) {
     return part;
 }
 
-placed_shape make_ground(fixture *f, zoe_shape_type type, uint32_t cells, float cell, float hills) {
+placed_shape make_terrain(fixture *f, zoe_shape_type type, uint32_t cells, float cell,
+                          height_fn *height, const void *context) {
     uint32_t side = cells + 1;
     vec3 *points = test_calloc(side * side, sizeof(vec3));
     float *heights = test_calloc(side * side, sizeof(float));
@@ -102,7 +108,7 @@ placed_shape make_ground(fixture *f, zoe_shape_type type, uint32_t cells, float 
     for (uint32_t row = 0; row < side; row++)
         for (uint32_t column = 0; column < side; column++) {
             uint32_t i = row * side + column;
-            heights[i] = hills * sinf(0.9F * (float)column) * cosf(0.7F * (float)row);
+            heights[i] = height(context, column, row);
             points[i] = v3((float)column * cell, heights[i], (float)row * cell);
             const uint32_t both[6] = {i, i + side, i + 1, i + 1, i + side, i + side + 1};
             for (uint32_t k = 0; k < 6 && row < cells && column < cells; k++)
@@ -123,6 +129,14 @@ placed_shape make_ground(fixture *f, zoe_shape_type type, uint32_t cells, float 
     test_free(triangles);
     double half = cells * (double)cell / 2;
     return place(shape, -half, 0, -half);
+}
+
+static float rolling_height(const void *hills, uint32_t column, uint32_t row) {
+    return *(const float *)hills * sinf(0.9F * (float)column) * cosf(0.7F * (float)row);
+}
+
+placed_shape make_ground(fixture *f, zoe_shape_type type, uint32_t cells, float cell, float hills) {
+    return make_terrain(f, type, cells, cell, rolling_height, &hills);
 }
 
 const zoe_shape *any_solid(fixture *f, uint32_t kind, float size) {

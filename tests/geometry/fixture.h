@@ -44,11 +44,16 @@ const zoe_shape *make_ball(fixture *f, float radius);
 const zoe_shape *make_box(fixture *f, float x, float y, float z);
 const zoe_shape *make_rod(fixture *f, zoe_shape_type type, float radius, float half_height);
 const zoe_shape *make_plane(fixture *f);
+const zoe_shape *make_hull(fixture *f, const vec3 *points, uint32_t count);
 const zoe_shape *make_compound(fixture *f, const zoe_shape_part *parts, uint32_t count);
 zoe_shape_part part_at(const zoe_shape *shape, vec3 position);
 
-/* A square of `cells` a side about x = z = 0, with hills of the given height, as a mesh or as a
- * height field, which is placed so that the two coincide. */
+/* A square of `cells` a side about x = z = 0, as a mesh or as a height field, which is placed so
+ * that the two coincide. */
+typedef float height_fn(const void *context, uint32_t column, uint32_t row);
+placed_shape make_terrain(fixture *f, zoe_shape_type type, uint32_t cells, float cell,
+                          height_fn *height, const void *context);
+/* The same, with hills of the given height. */
 placed_shape make_ground(fixture *f, zoe_shape_type type, uint32_t cells, float cell, float hills);
 
 enum {

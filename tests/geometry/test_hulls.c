@@ -8,11 +8,6 @@ enum {
     MOST = 5000
 };
 
-static const zoe_shape *make_hull(fixture *f, const vec3 *points, uint32_t count) {
-    return make_shape(
-        f, (zoe_shape_desc){.type = ZOE_SHAPE_HULL, .points = points, .point_count = count});
-}
-
 static double qhull_volume(const vec3 *points, uint32_t count, uint32_t *vertices) {
     static dvec3 wide[MOST];
     for (uint32_t i = 0; i < count; i++)

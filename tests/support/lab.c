@@ -174,6 +174,22 @@ vec3 spin_momentum_of(const lab *l, zoe_body_id id) {
     return quat_rotate(info.inertia_axes, v3_mul(info.inertia, own));
 }
 
+double energy_of(const lab *l, zoe_body_id id) {
+    zoe_body_state state = state_of(l, id);
+    zoe_body_info info = info_of(l, id);
+    vec3 own = quat_unrotate(info.inertia_axes, state.spin);
+    double moving = (double)v3_dot(state.velocity, state.velocity) / 2;
+    double turning = (double)v3_dot(own, v3_mul(info.inertia, own)) / 2;
+    return (double)info.mass * (G * info.center_of_mass.y + moving) + turning;
+}
+
+double energy_of_all(const lab *l, zoe_body_id first, uint32_t count) {
+    double sum = 0;
+    for (uint32_t i = 0; i < count; i++)
+        sum += energy_of(l, first + i);
+    return sum;
+}
+
 float top_speed(const lab *l, zoe_body_id first, uint32_t count) {
     float top = 0;
     for (uint32_t i = 0; i < count; i++)

@@ -62,7 +62,11 @@ bool is_awake(const lab *l, zoe_body_id id);
 /* About the body's own centre of mass. */
 vec3 spin_momentum_of(const lab *l, zoe_body_id id);
 
+/* In joules: of its motion, and of its height above y = 0 under the Earth's gravity. */
+double energy_of(const lab *l, zoe_body_id id);
+
 /* Of the bodies whose ids count up from `first`. */
+double energy_of_all(const lab *l, zoe_body_id first, uint32_t count);
 float top_speed(const lab *l, zoe_body_id first, uint32_t count);
 float least_distance(const lab *l, zoe_body_id first, uint32_t count);
 
