@@ -90,6 +90,11 @@ static void add_stairs(void) {
     zoe_shape_release(slab);
 }
 
+/* Unlike fmax, this keeps a NaN. */
+static double wider(double a, double b) {
+    return isnan(a) || a > b ? a : b;
+}
+
 /* The widest gap at any joint, m. */
 static double widest_gap(const zoe_world *world) {
     double widest = 0;
@@ -98,7 +103,7 @@ static double widest_gap(const zoe_world *world) {
         check(zoe_world_joint_info(world, id, &info));
         zoe_position a = info.anchor_a;
         zoe_position b = info.anchor_b;
-        widest = fmax(widest, hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z));
+        widest = wider(widest, hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z));
     }
     return widest;
 }
@@ -117,7 +122,7 @@ int main(void) {
     do {
         for (int tick = 0; tick < 30; tick++) {
             check(zoe_advance(engine, &world, edits));
-            widest = fmax(widest, widest_gap(world));
+            widest = wider(widest, widest_gap(world));
         }
         check(zoe_world_body_state(world, HEAD, &head));
         printf("%4.1f s: the head is at y = %5.2f, z = %4.2f\n",

@@ -25,12 +25,6 @@ int tear_down(void **state) {
     return 0;
 }
 
-void check_between(double value, double low, double high, const char *text, const char *file,
-                   int line) {
-    if (!(value >= low && value <= high))
-        fail_msg("%s:%d: %s is %.9g, not in [%.9g, %.9g]", file, line, text, value, low, high);
-}
-
 float between(fixture *f, float low, float high) {
     f->dice += UINT64_C(0x9E3779B97F4A7C15);
     return low + (high - low) * (float)(mix_bits(f->dice) >> 40) * 0x1p-24F;

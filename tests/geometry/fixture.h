@@ -2,14 +2,11 @@
 #ifndef ZOE_TESTS_GEOMETRY_FIXTURE_H
 #define ZOE_TESTS_GEOMETRY_FIXTURE_H
 
+#include "../support/checks.h"
 #include "geometry/manifold.h"
 #include "geometry/wide.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
 #include <zoetrope/zoetrope.h>
-
-#include <cmocka.h>
 
 typedef struct fixture {
     zoe_engine *engine;
@@ -23,15 +20,7 @@ int set_up(void **state);
 int tear_down(void **state);
 #define GEOMETRY_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
-void check_between(double value, double low, double high, const char *text, const char *file,
-                   int line);
-#define assert_between(value, low, high) \
-    check_between((double)(value), (double)(low), (double)(high), #value, __FILE__, __LINE__)
-#define assert_close(value, expected, slack)                    \
-    assert_between(value, (double)(expected) - (double)(slack), \
-                   (double)(expected) + (double)(slack))
 #define assert_same_vector(a, b, slack) assert_between(v3_length(v3_sub(a, b)), 0, slack)
-#define assert_ok(call) assert_int_equal(call, ZOE_OK)
 
 float between(fixture *f, float low, float high);
 vec3 in_cube(fixture *f, float half);

@@ -28,6 +28,9 @@ static inline zoe_joint_id join(lab *l, zoe_joint_desc desc) {
 static inline zoe_joint_info reading(const lab *l, zoe_joint_id id) {
     zoe_joint_info info = ZOE_JOINT_INFO_INIT;
     assert_ok(zoe_world_joint_info(l->world, id, &info));
+    assert_finite(info.position + (double)info.speed + (double)info.swing);
+    assert_finite(SUM_OF_PARTS(info.anchor_a) + SUM_OF_PARTS(info.anchor_b));
+    assert_finite(SUM_OF_PARTS(info.force) + SUM_OF_PARTS(info.torque));
     return info;
 }
 

@@ -134,6 +134,10 @@ static void choose_trial(stage *s, const body_list *all, bool with_shape, trial 
 /* The closest must lead the list, and a short list must be the start of the long one. */
 static void expect_hits(const answers *expected, const zoe_hit *closest, const answers *all,
                         const zoe_hit *first_two) {
+    for (size_t i = 0; i < expected->count; i++) {
+        const zoe_hit *hit = &expected->hits[i];
+        assert_finite(hit->distance + SUM_OF_PARTS(hit->point) + SUM_OF_PARTS(hit->normal));
+    }
     assert_memory_equal(closest, expected->hits, sizeof(zoe_hit));
     assert_int_equal(all->count, expected->count);
     assert_memory_equal(all->hits, expected->hits, all->count * sizeof(zoe_hit));

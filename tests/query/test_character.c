@@ -30,7 +30,7 @@ static void move_once(walker *w, vec3 velocity, bool jump) {
     assert_ok(zoe_character_move(w->s->world, &w->desc, NULL, &input, &w->self, w->s->edits));
     w->flags |= w->self.flags;
     w->airborne += w->self.ground == ZOE_NO_ID;
-    w->peak = max_d(w->peak, w->self.position.y);
+    w->peak = greater(w->peak, w->self.position.y);
 }
 
 static void run(walker *w, vec3 velocity, double seconds) {

@@ -2,12 +2,8 @@
 #ifndef ZOE_TESTS_SCENE_FIXTURE_H
 #define ZOE_TESTS_SCENE_FIXTURE_H
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "../support/checks.h"
 
-#include <cmocka.h>
 #include <zoetrope/scene.h>
 #include <zoetrope/zoetrope.h>
 

@@ -52,7 +52,7 @@ static void utf16_is_read_in_both_orders_with_or_without_a_mark(void **state) {
 static void a_rounded_quaternion_is_normalised(void **state) {
     fixture *f = *state;
     load_text(f, BODY("'rotation': [0, 0.71, 0, 0.71]"));
-    assert_float_equal(desc_of(f, 0).rotation.y, 0.70710678F, 1e-6F);
+    assert_close(desc_of(f, 0).rotation.y, 0.70710678F, 1e-6F);
 }
 
 static void names_that_differ_in_case_stay_apart(void **state) {

@@ -84,14 +84,14 @@ static void a_script_entry_acts_as_its_tick_ends(void **state) {
     tick_to(f, 1);
     assert_vector(desc_of(f, 0).velocity, 0, 0, 0);
     tick_to(f, 2);
-    assert_float_equal(desc_of(f, 0).velocity.y, 3, 1e-5F);
+    assert_close(desc_of(f, 0).velocity.y, 3, 1e-5F);
     assert_false(zoe_world_has_body(f->world, 1));
     tick_to(f, 3);
     assert_vector(desc_of(f, 1).position, 9, 0, 0);
     tick_to(f, 4);
     assert_false(zoe_world_has_body(f->world, 0));
     /* An arm of 1 m and 2 N s, on an inertia of 0.4 m r^2 = 2. */
-    assert_float_equal(desc_of(f, 1).spin.z, 1, 1e-4F);
+    assert_close(desc_of(f, 1).spin.z, 1, 1e-4F);
 }
 
 static void the_callers_rounding_mode_changes_nothing(void **state) {

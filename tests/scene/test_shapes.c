@@ -20,7 +20,7 @@ static void assert_volume(fixture *f, const char *text, float volume) {
     load_text(f, text);
     zoe_shape_properties properties = ZOE_SHAPE_PROPERTIES_INIT;
     assert_int_equal(zoe_shape_get_properties(desc_of(f, 0).shape, &properties), ZOE_OK);
-    assert_float_equal(properties.volume, volume, 1e-4F);
+    assert_close(properties.volume, volume, 1e-4F);
 }
 
 static void solids_have_the_volume_of_their_numbers(void **state) {

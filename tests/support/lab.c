@@ -127,12 +127,16 @@ void run_until_asleep(lab *l) {
 zoe_body_state state_of(const lab *l, zoe_body_id id) {
     zoe_body_state state;
     assert_ok(zoe_world_body_state(l->world, id, &state));
+    assert_finite(SUM_OF_PARTS(state.position) + SUM_OF_PARTS(state.velocity));
+    assert_finite(SUM_OF_PARTS(state.rotation) + (double)state.rotation.w +
+                  SUM_OF_PARTS(state.spin));
     return state;
 }
 
 zoe_body_info info_of(const lab *l, zoe_body_id id) {
     zoe_body_info info = ZOE_BODY_INFO_INIT;
     assert_ok(zoe_world_body_info(l->world, id, &info));
+    assert_finite(SUM_OF_PARTS(info.center_of_mass) + SUM_OF_PARTS(info.inertia_axes));
     return info;
 }
 

@@ -50,6 +50,7 @@ void commit(lab *l);
 /* Fails if anything is still awake after ten seconds. */
 void run_until_asleep(lab *l);
 
+/* These fail on a number that is not finite, so that no running extreme can hide one. */
 zoe_body_state state_of(const lab *l, zoe_body_id id);
 zoe_body_info info_of(const lab *l, zoe_body_id id);
 zoe_body_desc desc_of(const lab *l, zoe_body_id id);
