@@ -42,33 +42,35 @@ static float speed_at(zoe_replay *replay, zoe_engine *engine, uint64_t tick) {
 }
 
 int main(void) {
-    zoe_engine *engine = NULL, *scalar = NULL;
+    zoe_engine *engine = NULL, *narrow = NULL;
     zoe_engine_desc desc = ZOE_ENGINE_DESC_INIT;
     desc.simd = ZOE_SIMD_SCALAR;
+    while (desc.simd < ZOE_SIMD_AVX512 && !zoe_simd_supported(desc.simd))
+        desc.simd++; /* A build may leave widths out. */
     check(zoe_engine_create(NULL, &engine));
-    check(zoe_engine_create(&desc, &scalar));
+    check(zoe_engine_create(&desc, &narrow));
 
     size_t size = 0;
     zoe_recorder *sound = record(engine, false);
     const void *data = zoe_recorder_data(sound, &size);
-    check(zoe_replay_verify(scalar, data, size, NULL));
+    check(zoe_replay_verify(narrow, data, size, NULL));
 
     zoe_replay *replay = NULL;
-    check(zoe_replay_open(scalar, data, size, &replay));
+    check(zoe_replay_open(narrow, data, size, &replay));
     bool passed_on =
-        speed_at(replay, scalar, TICKS) > 1 && speed_at(replay, scalar, SHOT_TICK) < 0.01F;
+        speed_at(replay, narrow, TICKS) > 1 && speed_at(replay, narrow, SHOT_TICK) < 0.01F;
     printf("Every hash matches, and the shot %s the end ball\n", passed_on ? "moves" : "misses");
 
     zoe_replay_report report = ZOE_REPLAY_REPORT_INIT;
     zoe_recorder *faulty = record(engine, true);
     data = zoe_recorder_data(faulty, &size);
-    bool caught = zoe_replay_verify(scalar, data, size, &report) == ZOE_ERROR_DIVERGED;
+    bool caught = zoe_replay_verify(narrow, data, size, &report) == ZOE_ERROR_DIVERGED;
     printf("With the bug: %s\n", zoe_last_error());
 
     zoe_recorder_destroy(faulty);
     zoe_replay_destroy(replay);
     zoe_recorder_destroy(sound);
-    zoe_engine_destroy(scalar);
+    zoe_engine_destroy(narrow);
     zoe_engine_destroy(engine);
     return passed_on && caught && report.diverged_tick == SHOT_TICK + 1 ? 0 : 1;
 }

@@ -3,6 +3,16 @@ cmocka = dependency('cmocka')
 # Tests run side by side, and a worker that spins would take the core of one that has work.
 add_test_setup('shared_cores', env: ['OMP_WAIT_POLICY=passive'], is_default: true)
 
+# What the tests of the command are told: the program, and the narrowest width that it has.
+command_env = {}
+if jansson.found()
+  foreach lanes, name : {'16': 'avx512', '8': 'avx2', '4': 'simd4', '1': 'scalar'}
+    if lanes in widths
+      command_env = {'ZOETROPE': zoetrope_command.full_path(), 'ZOETROPE_NARROWEST': name}
+    endif
+  endforeach
+endif
+
 subdir('manual')
 subdir('motion')
 subdir('store')

@@ -8,6 +8,7 @@ import unittest
 from pathlib import Path
 
 PROGRAM = os.environ["ZOETROPE"]
+NARROWEST = os.environ.get("ZOETROPE_NARROWEST", "scalar")
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = ROOT / "examples" / "scenes"
 DROP = SAMPLES / "drop.json"

@@ -4,7 +4,7 @@ foreach name : ['gltf', 'run', 'store']
     'command_' + name,
     python,
     args: ['-B', files('test_' + name + '.py')],
-    env: {'ZOETROPE': zoetrope_command.full_path()},
+    env: command_env,
     depends: zoetrope_command,
     suite: 'command',
     timeout: 120,

@@ -6,7 +6,7 @@ import select
 import subprocess
 import unittest
 
-from command import BALL, DROP, LIFT, PROGRAM, SAMPLES, CommandTest
+from command import BALL, DROP, LIFT, NARROWEST, PROGRAM, SAMPLES, CommandTest
 
 
 class Results(CommandTest):
@@ -29,8 +29,8 @@ class Results(CommandTest):
         self.assertEqual([row["id"] for row in self.rows(LIFT, "--ticks", 281)], ["0", "2", "3"])
 
     def test_the_report_describes_the_run(self):
-        report = self.report("run", DROP, "--ticks", 5, "--threads", 1, "--simd", "scalar")
-        expected = {"bodies": 4, "ticks": 5, "threads": 1, "simd": "scalar", "awake": 3}
+        report = self.report("run", DROP, "--ticks", 5, "--threads", 1, "--simd", NARROWEST)
+        expected = {"bodies": 4, "ticks": 5, "threads": 1, "simd": NARROWEST, "awake": 3}
         self.assertEqual({key: report[key] for key in expected}, expected)
         self.assertRegex(report["hash"], "^[0-9a-f]{16}$")
         self.assertTrue(0 < report["worst_tick_seconds"] <= report["seconds"])
@@ -38,7 +38,7 @@ class Results(CommandTest):
 
     def test_no_engine_option_changes_a_sample(self):
         for scene in SAMPLES.glob("*.json"):
-            choices = (["--threads", 1], ["--simd", "scalar"], ["--pairs", "all"])
+            choices = (["--threads", 1], ["--simd", NARROWEST], ["--pairs", "all"])
             hashes = {self.report("run", scene, "--ticks", 90, *c)["hash"] for c in choices}
             self.assertEqual(len(hashes), 1, scene)
 

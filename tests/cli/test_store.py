@@ -1,6 +1,6 @@
 import unittest
 
-from command import BALL, DROP, LIFT, CommandTest
+from command import BALL, DROP, LIFT, NARROWEST, CommandTest
 
 
 class Snapshots(CommandTest):
@@ -43,7 +43,7 @@ class Replays(CommandTest):
         self.path = self.folder / "lift"
 
     def test_a_script_replays_to_the_same_hash_on_another_engine(self):
-        played = self.report("replay", "lift", "--threads", 3, "--simd", "scalar")
+        played = self.report("replay", "lift", "--threads", 3, "--simd", NARROWEST)
         self.assertEqual((played["hash"], played["ticks"]), (self.recorded["hash"], 300))
         self.assertTrue(played["comparable"] and not played["diverged"] and not played["cut_off"])
 

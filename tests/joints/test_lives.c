@@ -268,11 +268,10 @@ static void every_width_and_thread_count_gives_one_hash(void **state) {
     uint64_t expected = 0;
     for (uint32_t simd = ZOE_SIMD_SCALAR; simd <= ZOE_SIMD_AVX512; simd++) {
         zoe_engine_desc desc = ZOE_ENGINE_DESC_INIT;
-        desc.simd = simd;
+        desc.simd = zoe_simd_supported(simd) ? simd : ZOE_SIMD_AUTO;
         desc.threads = simd;
         zoe_engine *engine = NULL;
-        if (zoe_engine_create(&desc, &engine) == ZOE_ERROR_UNSUPPORTED)
-            continue;
+        assert_ok(zoe_engine_create(&desc, &engine));
         zoe_world *world = zoe_world_retain(l->world);
         for (int tick = 0; tick < 25; tick++)
             assert_ok(zoe_advance(engine, &world, NULL));

@@ -13,7 +13,7 @@ test(
   'manual_snippets',
   find_program('python3'),
   args: ['-B', files('test_snippets.py')],
-  env: jansson.found() ? {'ZOETROPE': zoetrope_command.full_path()} : {},
+  env: command_env,
   depends: jansson.found() ? [zoetrope_command] : [],
   suite: 'manual',
   timeout: 300,

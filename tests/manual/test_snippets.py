@@ -10,11 +10,16 @@ from pathlib import Path
 from snippets import ROOT, all_snippets, read, snippets_of
 
 PROGRAM = os.environ.get("ZOETROPE")
+NARROWEST = os.environ.get("ZOETROPE_NARROWEST", "scalar")
 COMMAND = re.compile(r"^ *(?:\S*/)?zoetrope (.*)", re.MULTILINE)
 
 
 def written_in(language):
     return [snippet for snippet in all_snippets() if snippet.language == language]
+
+
+def for_this_build(script):
+    return script.replace("--simd scalar", f"--simd {NARROWEST}")
 
 
 class Pages(unittest.TestCase):
@@ -48,7 +53,7 @@ class Commands(unittest.TestCase):
         (self.folder / "build").mkdir()
 
     def run_commands(self, script):
-        for words in COMMAND.findall(script.replace("\\\n", " ")):
+        for words in COMMAND.findall(for_this_build(script).replace("\\\n", " ")):
             subprocess.run(["sh", "-c", f'"$ZOETROPE" {words}'], cwd=self.folder, check=True)
 
     def test_the_scenes_run(self):
@@ -66,7 +71,7 @@ class Commands(unittest.TestCase):
     def test_the_man_pages_example_succeeds(self):
         example = read(ROOT / "src/cli/zoetrope.1").split("EXAMPLES\n.nf\n")[1].split(".fi\n")[0]
         script = re.sub(r"^zoetrope ", '"$ZOETROPE" ', example.replace("\\-", "-"), flags=re.M)
-        subprocess.run(["sh", "-ec", script], cwd=self.folder, check=True)
+        subprocess.run(["sh", "-ec", for_this_build(script)], cwd=self.folder, check=True)
         self.assertTrue((self.folder / "drop.glb").exists())
 
 

@@ -19,4 +19,11 @@ test('determinism manual', executable('test_manual', 'test_manual.c', kwargs: ma
 
 make_replays = executable('make_replays', 'make_replays.c', kwargs: store_settings)
 run_target('pin-replays', command: [make_replays, data / 'replays'])
-executable('verify_replays', 'verify_replays.c', kwargs: store_settings)
+verify_replays = executable('verify_replays', 'verify_replays.c', kwargs: store_settings)
+test(
+  'pinned_replays',
+  find_program('sh'),
+  args: ['-c', 'exec "$0" "$1"/*.replay', verify_replays, data / 'replays'],
+  suite: 'store',
+  timeout: 120,
+)

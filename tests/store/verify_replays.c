@@ -1,7 +1,7 @@
 /* Usage: verify_replays REPLAY...
- * Checks pinned replays at every SIMD width that this processor has, on 1 and 3 threads, and under
- * a caller's changed floating-point modes. It needs only the library, so it runs wherever that
- * does. */
+ * Checks pinned replays at every SIMD width that this build and this processor have, on 1 and 3
+ * threads, and under a caller's changed floating-point modes. It needs only the library, so it runs
+ * wherever that does. */
 #include "../motion/hostile_mode.h"
 #include "tour.h"
 
@@ -90,11 +90,13 @@ int main(int argc, char **argv) {
             failures += printf("the exact functions hash to %016" PRIX64 "\n", hash) > 0;
     }
     char widths[64] = "";
-    for (zoe_simd simd = ZOE_SIMD_SCALAR; zoe_simd_name(simd) && zoe_simd_supported(simd); simd++) {
+    for (zoe_simd simd = ZOE_SIMD_SCALAR; zoe_simd_name(simd); simd++) {
+        if (!zoe_simd_supported(simd))
+            continue;
         (void)snprintf(widths + strlen(widths), 10, " %s", zoe_simd_name(simd));
         for (int i = 1; i < argc; i++)
             failures += !check(argv[i], simd, 1, false) + !check(argv[i], simd, 3, true);
     }
     printf("%d replays at%s: %d failures\n", argc - 1, widths, failures);
-    return failures > 0;
+    return failures > 0 || !widths[0];
 }
