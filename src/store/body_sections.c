@@ -18,23 +18,23 @@ void zoe__put_traits(saver *save) {
         if (catalog_find(&save->traits, b->traits->hash))
             continue;
         put_u64(save->out, b->traits->shape->hash);
-        zoe__put_fields(save->out, &zoe__props_layout, &b->traits->props);
+        zoe__put_record(save->out, &zoe__props_layout, &b->traits->props);
         save->out->failed |= !zoe__catalog_add(&save->traits, b->traits->hash, NULL);
     }
 }
 
 zoe_status zoe__get_traits(reader *in, loader *load) {
-    size_t count = in->left / (sizeof(uint64_t) + zoe__layout_size(&zoe__props_layout));
-    TRY(zoe__check_range("the number of traits", (double)count, 0, UINT32_MAX));
-    load->traits = ARENA_TAKE(&load->scratch, const traits *, count);
+    size_t most = in->left / (sizeof(uint64_t) + zoe__props_layout.first_size);
+    TRY(zoe__check_range("the number of traits", (double)most, 0, UINT32_MAX));
+    load->traits = ARENA_TAKE(&load->scratch, const traits *, most);
     if (!load->traits)
         return FAIL_MEMORY();
-    while (load->trait_count < count) {
+    while (in->left > 0 && load->trait_count < most) {
         const zoe_shape *shape = NULL;
         body_props props;
         TRY(zoe__catalog_need(load->shapes, get_u64(in), &shape));
-        TRY(zoe__get_fields(in, &zoe__props_layout, &props));
-        TRY(zoe__check_props(&props, shape));
+        TRY(zoe__get_record(in, &zoe__props_layout, &props));
+        TRY(zoe__check_props_suit(&props, shape));
         const traits *made = zoe__traits_create(load->scratch.pool, &props, shape);
         if (!made)
             return FAIL_MEMORY();
@@ -49,7 +49,7 @@ void zoe__put_bodies(saver *save) {
     zoe__body_walk_start(&walk, save->world);
     const resting_body *resting = NULL;
     for (const body *b; (b = zoe__body_walk_next(&walk, &resting));) {
-        zoe__put_fields(save->out, &zoe__body_layout, b);
+        zoe__put_record(save->out, &zoe__body_layout, b);
         put_u32(save->out, catalog_find(&save->traits, b->traits->hash)->index);
         put_u64(save->out, resting ? resting->next : ZOE_NO_ID);
     }
@@ -58,7 +58,7 @@ void zoe__put_bodies(saver *save) {
 static zoe_status get_body(reader *in, loader *load, uint32_t index) {
     body *b = &load->bodies[index];
     *b = (body){0};
-    TRY(zoe__get_fields(in, &zoe__body_layout, b));
+    TRY(zoe__get_record(in, &zoe__body_layout, b));
     if (b->id >= ZOE_LIMIT_ID || (index > 0 && b->id <= b[-1].id))
         return FAIL(ZOE_ERROR_ARGUMENT, "its id is reserved or out of order");
     uint32_t number = get_u32(in);
@@ -73,7 +73,7 @@ static zoe_status get_body(reader *in, loader *load, uint32_t index) {
 }
 
 zoe_status zoe__get_bodies(reader *in, loader *load) {
-    uint32_t count = get_count(in, zoe__layout_size(&zoe__body_layout));
+    uint32_t count = get_count(in, zoe__body_layout.first_size);
     load->bodies = ARENA_TAKE(&load->scratch, body, count);
     load->next = ARENA_TAKE(&load->scratch, zoe_body_id, count);
     if (load->scratch.failed)
@@ -85,19 +85,20 @@ zoe_status zoe__get_bodies(reader *in, loader *load) {
 }
 
 static void put_contact(writer *out, const contact *c) {
-    zoe__put_fields(out, &zoe__contact_layout, c);
+    zoe__put_record(out, &zoe__contact_layout, c);
     for (uint32_t i = 0; i < c->count; i++)
-        zoe__put_fields(out, &zoe__point_layout, &c->points[i]);
+        zoe__put_record(out, &zoe__point_layout, &c->points[i]);
     if (c->flags & CONTACT_KEPT)
-        zoe__put_fields(out, &zoe__memo_layout, &c->cache);
+        zoe__put_record(out, &zoe__manifold_cache_layout, &c->cache);
 }
 
 static zoe_status get_contact(reader *in, contact *c) {
     *c = (contact){0};
-    TRY(zoe__get_fields(in, &zoe__contact_layout, c));
+    TRY(zoe__get_record(in, &zoe__contact_layout, c));
     for (uint32_t i = 0; i < c->count; i++)
-        TRY(zoe__get_fields(in, &zoe__point_layout, &c->points[i]));
-    return c->flags & CONTACT_KEPT ? zoe__get_fields(in, &zoe__memo_layout, &c->cache) : ZOE_OK;
+        TRY(zoe__get_record(in, &zoe__point_layout, &c->points[i]));
+    return c->flags & CONTACT_KEPT ? zoe__get_record(in, &zoe__manifold_cache_layout, &c->cache)
+                                   : ZOE_OK;
 }
 
 void zoe__put_caches(saver *save) {
@@ -109,14 +110,14 @@ void zoe__put_caches(saver *save) {
         for (uint32_t i = 0; i < b->contact_count; i++)
             put_contact(save->out, &b->contacts[i]);
         for (uint32_t i = 0; i < b->particle_contact_count; i++)
-            zoe__put_fields(save->out, &zoe__touch_layout, &b->particle_contacts[i]);
+            zoe__put_record(save->out, &zoe__particle_contact_layout, &b->particle_contacts[i]);
     }
 }
 
 static zoe_status get_cache(reader *in, loader *load, uint32_t index) {
     body *b = &load->bodies[index];
-    b->contact_count = get_count(in, zoe__layout_size(&zoe__contact_layout));
-    b->particle_contact_count = get_count(in, zoe__layout_size(&zoe__touch_layout));
+    b->contact_count = get_count(in, zoe__contact_layout.first_size);
+    b->particle_contact_count = get_count(in, zoe__particle_contact_layout.first_size);
     contact *contacts = ARENA_TAKE(&load->scratch, contact, b->contact_count);
     particle_contact *touches =
         ARENA_TAKE(&load->scratch, particle_contact, b->particle_contact_count);
@@ -128,7 +129,7 @@ static zoe_status get_cache(reader *in, loader *load, uint32_t index) {
         TRY(get_contact(in, &contacts[i]));
     for (uint32_t i = 0; i < b->particle_contact_count; i++) {
         touches[i].index = NO_INDEX;
-        TRY(zoe__get_fields(in, &zoe__touch_layout, &touches[i]));
+        TRY(zoe__get_record(in, &zoe__particle_contact_layout, &touches[i]));
     }
     return zoe__check_partners(load, index);
 }

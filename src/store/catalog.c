@@ -2,7 +2,7 @@
 
 #include "base/engine.h"
 #include "base/error.h"
-#include "store/fields.h"
+#include "store/records.h"
 
 #include <inttypes.h>
 
@@ -46,13 +46,13 @@ void zoe__put_shape(shape_writer *shapes, const zoe_shape *shape) {
         zoe__put_shape(shapes, desc->parts[i].shape);
     size_t start = zoe__begin_chunk(out, "SHAP");
     put_u64(out, shape->hash);
-    zoe__put_fields(out, &zoe__shape_layout, desc);
+    zoe__put_record(out, &zoe__shape_layout, desc);
     put_bytes(out, desc->points, desc->point_count * sizeof(vec3));
     put_bytes(out, desc->triangles, 3 * sizeof(uint32_t) * desc->triangle_count);
     put_bytes(out, desc->heights, sizeof(float) * desc->columns * desc->rows);
     for (uint32_t i = 0; i < desc->part_count; i++) {
         put_u64(out, desc->parts[i].shape->hash);
-        zoe__put_fields(out, &zoe__part_layout, &desc->parts[i]);
+        zoe__put_record(out, &zoe__part_layout, &desc->parts[i]);
     }
     zoe__end_chunk(out, start);
     out->failed |= !zoe__catalog_add(&shapes->known, shape->hash, NULL);
@@ -76,13 +76,13 @@ static const void *get_array(reader *in, arena *scratch, uint64_t count, size_t 
 }
 
 static zoe_status get_desc(reader *in, const catalog *known, arena *scratch, zoe_shape_desc *desc) {
-    TRY(zoe__get_fields(in, &zoe__shape_layout, desc));
+    TRY(zoe__get_record(in, &zoe__shape_layout, desc));
     desc->points = get_array(in, scratch, desc->point_count, sizeof(vec3));
     desc->triangles = get_array(in, scratch, desc->triangle_count, 3 * sizeof(uint32_t));
     desc->heights = get_array(in, scratch, (uint64_t)desc->columns * desc->rows, sizeof(float));
     if (scratch->failed)
         return FAIL_MEMORY();
-    if (!can_hold(in, desc->part_count, zoe__layout_size(&zoe__part_layout)))
+    if (!can_hold(in, desc->part_count, zoe__part_layout.first_size))
         return ZOE_ERROR_FORMAT;
     if (desc->part_count == 0)
         return ZOE_OK;
@@ -95,7 +95,7 @@ static zoe_status get_desc(reader *in, const catalog *known, arena *scratch, zoe
         /* Nesting would let a short file unfold into any amount of memory. */
         if (is_compound(parts[i].shape))
             return FAIL(ZOE_ERROR_ARGUMENT, "part %u is a compound itself", i);
-        TRY(zoe__get_fields(in, &zoe__part_layout, &parts[i]));
+        TRY(zoe__get_record(in, &zoe__part_layout, &parts[i]));
     }
     return ZOE_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/invariant.h"
 
 enum {
     MAGIC_BYTES = 8,
@@ -63,6 +64,7 @@ zoe_status zoe__get_header(reader *in, zoe_data_kind kind, file_header *header) 
         return FAIL(ZOE_ERROR_VERSION,
                     "format version %u is newer than the %d that Zoetrope %s reads",
                     header->format_version, FORMAT_VERSION, zoe_version());
+    in->format_1 = header->format_version == 1;
     return ZOE_OK;
 }
 
@@ -76,6 +78,7 @@ size_t zoe__begin_chunk(writer *out, const char *tag) {
 void zoe__end_chunk(writer *out, size_t start) {
     if (out->failed)
         return;
+    ASSERT(start + HEAD_BYTES <= out->size);
     char *head = (char *)out->data + start;
     uint64_t size = out->size - start - HEAD_BYTES;
     memcpy(head + TAG_BYTES, &size, sizeof size);
@@ -102,7 +105,7 @@ zoe_status zoe__get_chunk(reader *in, chunk *next) {
         if (next->tag[i] < ' ' || next->tag[i] > '~')
             return FAIL(ZOE_ERROR_FORMAT, "damaged: the tag of a chunk is not text");
     if (can_hold(in, size, 1)) {
-        next->body = (reader){.at = in->at, .left = (size_t)size};
+        next->body = (reader){.at = in->at, .left = (size_t)size, .format_1 = in->format_1};
         in->at += size;
         in->left -= (size_t)size;
     }
@@ -122,12 +125,4 @@ zoe_status zoe__judge_chunk(const chunk *read, zoe_status status) {
     if (status == ZOE_OK && read->body.left > 0)
         return FAIL(ZOE_ERROR_FORMAT, "damaged: chunk %s is too long for its contents", read->tag);
     return status;
-}
-
-zoe_status zoe__check_end(const chunk *last, const reader *in) {
-    if (!chunk_is(last, "END "))
-        return FAIL(ZOE_ERROR_FORMAT, "damaged: chunk %s is unknown or out of place", last->tag);
-    if (in->left > 0)
-        return FAIL(ZOE_ERROR_FORMAT, "damaged: %zu bytes follow the last chunk", in->left);
-    return zoe__judge_chunk(last, ZOE_OK);
 }

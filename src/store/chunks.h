@@ -9,8 +9,8 @@
 #include <zoetrope/snapshot.h>
 
 enum {
-    /* Raise it for any change to the bytes, and go on reading the earlier ones. */
-    FORMAT_VERSION = 1,
+    /* A new field, edit or chunk needs no new version. Any other change to the bytes does. */
+    FORMAT_VERSION = 2,
     /* Raise it when a release changes the hash of any tick. */
     PHYSICS_REVISION = 1,
     TAG_BYTES = 4
@@ -53,8 +53,5 @@ zoe_status zoe__get_chunk(reader *in, chunk *next);
 /* The last word on a chunk whose reader returned `status`: it must have used exactly its bytes,
  * and a value that was refused means damage. */
 zoe_status zoe__judge_chunk(const chunk *read, zoe_status status);
-
-/* Checks that `last` is the closing chunk, and that nothing follows it. */
-zoe_status zoe__check_end(const chunk *last, const reader *in);
 
 #endif

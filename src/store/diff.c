@@ -28,7 +28,7 @@ static void note(findings *found, zoe_subject subject, uint64_t id) {
 
 static bool numbers_differ(const char *name, uint64_t a, uint64_t b, zoe_difference *d) {
     const field number = {.name = name, .type = FIELD_U64};
-    return zoe__fields_differ(&(layout){&number, 1}, &a, &b, d);
+    return zoe__fields_differ(&(record_layout){.fields = &number, .count = 1}, &a, &b, d);
 }
 
 static bool answers_differ(const char *name, bool a, bool b, zoe_difference *d) {
@@ -57,7 +57,7 @@ static bool contacts_differ(const contact *a, const contact *b, zoe_difference *
         if (zoe__fields_differ(&zoe__point_layout, &a->points[i], &b->points[i], d))
             return within("points", i, d);
     return a->flags & CONTACT_KEPT &&
-           zoe__fields_differ(&zoe__memo_layout, &a->cache, &b->cache, d) &&
+           zoe__fields_differ(&zoe__manifold_cache_layout, &a->cache, &b->cache, d) &&
            within("memo", NO_INDEX, d);
 }
 
@@ -69,7 +69,7 @@ static bool caches_differ(const body *a, const body *b, zoe_difference *d) {
         if (contacts_differ(&a->contacts[i], &b->contacts[i], d))
             return within("contacts", i, d);
     for (uint32_t i = 0; i < a->particle_contact_count; i++)
-        if (zoe__fields_differ(&zoe__touch_layout, &a->particle_contacts[i],
+        if (zoe__fields_differ(&zoe__particle_contact_layout, &a->particle_contacts[i],
                                &b->particle_contacts[i], d))
             return within("touches", i, d);
     return false;

@@ -12,8 +12,8 @@ void zoe__put_joints(saver *save) {
     for (const tree_leaf *leaf; (leaf = walk_next(&walk, NULL));) {
         put_u64(save->out, leaf->minor);
         put_u32(save->out, resting_joint_of(set, leaf->minor) != NULL);
-        zoe__put_fields(save->out, &zoe__joint_layout, &((const joint_record *)leaf)->spec);
-        zoe__put_fields(save->out, &zoe__joint_state_layout, zoe__joint_state(set, leaf->minor));
+        zoe__put_record(save->out, &zoe__joint_layout, &((const joint_record *)leaf)->spec);
+        zoe__put_record(save->out, &zoe__joint_state_layout, zoe__joint_state(set, leaf->minor));
     }
 }
 
@@ -55,8 +55,8 @@ static zoe_status get_joint(reader *in, loader *load, const uint32_t *islands, z
     joint_state state;
     uint32_t asleep = get_u32(in);
     TRY(zoe__check_range("asleep", asleep, 0, 1));
-    TRY(zoe__get_fields(in, &zoe__joint_layout, &spec));
-    TRY(zoe__get_fields(in, &zoe__joint_state_layout, &state));
+    TRY(zoe__get_record(in, &zoe__joint_layout, &spec));
+    TRY(zoe__get_record(in, &zoe__joint_state_layout, &state));
     TRY(zoe__check_joint(&spec));
     TRY(check_ends(load, islands, &spec, asleep));
     if (!zoe__joints_put(load->scratch.pool, set, id, &spec))
@@ -64,26 +64,25 @@ static zoe_status get_joint(reader *in, loader *load, const uint32_t *islands, z
     /* Another revision's sleepers wake, and its impulses are dropped. */
     if (asleep && load->exact)
         return zoe__joints_rest(load->scratch.pool, set, id, &state) ? ZOE_OK : FAIL_MEMORY();
-    ((joint *)set->awake)[set->awake_count++] =
-        (joint){.id = id,
-                .record = joint_record_of(set, id),
-                .state = load->exact ? state : (joint_state){.angle = state.angle}};
+    const joint_state readings = {
+        .force = state.force, .torque = state.torque, .angle = state.angle};
+    ((joint *)set->awake)[set->awake_count++] = (joint){
+        .id = id, .record = joint_record_of(set, id), .state = load->exact ? state : readings};
     return ZOE_OK;
 }
 
 zoe_status zoe__get_joints(reader *in, loader *load) {
-    size_t count =
-        in->left / (sizeof(uint64_t) + sizeof(uint32_t) + zoe__layout_size(&zoe__joint_layout) +
-                    zoe__layout_size(&zoe__joint_state_layout));
-    TRY(zoe__check_range("the number of joints", (double)count, 0, UINT32_MAX));
-    if (count == 0)
+    size_t most = in->left / (sizeof(uint64_t) + sizeof(uint32_t) + zoe__joint_layout.first_size +
+                              zoe__joint_state_layout.first_size);
+    TRY(zoe__check_range("the number of joints", (double)most, 0, UINT32_MAX));
+    if (most == 0)
         return ZOE_OK;
     const uint32_t *islands = find_islands(load);
     load->world->joints.awake =
-        zoe__buffer_take(load->scratch.pool, BUFFER_JOINTS, count * sizeof(joint));
+        zoe__buffer_take(load->scratch.pool, BUFFER_JOINTS, most * sizeof(joint));
     if (!islands || !load->world->joints.awake)
         return FAIL_MEMORY();
-    for (zoe_joint_id least = 0; count > 0; count--) {
+    for (zoe_joint_id least = 0; in->left > 0 && most > 0; most--) {
         zoe_joint_id id = get_u64(in);
         zoe_status status = id < least || id >= ZOE_LIMIT_ID
                                 ? FAIL(ZOE_ERROR_ARGUMENT, "its id is reserved or out of order")

@@ -41,7 +41,8 @@ static zoe_status note_step(zoe_replay *replay, reader in) {
 
 static zoe_status note_keyframe(zoe_replay *replay, reader in) {
     chunk head;
-    TRY(zoe__get_chunk(&(reader){.at = in.at, .left = in.left}, &head));
+    reader ahead = in;
+    TRY(zoe__get_chunk(&ahead, &head));
     outcome stored = get_outcome(&head.body);
     if (replay->frame_count == 0)
         TRY(add_frame(replay, (frame){.recorded = stored}));

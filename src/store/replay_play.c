@@ -60,9 +60,22 @@ static zoe_status jump_to_keyframe(const zoe_replay *replay, playhead *head, siz
     return ZOE_OK;
 }
 
+/* A world that has gone astray may lack a body or a joint that the recorded one had. Edits of
+ * those are skipped, even if the world is strict: it stops being so until the next keyframe. */
+static zoe_status relax(zoe_replay *replay, zoe_engine *engine, playhead *head) {
+    if (!head->astray || !head->world->settings.strict)
+        return ZOE_OK;
+    zoe_settings settings = head->world->settings;
+    settings.strict = 0;
+    zoe_edits_clear(replay->edits);
+    TRY(zoe_set_settings(replay->edits, &settings));
+    return zoe_commit(engine, &head->world, replay->edits);
+}
+
 static zoe_status play_step(zoe_replay *replay, zoe_engine *engine, playhead *head) {
     size_t index = head->frame + 1;
     const frame *next = &replay->frames[index];
+    TRY(relax(replay, engine, head));
     chunk step = {"STEP", next->edits};
     zoe_status status = zoe__get_edits(&step.body, &replay->shapes, replay->edits);
     TRY(zoe__blame_replay(zoe__judge_chunk(&step, status)));

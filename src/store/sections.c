@@ -11,25 +11,24 @@
 static void put_head(saver *save) {
     put_u64(save->out, save->world->tick);
     put_u64(save->out, zoe_world_hash(save->world));
-    zoe__put_fields(save->out, &zoe__settings_layout, &save->world->settings);
+    zoe__put_record(save->out, &zoe__settings_layout, &save->world->settings);
 }
 
 static zoe_status get_head(reader *in, loader *load) {
     load->world->tick = get_u64(in);
     load->hash = get_u64(in);
     TRY(zoe__check_range("tick", (double)load->world->tick, 0, LAST_TICK));
-    TRY(zoe__get_fields(in, &zoe__settings_layout, &load->world->settings));
-    return zoe__check_settings(&load->world->settings);
+    return zoe__get_record(in, &zoe__settings_layout, &load->world->settings);
 }
 
 static void put_marks(saver *save) {
     put_u32(save->out, save->world->mark_count);
     for (uint32_t i = 0; i < save->world->mark_count; i++)
-        zoe__put_fields(save->out, &zoe__mark_layout, &save->world->marks[i]);
+        zoe__put_record(save->out, &zoe__mark_layout, &save->world->marks[i]);
 }
 
 static zoe_status get_marks(reader *in, loader *load) {
-    uint32_t count = get_count(in, zoe__layout_size(&zoe__mark_layout));
+    uint32_t count = get_count(in, zoe__mark_layout.first_size);
     if (count == 0)
         return ZOE_OK;
     stream_mark *marks = zoe__block_take(load->scratch.pool, count * sizeof *marks);
@@ -38,7 +37,7 @@ static zoe_status get_marks(reader *in, loader *load) {
     load->world->marks = marks;
     load->world->mark_count = count;
     for (uint32_t i = 0; i < count; i++) {
-        TRY(zoe__get_fields(in, &zoe__mark_layout, &marks[i]));
+        TRY(zoe__get_record(in, &zoe__mark_layout, &marks[i]));
         if (i > 0 && marks[i].stream <= marks[i - 1].stream)
             return FAIL(ZOE_ERROR_ARGUMENT, "stream %" PRIu64 " is out of order", marks[i].stream);
     }
@@ -48,16 +47,16 @@ static zoe_status get_marks(reader *in, loader *load) {
 static void put_overlaps(saver *save) {
     tree_walk walk;
     walk_start(&walk, save->world->overlaps);
-    for (const tree_leaf *leaf; (leaf = next_overlap(&walk));) {
-        put_u64(save->out, leaf->major);
-        put_u64(save->out, leaf->minor);
-    }
+    for (const tree_leaf *leaf; (leaf = next_overlap(&walk));)
+        zoe__put_record(save->out, &zoe__overlap_layout, leaf);
 }
 
 static zoe_status get_overlaps(reader *in, loader *load) {
     while (in->left > 0 && !in->overrun) {
-        zoe_body_id sensor = get_u64(in);
-        zoe_body_id other = get_u64(in);
+        tree_leaf pair;
+        TRY(zoe__get_record(in, &zoe__overlap_layout, &pair));
+        zoe_body_id sensor = pair.major;
+        zoe_body_id other = pair.minor;
         if (sensor == other || loaded_index(load, sensor) == NO_INDEX ||
             loaded_index(load, other) == NO_INDEX ||
             zoe__tree_find(load->world->overlaps, KEY_BOTH, sensor, other))
@@ -72,11 +71,11 @@ static zoe_status get_overlaps(reader *in, loader *load) {
 static void put_events(saver *save) {
     put_u32(save->out, save->world->event_count);
     for (uint32_t i = 0; i < save->world->event_count; i++)
-        zoe__put_fields(save->out, &zoe__event_layout, &save->world->events[i]);
+        zoe__put_record(save->out, &zoe__event_layout, &save->world->events[i]);
 }
 
 static zoe_status get_events(reader *in, loader *load) {
-    uint32_t count = get_count(in, zoe__layout_size(&zoe__event_layout));
+    uint32_t count = get_count(in, zoe__event_layout.first_size);
     if (count == 0)
         return ZOE_OK;
     zoe_event *events = zoe__buffer_take(load->scratch.pool, BUFFER_EVENTS, count * sizeof *events);
@@ -85,7 +84,7 @@ static zoe_status get_events(reader *in, loader *load) {
     load->world->events = memset(events, 0, count * sizeof *events);
     load->world->event_count = count;
     for (uint32_t i = 0; i < count; i++)
-        TRY(zoe__get_fields(in, &zoe__event_layout, &events[i]));
+        TRY(zoe__get_record(in, &zoe__event_layout, &events[i]));
     return ZOE_OK;
 }
 
@@ -105,12 +104,35 @@ static const struct section {
     {"EVNT", put_events, get_events, false},
 };
 
+static zoe_status refuse_chunk(const chunk *stray) {
+    static const char *const container_tags[] = {"SHAP", "OMIT", "KEYF", "STEP", "END "};
+    bool known = stray->body.format_1;
+    for (size_t i = 0; i < COUNT_OF(sections); i++)
+        known |= chunk_is(stray, sections[i].tag);
+    for (size_t i = 0; i < COUNT_OF(container_tags); i++)
+        known |= chunk_is(stray, container_tags[i]);
+    return known ? FAIL(ZOE_ERROR_FORMAT, "damaged: chunk %s is out of place", stray->tag)
+                 : zoe__too_new(stray->tag, "is an unknown chunk");
+}
+
+zoe_status zoe__check_end(const chunk *last, const reader *in) {
+    if (!chunk_is(last, "END "))
+        return refuse_chunk(last);
+    if (in->left > 0)
+        return FAIL(ZOE_ERROR_FORMAT, "damaged: %zu bytes follow the last chunk", in->left);
+    return zoe__judge_chunk(last, ZOE_OK);
+}
+
 void zoe__put_world(writer *out, const zoe_world *world) {
     saver save = {out, world, {.pool = out->pool}};
     for (size_t i = 0; i < COUNT_OF(sections) && !out->failed; i++) {
         size_t start = zoe__begin_chunk(out, sections[i].tag);
+        size_t empty = out->size;
         sections[i].put(&save);
-        zoe__end_chunk(out, start);
+        if (out->size == empty)
+            out->size = start;
+        else
+            zoe__end_chunk(out, start);
     }
     zoe__put_end(out);
     zoe__tree_release(save.traits.root);

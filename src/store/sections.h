@@ -1,12 +1,13 @@
 /* A stored world is a run of chunks, one for each section of its state, in a fixed order. To store
  * more state, add a row to the table in sections.c with a function for each direction. A section
- * that a file lacks is empty, so files from before it still load. */
+ * that writes nothing is left out, and one that a file lacks is empty. So files from before it
+ * still load, and so do later files that make no use of it. */
 #ifndef ZOE_STORE_SECTIONS_H
 #define ZOE_STORE_SECTIONS_H
 
 #include "base/sort.h"
 #include "store/catalog.h"
-#include "store/fields.h"
+#include "store/records.h"
 
 typedef struct saver {
     writer *out;
@@ -48,6 +49,9 @@ void zoe__put_world(writer *out, const zoe_world *world);
 /* Reads them, starting with `next`, which has been taken from `in` already. */
 zoe_status zoe__get_world(reader *in, chunk next, const catalog *shapes, bool exact,
                           zoe_world **world);
+
+/* Checks that `last` is the closing chunk, and that nothing follows it. */
+zoe_status zoe__check_end(const chunk *last, const reader *in);
 
 /* body_sections.c. A reader refuses a value with ZOE_ERROR_ARGUMENT. */
 void zoe__put_traits(saver *save);

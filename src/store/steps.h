@@ -1,6 +1,5 @@
-/* One step of a replay. An edit's value holds no pointer and no padding, so it is stored as it is,
- * and a new kind of edit needs nothing here. It is read back through the same checks as a caller's.
- */
+/* One step of a replay. An edit is stored as the records that its row lists, so a new kind needs
+ * nothing here. It is read back through the same checks as a caller's. */
 #ifndef ZOE_STORE_STEPS_H
 #define ZOE_STORE_STEPS_H
 

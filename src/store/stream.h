@@ -31,6 +31,9 @@ static inline void put_bytes(writer *out, const void *bytes, size_t size) {
         memcpy(room, bytes, size);
 }
 
+static inline void put_u16(writer *out, uint16_t value) {
+    put_bytes(out, &value, sizeof value);
+}
 static inline void put_u32(writer *out, uint32_t value) {
     put_bytes(out, &value, sizeof value);
 }
@@ -41,7 +44,8 @@ static inline void put_u64(writer *out, uint64_t value) {
 typedef struct reader {
     const char *at;
     size_t left;
-    bool overrun; /* More was asked for than there was. */
+    bool overrun;  /* More was asked for than there was. */
+    bool format_1; /* Its records have no lengths. */
 } reader;
 
 /* Whether `count` items of at least `size` bytes can follow. Asking this before allocating for
@@ -60,6 +64,12 @@ static inline void get_bytes(reader *in, void *bytes, size_t size) {
     memcpy(bytes, in->at, size);
     in->at += size;
     in->left -= size;
+}
+
+static inline uint16_t get_u16(reader *in) {
+    uint16_t value = 0;
+    get_bytes(in, &value, sizeof value);
+    return value;
 }
 
 static inline uint32_t get_u32(reader *in) {

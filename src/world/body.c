@@ -66,14 +66,15 @@ vec3 zoe__body_scaled_spin(const body *b, uint32_t locks, const mat3 *root) {
 }
 
 uint64_t zoe__body_hash(const body *b) {
-    uint64_t hash = zoe__hash_bytes(&b->id, BODY_STATE_BYTES, 0) ^ b->traits->hash;
+    uint64_t hash = hash_record(&zoe__body_layout, b, 0) ^ b->traits->hash;
     for (uint32_t i = 0; i < b->contact_count; i++) {
         const contact *c = &b->contacts[i];
+        /* Its points follow its own fields, so one run holds both. */
         hash = zoe__hash_bytes(c, offsetof(contact, points) + c->count * sizeof *c->points, hash);
         if (c->flags & CONTACT_KEPT)
-            hash = zoe__hash_bytes(&c->cache, sizeof c->cache, hash);
+            hash = hash_record(&zoe__manifold_cache_layout, &c->cache, hash);
     }
     for (uint32_t i = 0; i < b->particle_contact_count; i++)
-        hash = zoe__hash_bytes(&b->particle_contacts[i], offsetof(particle_contact, index), hash);
+        hash = hash_record(&zoe__particle_contact_layout, &b->particle_contacts[i], hash);
     return mix_bits(hash);
 }

@@ -71,26 +71,29 @@ enum body_mark {
     MARK_WOKEN = 64
 };
 
+/* A body's state. Each row is (type, member, options), as in fields.h. A GIVEN member is also in
+ * zoe_body_desc, which has its default; an OWN member starts at zero. Add at the end. */
+#define BODY_STATE(GIVEN, OWN)                                                 \
+    OWN(U64, id, FINITE)                                                       \
+    GIVEN(POSITION, position, WITHIN(ZOE_MAX_POSITION))                        \
+    GIVEN(ROTATION, rotation, FINITE)                                          \
+    GIVEN(VEC3, velocity, WITHIN(ZOE_MAX_SPEED))                               \
+    GIVEN(VEC3, spin, WITHIN(ZOE_MAX_SPEED))                                   \
+    OWN(U32, marks, RANGE(0, STORED_MARKS))                                    \
+    GIVEN(VEC3, force, WITHIN(MAX_FORCE))                                      \
+    OWN(VEC3, next_force, WITHIN(MAX_FORCE))  /* For the next tick only... */  \
+    OWN(VEC3, next_torque, WITHIN(MAX_FORCE)) /* ...as is this. */             \
+    OWN(FLOAT, rest_time, FINITE)             /* How long it has been slow. */ \
+    OWN(FLOAT, trend, FINITE)                 /* An acceleration... */         \
+    OWN(FLOAT, trend_time, FINITE)            /* ...and how long it has held. */
+
 typedef struct body {
     const traits *traits;
     const contact *contacts;                   /* By partner id. */
     const particle_contact *particle_contacts; /* By partner id. */
     uint32_t contact_count, particle_contact_count;
-    /* From here to the end is state, without padding. */
-    zoe_body_id id;
-    dvec3 position;
-    quat rotation;
-    vec3 velocity, spin;
-    uint32_t marks;
-    vec3 force;
-    vec3 next_force, next_torque; /* For the next tick only. */
-    float rest_time;              /* How long it has been slow. */
-    float trend, trend_time;      /* An acceleration, and how long it has held. */
+    BODY_STATE(DECLARE_FIELD, DECLARE_FIELD)
 } body;
-
-enum {
-    BODY_STATE_BYTES = offsetof(body, trend_time) + sizeof(float) - offsetof(body, id)
-};
 
 static inline bool body_is_static(const body *b) {
     return b->traits->props.motion == ZOE_MOTION_STATIC;

@@ -13,14 +13,10 @@ void zoe_body_desc_init(zoe_body_desc *desc, size_t size) {
     zoe__init_desc(&defaults, sizeof defaults, desc, size);
 }
 
-/* The fields that a descriptor and a body's props have in common. */
-#define COPY_PROPS(from)                                                                           \
-    .motion = (from).motion, .torque = (from).torque, .surface_velocity = (from).surface_velocity, \
-    .density = (from).density, .mass = (from).mass, .friction = (from).friction,                   \
-    .restitution = (from).restitution, .rolling_resistance = (from).rolling_resistance,            \
-    .drag = (from).drag, .quadratic_drag = (from).quadratic_drag, .spin_drag = (from).spin_drag,   \
-    .gravity_scale = (from).gravity_scale, .fall_multiplier = (from).fall_multiplier,              \
-    .category = (from).category, .mask = (from).mask, .locks = (from).locks, .flags = (from).flags
+static edit_value spawn_from(const zoe_body_desc *from) {
+    return (edit_value){
+        .spawn = {.props = {BODY_PROPS(COPY_FIELD)}, BODY_STATE(COPY_FIELD, SKIP_FIELD)}};
+}
 
 zoe_status zoe_spawn(zoe_edits *edits, const zoe_body_desc *desc, zoe_body_id *id) {
     REQUIRE(edits);
@@ -29,9 +25,7 @@ zoe_status zoe_spawn(zoe_edits *edits, const zoe_body_desc *desc, zoe_body_id *i
     TRY(zoe__check_range("reserved", full.reserved, 0, 0));
     zoe_body_id settled = full.id;
     TRY(zoe__edits_settle_id(edits, &settled));
-    edit_value value = {.spawn = {{full.position, full.rotation, full.velocity, full.spin},
-                                  full.force,
-                                  {COPY_PROPS(full)}}};
+    edit_value value = spawn_from(&full);
     TRY(zoe__edits_add(edits, EDIT_SPAWN, settled, &value, full.shape));
     edits->counter += full.id == ZOE_NO_ID;
     if (id)
@@ -39,14 +33,11 @@ zoe_status zoe_spawn(zoe_edits *edits, const zoe_body_desc *desc, zoe_body_id *i
     return ZOE_OK;
 }
 
+#define COPY_PROP(kind, member, ...) .member = from->traits->props.member,
+
 zoe_status zoe__describe_body(const body *b, zoe_body_desc *desc) {
-    zoe_body_desc full = {.id = b->id,
-                          .position = b->position,
-                          .rotation = b->rotation,
-                          .velocity = b->velocity,
-                          .spin = b->spin,
-                          .force = b->force,
-                          COPY_PROPS(b->traits->props)};
+    const body *from = b;
+    zoe_body_desc full = {.id = b->id, BODY_STATE(COPY_FIELD, SKIP_FIELD) BODY_PROPS(COPY_PROP)};
     full.shape = b->traits->shape;
     return zoe__write_desc("zoe_body_desc", &full, sizeof full, FIRST_DESC_SIZE, desc);
 }
@@ -104,7 +95,7 @@ zoe_status zoe_set_force(zoe_edits *edits, zoe_body_id id, zoe_vec3 force) {
 }
 
 zoe_status zoe_set_torque(zoe_edits *edits, zoe_body_id id, zoe_vec3 torque) {
-    return zoe__edits_add(edits, EDIT_TORQUE, id, &(edit_value){.vector = torque}, NULL);
+    return zoe__edits_add(edits, EDIT_TORQUE, id, &(edit_value){.props.torque = torque}, NULL);
 }
 
 zoe_status zoe_add_force(zoe_edits *edits, zoe_body_id id, zoe_vec3 force) {
@@ -134,7 +125,7 @@ zoe_status zoe_add_spin_impulse(zoe_edits *edits, zoe_body_id id, zoe_vec3 impul
 }
 
 zoe_status zoe_set_motion(zoe_edits *edits, zoe_body_id id, zoe_motion motion) {
-    return zoe__edits_add(edits, EDIT_MOTION, id, &(edit_value){.word = motion}, NULL);
+    return zoe__edits_add(edits, EDIT_MOTION, id, &(edit_value){.props.motion = motion}, NULL);
 }
 
 zoe_status zoe_set_property(zoe_edits *edits, zoe_body_id id, zoe_property property, float value) {
@@ -143,18 +134,19 @@ zoe_status zoe_set_property(zoe_edits *edits, zoe_body_id id, zoe_property prope
 }
 
 zoe_status zoe_set_surface_velocity(zoe_edits *edits, zoe_body_id id, zoe_vec3 velocity) {
-    return zoe__edits_add(edits, EDIT_SURFACE_VELOCITY, id, &(edit_value){.vector = velocity},
-                          NULL);
+    return zoe__edits_add(edits, EDIT_SURFACE_VELOCITY, id,
+                          &(edit_value){.props.surface_velocity = velocity}, NULL);
 }
 
 zoe_status zoe_set_filter(zoe_edits *edits, zoe_body_id id, uint32_t category, uint32_t mask) {
-    return zoe__edits_add(edits, EDIT_FILTER, id, &(edit_value){.filter = {category, mask}}, NULL);
+    return zoe__edits_add(edits, EDIT_FILTER, id,
+                          &(edit_value){.props = {.category = category, .mask = mask}}, NULL);
 }
 
 zoe_status zoe_set_locks(zoe_edits *edits, zoe_body_id id, uint32_t locks) {
-    return zoe__edits_add(edits, EDIT_LOCKS, id, &(edit_value){.word = locks}, NULL);
+    return zoe__edits_add(edits, EDIT_LOCKS, id, &(edit_value){.props.locks = locks}, NULL);
 }
 
 zoe_status zoe_set_flags(zoe_edits *edits, zoe_body_id id, uint32_t flags) {
-    return zoe__edits_add(edits, EDIT_FLAGS, id, &(edit_value){.word = flags}, NULL);
+    return zoe__edits_add(edits, EDIT_FLAGS, id, &(edit_value){.props.flags = flags}, NULL);
 }

@@ -2,8 +2,8 @@
 #include "base/engine.h"
 #include "base/error.h"
 #include "base/float_mode.h"
-#include "world/edits.h"
-#include "world/world.h"
+#include "base/invariant.h"
+#include "world/edit_kinds.h"
 
 #include <string.h>
 
@@ -96,15 +96,25 @@ ALWAYS_INLINE edit *write_record(zoe_edits *edits, edit_kind kind, uint64_t id, 
     return record;
 }
 
+static zoe_status check_edit(const edit_class *kind, uint64_t id, edit_value *value,
+                             const zoe_shape *shape) {
+    if (kind->has_shape)
+        REQUIRE(shape);
+    for (uint32_t i = 0; kind->size > 0 && i < VALUE_RECORDS && kind->records[i].table; i++)
+        TRY(zoe__admit_fields(kind->records[i].table, (char *)value + kind->records[i].offset));
+    return kind->check ? kind->check(&(edit_job){kind, id, value, shape, id}, value) : ZOE_OK;
+}
+
 zoe_status zoe__edits_add(zoe_edits *edits, edit_kind kind, uint64_t id, edit_value *value,
                           const zoe_shape *shape) {
     DEFAULT_FLOAT_MODE();
     REQUIRE(edits);
-    TRY(zoe__check_edit(kind, id, value, shape));
-    size_t value_size = zoe__edit_value_size(kind);
-    TRY(reserve(edits, record_size(value_size), edit_has_shape(kind)));
-    edit *record = write_record(edits, kind, id, value, value_size);
-    if (edit_has_shape(kind)) {
+    const edit_class *row = zoe__edit_class(kind);
+    ASSERT(row && (value || row->size == 0));
+    TRY(check_edit(row, id, value, shape));
+    TRY(reserve(edits, record_size(row->size), row->has_shape));
+    edit *record = write_record(edits, kind, id, value, row->size);
+    if (row->has_shape) {
         if (edits->shape_count == 0 || edits->shapes[edits->shape_count - 1] != shape)
             edits->shapes[edits->shape_count++] = zoe_shape_retain(shape);
         record->shape = edits->shape_count - 1;
@@ -123,7 +133,7 @@ zoe_status zoe_edits_append(zoe_edits *edits, const zoe_edits *more) {
     memcpy((char *)edits->records + edits->used, more->records, more->used);
     for (size_t end = edits->used + more->used; edits->used < end;) {
         edit *record = (edit *)edit_at(edits, edits->used);
-        if (edit_has_shape(record->kind))
+        if (zoe__edit_class(record->kind)->has_shape)
             record->shape += edits->shape_count;
         edits->used += record->size;
     }
@@ -133,18 +143,19 @@ zoe_status zoe_edits_append(zoe_edits *edits, const zoe_edits *more) {
     return ZOE_OK;
 }
 
-static zoe_status add_vectors(zoe_edits *edits, edit_kind kind, float largest,
-                              const zoe_body_id *bodies, size_t count, const vec3 *vectors) {
+static zoe_status add_vectors(zoe_edits *edits, edit_kind kind, const zoe_body_id *bodies,
+                              size_t count, const vec3 *vectors) {
     DEFAULT_FLOAT_MODE();
     REQUIRE(edits);
     REQUIRE_ARRAY(bodies, count);
     TRY(zoe__check_range("count", (double)count, 0, ZOE_MAX_AWAKE_BODIES));
+    const field *range = zoe__edit_class(kind)->records[0].table->fields;
+    const float largest = (float)range->high;
     for (size_t i = 0; i < count; i++) {
         vec3 size = v3_abs(vectors[i]);
         if (size.x <= largest && size.y <= largest && size.z <= largest)
             continue;
-        zoe_status status =
-            zoe__check_edit(kind, bodies[i], &(edit_value){.vector = vectors[i]}, NULL);
+        zoe_status status = zoe__check_field(range, &vectors[i]);
         return FAIL(status, "item %zu: %s", i, zoe_last_error());
     }
     TRY(reserve(edits, count * record_size(sizeof(vec3)), 0));
@@ -160,11 +171,11 @@ static zoe_status add_vectors(zoe_edits *edits, edit_kind kind, float largest,
 zoe_status zoe_set_velocities(zoe_edits *edits, const zoe_body_id *bodies, size_t count,
                               const zoe_vec3 *velocities) {
     REQUIRE_ARRAY(velocities, count);
-    return add_vectors(edits, EDIT_VELOCITY, ZOE_MAX_SPEED, bodies, count, velocities);
+    return add_vectors(edits, EDIT_VELOCITY, bodies, count, velocities);
 }
 
 zoe_status zoe_set_forces(zoe_edits *edits, const zoe_body_id *bodies, size_t count,
                           const zoe_vec3 *forces) {
     REQUIRE_ARRAY(forces, count);
-    return add_vectors(edits, EDIT_FORCE, MAX_FORCE, bodies, count, forces);
+    return add_vectors(edits, EDIT_FORCE, bodies, count, forces);
 }

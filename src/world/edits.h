@@ -5,47 +5,48 @@
 
 #include "world/joint.h"
 
-/* Files store these numbers: add at the end only. Each names its member of edit_value. */
+#define NUMBER_PROP_EDIT(kind, member, ...) EDIT_SET_##member,
+
+/* Each has a row in edit_kinds.c. Files store these numbers: add only before EDIT_LAST_NAMED. */
 typedef enum edit_kind {
-    EDIT_SETTINGS,         /* settings */
-    EDIT_SPAWN,            /* spawn, and a shape */
-    EDIT_DESPAWN,          /* none */
-    EDIT_WAKE,             /* none */
-    EDIT_POSITION,         /* position */
-    EDIT_ROTATION,         /* rotation */
-    EDIT_POSE,             /* pose */
-    EDIT_MOVE_TO,          /* pose */
-    EDIT_CORRECT,          /* state */
-    EDIT_VELOCITY,         /* vector */
-    EDIT_SPIN,             /* vector */
-    EDIT_FORCE,            /* vector */
-    EDIT_TORQUE,           /* vector */
-    EDIT_ADD_FORCE,        /* vector */
-    EDIT_ADD_FORCE_AT,     /* at */
-    EDIT_ADD_TORQUE,       /* vector */
-    EDIT_ADD_IMPULSE,      /* vector */
-    EDIT_ADD_IMPULSE_AT,   /* at */
-    EDIT_ADD_SPIN_IMPULSE, /* vector */
-    EDIT_MOTION,           /* word */
-    EDIT_SHAPE,            /* none, and a shape */
-    EDIT_PROPERTY,         /* property */
-    EDIT_SURFACE_VELOCITY, /* vector */
-    EDIT_FILTER,           /* filter */
-    EDIT_LOCKS,            /* word */
-    EDIT_FLAGS,            /* word */
-    EDIT_ADD_JOINT,        /* joint */
-    EDIT_REMOVE_JOINT,     /* none */
-    EDIT_CHANGE_JOINT,     /* joint_change */
-    EDIT_KINDS
+    EDIT_SETTINGS,
+    EDIT_SPAWN,
+    EDIT_DESPAWN,
+    EDIT_WAKE,
+    EDIT_POSITION,
+    EDIT_ROTATION,
+    EDIT_POSE,
+    EDIT_MOVE_TO,
+    EDIT_CORRECT,
+    EDIT_VELOCITY,
+    EDIT_SPIN,
+    EDIT_FORCE,
+    EDIT_TORQUE,
+    EDIT_ADD_FORCE,
+    EDIT_ADD_FORCE_AT,
+    EDIT_ADD_TORQUE,
+    EDIT_ADD_IMPULSE,
+    EDIT_ADD_IMPULSE_AT,
+    EDIT_ADD_SPIN_IMPULSE,
+    EDIT_MOTION,
+    EDIT_SHAPE,
+    EDIT_PROPERTY,
+    EDIT_SURFACE_VELOCITY,
+    EDIT_FILTER,
+    EDIT_LOCKS,
+    EDIT_FLAGS,
+    EDIT_ADD_JOINT,
+    EDIT_REMOVE_JOINT,
+    EDIT_CHANGE_JOINT,
+    EDIT_LAST_NAMED = 127,
+    LATER_PROPS(NUMBER_PROP_EDIT) EDIT_KINDS
 } edit_kind;
 
 typedef struct spawn_value {
-    zoe_body_state state;
-    vec3 force;
+    BODY_STATE(DECLARE_FIELD, SKIP_FIELD)
     body_props props;
 } spawn_value;
 
-/* The first zoe__edit_value_size bytes of a value hold no padding. */
 typedef union edit_value {
     zoe_settings settings;
     spawn_value spawn;
@@ -58,14 +59,11 @@ typedef union edit_value {
         dvec3 point;
         vec3 vector;
     } at;
-    uint32_t word;
+    body_props props; /* Only those that the kind sets. */
     struct {
         uint32_t which;
         float value;
     } property;
-    struct {
-        uint32_t category, mask;
-    } filter;
     joint_placing joint;
     joint_change joint_change;
 } edit_value;
@@ -98,16 +96,7 @@ static inline const edit_value *value_of(const edit *record) {
     return (const edit_value *)(record + 1);
 }
 
-static inline bool edit_has_shape(uint32_t kind) {
-    return kind == EDIT_SPAWN || kind == EDIT_SHAPE;
-}
-
-size_t zoe__edit_value_size(edit_kind kind);
-
-/* Checks a value, normalising its rotation if it has one. */
-zoe_status zoe__check_edit(edit_kind kind, uint64_t id, edit_value *value, const zoe_shape *shape);
-
-/* Checks an edit and adds it. */
+/* Checks an edit, normalising its rotations, and adds it. */
 zoe_status zoe__edits_add(zoe_edits *edits, edit_kind kind, uint64_t id, edit_value *value,
                           const zoe_shape *shape);
 

@@ -87,12 +87,9 @@ zoe_status zoe__check_joint_placing(zoe_joint_id id, joint_placing *placing) {
     if (id >= ZOE_LIMIT_ID)
         return FAIL(ZOE_ERROR_ARGUMENT, "id %" PRIu64 " is reserved", id);
     TRY(zoe__check_joint(&placing->spec));
-    TRY(zoe__check_position("anchor", placing->anchors[0]));
-    TRY(zoe__check_position("anchor_b", placing->anchors[1]));
-    TRY(zoe__check_vec3("axis", placing->axis, FLT_MAX));
     if (v3_largest(v3_abs(placing->axis)) < FLT_MIN)
         return FAIL(ZOE_ERROR_ARGUMENT, "axis must not be zero");
-    return zoe__check_range("local", placing->local, 0, 1);
+    return ZOE_OK;
 }
 
 void zoe__change_tuning(joint_tuning *tuning, const joint_change *change) {

@@ -5,11 +5,11 @@
 #include <string.h>
 
 static uint64_t spec_hash(zoe_joint_id id, const joint_spec *spec) {
-    return zoe__hash_bytes(spec, sizeof *spec, mix_bits(id));
+    return hash_record(&zoe__joint_layout, spec, mix_bits(id));
 }
 
 static uint64_t state_hash(zoe_joint_id id, const joint_state *state) {
-    return zoe__hash_bytes(state, sizeof *state, mix_bits(id));
+    return hash_record(&zoe__joint_state_layout, state, mix_bits(id));
 }
 
 uint32_t zoe__joint_lower_bound(const joint_set *set, zoe_joint_id id) {

@@ -58,12 +58,13 @@ zoe_status zoe_world_bodies(const zoe_world *world, zoe_body_id *bodies, size_t 
     return ZOE_OK;
 }
 
+#define OR_DIFFERS(kind, member, ...) \
+    || memcmp((const char *)&a->member, (const char *)&b->member, sizeof a->member) != 0
+
 static bool differ(const body *a, const body *b) {
     if (!a || !b)
         return true;
-    size_t motion_bytes = offsetof(body, marks) - offsetof(body, id);
-    return a->traits->hash != b->traits->hash || memcmp(&a->id, &b->id, motion_bytes) != 0 ||
-           !v3_is_zero(v3_sub(a->force, b->force));
+    return a->traits->hash != b->traits->hash BODY_STATE(OR_DIFFERS, SKIP_FIELD);
 }
 
 static zoe_body_id least_id(const zoe_world *world, uint32_t next, zoe_body_id other) {
@@ -199,10 +200,10 @@ zoe_status zoe_world_interpolate(const zoe_world *from, const zoe_world *to, flo
     REQUIRE_ARRAY(bodies, count);
     REQUIRE_ARRAY(poses, count);
     TRY(zoe__check_range("fraction", fraction, 0, 1));
-    uint32_t index_hints[2] = {0, 0};
+    uint32_t guesses[2] = {0, 0};
     for (size_t i = 0; i < count; i++) {
-        const body *a = zoe__world_find(from, bodies[i], &index_hints[0]);
-        const body *b = zoe__world_find(to, bodies[i], &index_hints[1]);
+        const body *a = zoe__world_find(from, bodies[i], &guesses[0]);
+        const body *b = zoe__world_find(to, bodies[i], &guesses[1]);
         if (!a && !b)
             return FAIL(ZOE_ERROR_NOT_FOUND, "body %" PRIu64 " is in neither world", bodies[i]);
         poses[i] = pose_between(a ? a : b, b ? b : a, a && b ? fraction : 1);

@@ -97,7 +97,8 @@ static bool set_half(zoe_world *world, uint64_t major, uint64_t minor, bool majo
 }
 
 bool zoe__world_set_overlap(zoe_world *world, zoe_body_id sensor, zoe_body_id other, bool present) {
-    uint64_t hash = zoe__hash_bytes((uint64_t[]){sensor, other}, 2 * sizeof sensor, 0);
+    uint64_t hash =
+        hash_record(&zoe__overlap_layout, &(tree_leaf){.major = sensor, .minor = other}, 0);
     world->shared_hash += present ? hash : -hash;
     return set_half(world, sensor, other, true, present) &&
            set_half(world, other, sensor, false, present);

@@ -1,25 +1,21 @@
 #include "world/traits.h"
 
 #include "base/error.h"
-#include "base/hash.h"
+#include "base/invariant.h"
 
-#define LEAST_MASS 1e-12
-#define GREATEST_MASS 1e20
-
-zoe_status zoe__check_property(uint32_t property, float value) {
-    static const struct {
-        const char *name;
-        float low, high;
-    } ranges[PROPERTY_COUNT] = {
-        {"density", 1e-6F, 1e12F},       {"mass", 0, (float)GREATEST_MASS},
-        {"friction", 0, 1e6F},           {"restitution", 0, 1},
-        {"rolling_resistance", 0, 1e6F}, {"drag", 0, 1e6F},
-        {"quadratic_drag", 0, 1e6F},     {"spin_drag", 0, 1e6F},
-        {"gravity_scale", -1e6F, 1e6F},  {"fall_multiplier", 0, 1e6F},
-    };
-    TRY(zoe__check_range("property", property, 0, PROPERTY_COUNT - 1));
-    return zoe__check_range(ranges[property].name, value, ranges[property].low,
-                            ranges[property].high);
+zoe_status zoe__find_property(uint32_t property, const field **found) {
+    uint32_t count = 0;
+    for (const field *f = zoe__props_fields; f < zoe__props_fields + PROP_COUNT; f++) {
+        if (f->property == 0)
+            continue;
+        ASSERT(f->type == FIELD_FLOAT);
+        count++;
+        *found = f;
+        if (f->property - 1U == property)
+            return ZOE_OK;
+    }
+    return FAIL(ZOE_ERROR_ARGUMENT, "property must be between 0 and %u, got %u", count - 1,
+                property);
 }
 
 static bool is_pushed(const body_props *props) {
@@ -30,16 +26,9 @@ static double mass_of(const body_props *props, const zoe_shape *shape) {
     return props->mass > 0 ? (double)props->mass : (double)props->density * (double)shape->volume;
 }
 
-zoe_status zoe__check_props(const body_props *props, const zoe_shape *shape) {
+zoe_status zoe__check_props_suit(const body_props *props, const zoe_shape *shape) {
     static const char *const motions[] = {"dynamic", "static", "kinematic", "particle"};
-    REQUIRE(shape);
-    TRY(zoe__check_range("motion", props->motion, 0, ZOE_MOTION_PARTICLE));
-    TRY(zoe__check_vec3("torque", props->torque, MAX_FORCE));
-    TRY(zoe__check_vec3("surface_velocity", props->surface_velocity, ZOE_MAX_SPEED));
-    for (uint32_t property = 0; property < PROPERTY_COUNT; property++)
-        TRY(zoe__check_property(property, props->property[property]));
-    TRY(zoe__check_range("locks", props->locks, 0, LINEAR_LOCKS | SPIN_LOCKS));
-    TRY(zoe__check_range("flags", props->flags, 0, ZOE_BODY_SENSOR | ZOE_BODY_NEVER_SLEEP));
+    ASSERT(shape && zoe__check_fields(&zoe__props_layout, props) == ZOE_OK);
     if (props->motion == ZOE_MOTION_PARTICLE && !is_sphere(shape))
         return FAIL(ZOE_ERROR_ARGUMENT, "shape must be a sphere when motion is particle");
     if (!allows_motion(shape, props->motion))
@@ -53,7 +42,7 @@ zoe_status zoe__check_props(const body_props *props, const zoe_shape *shape) {
 }
 
 uint64_t zoe__traits_hash(const body_props *props, const zoe_shape *shape) {
-    return zoe__hash_bytes(props, sizeof *props, shape->hash);
+    return hash_record(&zoe__props_layout, props, shape->hash);
 }
 
 const traits *zoe__traits_create(pool *owner, const body_props *props, const zoe_shape *shape) {

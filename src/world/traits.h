@@ -5,11 +5,11 @@
 
 #include "base/pool.h"
 #include "geometry/shape.h"
+#include "world/fields.h"
 
 #include <zoetrope/edits.h>
 
 enum {
-    PROPERTY_COUNT = ZOE_PROPERTY_FALL_MULTIPLIER + 1,
     LINEAR_LOCKS = ZOE_LOCK_X | ZOE_LOCK_Y | ZOE_LOCK_Z,
     SPIN_LOCKS = ZOE_LOCK_SPIN_X | ZOE_LOCK_SPIN_Y | ZOE_LOCK_SPIN_Z,
     PLANAR_LOCKS = ZOE_LOCK_Z | ZOE_LOCK_SPIN_X | ZOE_LOCK_SPIN_Y
@@ -18,20 +18,42 @@ enum {
 /* The largest component of a force, a torque or an impulse. */
 #define MAX_FORCE 1e24F
 
-/* As the caller gave them. No padding. */
+#define LEAST_MASS 1e-12
+#define GREATEST_MASS 1e20
+
+/* The members of zoe_body_desc that only edits change. Each row is X(type, member, options), as in
+ * fields.h. Add to LATER_PROPS, at its end. Each row there also gets the edit EDIT_SET_member. */
+#define BODY_PROPS(X)                                                          \
+    X(U32, motion, RANGE(0, ZOE_MOTION_PARTICLE))                              \
+    X(VEC3, torque, WITHIN(MAX_FORCE))                                         \
+    X(VEC3, surface_velocity, WITHIN(ZOE_MAX_SPEED))                           \
+    X(FLOAT, density, RANGE(1e-6F, 1e12F), PROPERTY(DENSITY))                  \
+    X(FLOAT, mass, RANGE(0, (float)GREATEST_MASS), PROPERTY(MASS))             \
+    X(FLOAT, friction, RANGE(0, 1e6F), PROPERTY(FRICTION))                     \
+    X(FLOAT, restitution, RANGE(0, 1), PROPERTY(RESTITUTION))                  \
+    X(FLOAT, rolling_resistance, RANGE(0, 1e6F), PROPERTY(ROLLING_RESISTANCE)) \
+    X(FLOAT, drag, RANGE(0, 1e6F), PROPERTY(DRAG))                             \
+    X(FLOAT, quadratic_drag, RANGE(0, 1e6F), PROPERTY(QUADRATIC_DRAG))         \
+    X(FLOAT, spin_drag, RANGE(0, 1e6F), PROPERTY(SPIN_DRAG))                   \
+    X(FLOAT, gravity_scale, WITHIN(1e6F), PROPERTY(GRAVITY_SCALE))             \
+    X(FLOAT, fall_multiplier, RANGE(0, 1e6F), PROPERTY(FALL_MULTIPLIER))       \
+    X(U32, category, FINITE)                                                   \
+    X(U32, mask, FINITE)                                                       \
+    X(U32, locks, RANGE(0, LINEAR_LOCKS | SPIN_LOCKS))                         \
+    X(U32, flags, RANGE(0, ZOE_BODY_SENSOR | ZOE_BODY_NEVER_SLEEP))            \
+    LATER_PROPS(X)
+#define LATER_PROPS(X)
+
+/* As the caller gave them. */
 typedef struct body_props {
-    uint32_t motion;
-    vec3 torque;
-    vec3 surface_velocity;
-    union {
-        struct {
-            float density, mass, friction, restitution, rolling_resistance;
-            float drag, quadratic_drag, spin_drag, gravity_scale, fall_multiplier;
-        };
-        float property[PROPERTY_COUNT]; /* By zoe_property. */
-    };
-    uint32_t category, mask, locks, flags;
+    BODY_PROPS(DECLARE_FIELD)
 } body_props;
+
+#define NUMBER_PROP(kind, member, ...) PROP_##member,
+enum {
+    BODY_PROPS(NUMBER_PROP) PROP_COUNT
+};
+extern const field zoe__props_fields[PROP_COUNT];
 
 /* A pool block. All after `shape` follows from the first two. */
 typedef struct traits {
@@ -55,9 +77,10 @@ typedef struct traits {
     bool needs_full_rows; /* It has a surface velocity or rolling resistance. */
 } traits;
 
-zoe_status zoe__check_property(uint32_t property, float value);
-/* Checks each value, and that they suit the shape. */
-zoe_status zoe__check_props(const body_props *props, const zoe_shape *shape);
+/* The field that a zoe_property names, or an error. */
+zoe_status zoe__find_property(uint32_t property, const field **found);
+/* Checks that values which are in their ranges suit each other and the shape. */
+zoe_status zoe__check_props_suit(const body_props *props, const zoe_shape *shape);
 
 uint64_t zoe__traits_hash(const body_props *props, const zoe_shape *shape);
 /* From checked values. NULL if memory ran out. */

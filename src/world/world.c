@@ -17,19 +17,12 @@ void zoe_settings_init(zoe_settings *settings, size_t size) {
 }
 
 zoe_status zoe__check_settings(zoe_settings *settings) {
-    TRY(zoe__check_range("substeps", settings->substeps, 1, 1000));
-    TRY(zoe__check_range("tick_rate", settings->tick_rate, 1, 100000));
-    TRY(zoe__check_position("limit_center", settings->limit_center));
-    TRY(zoe__check_range("limit_radius", settings->limit_radius, 0, ZOE_MAX_POSITION));
-    TRY(zoe__check_vec3("gravity", settings->gravity, 1e6F));
-    TRY(zoe__check_vec3("wind", settings->wind, ZOE_MAX_SPEED));
-    TRY(zoe__check_range("hit_speed", settings->hit_speed, 0, FLT_MAX));
     TRY(zoe__check_range("reserved", settings->reserved, 0, 0));
     settings->struct_size = sizeof *settings;
     settings->sleep = settings->sleep != 0;
     settings->planar = settings->planar != 0;
     settings->strict = settings->strict != 0;
-    return ZOE_OK;
+    return zoe__check_fields(&zoe__settings_layout, settings);
 }
 
 zoe_status zoe__read_settings(const zoe_settings *given, zoe_settings *settings) {
@@ -231,9 +224,8 @@ uint64_t zoe_world_hash(const zoe_world *world) {
     for (uint32_t i = 0; i < world->awake_count; i++)
         sums[2] += zoe__body_hash(&world->awake[i]);
     uint64_t hash = zoe__hash_bytes(sums, sizeof sums, 0);
+    _Static_assert(sizeof(stream_mark) == 16, "streams are hashed as one run of bytes");
     if (world->mark_count > 0)
         hash = zoe__hash_bytes(world->marks, world->mark_count * sizeof *world->marks, hash);
-    size_t skip = offsetof(zoe_settings, substeps);
-    return zoe__hash_bytes((const char *)&world->settings + skip,
-                           offsetof(zoe_settings, reserved) - skip, hash);
+    return hash_record(&zoe__settings_layout, &world->settings, hash);
 }

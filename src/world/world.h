@@ -66,8 +66,8 @@ struct zoe_world {
     const contact *contacts;
     const particle_contact *particle_contacts;
     const trait_set *traits;
-    uint32_t contact_count,
-        particle_contact_count; /* A guess at the room that the next tick needs. */
+    /* A guess at the room that the next tick needs. */
+    uint32_t contact_count, particle_contact_count;
 
     /* Derived from the state. */
     uint32_t awake_statics;

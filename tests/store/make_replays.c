@@ -2,8 +2,10 @@
  * Records the replays whose hashes are pinned. A new feature gets a place in one of these scripts,
  * or a script of its own. With a second folder it also writes samples of the current format. */
 #include "playground.h"
+#include "sampler.h"
 #include "tour.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 /* A script writes the edits for one tick. Those of tick 0 make the first world. */
@@ -133,13 +135,6 @@ static void edits(playground *p, int tick) {
     write_edits(p, tick > 45 ? 2 : 0);
 }
 
-static void every_edit(playground *p, int tick) {
-    if (tick == 0)
-        furnish_all(p);
-    for (uint32_t kind = 0; tick == 5 && kind < ANY_EDITS; kind++)
-        MUST(write_edit(p, kind));
-}
-
 static void character(playground *p, int tick) {
     static tour state;
     MUST(tour_script(&state, p->engine, p->world, p->edits, tick) ? ZOE_OK : ZOE_ERROR_ARGUMENT);
@@ -166,18 +161,25 @@ static void record(const char *folder, const char *name, script_fn script, int t
     close_playground(&p);
 }
 
+/* The recording has keyframes at its two ends. */
 static void write_fixtures(const char *folder) {
-    char name[32];
     char path[4096];
-    (void)snprintf(name, sizeof name, "format-%u", zoe_format_version());
-    record(folder, name, every_edit, 6, 4);
     playground p = open_playground(NULL, 1);
-    furnish_all(&p);
-    run_ticks(&p, 89);
-    spawn(&p, toy_at(&p, BALL, -2.3, 0.9, 2.2));
-    run_ticks(&p, 1);
-    (void)snprintf(path, sizeof path, "%s/%s.snapshot", folder, name);
+    make_sample_world(&p);
+    (void)snprintf(path, sizeof path, "%s/format-%u-full.snapshot", folder, zoe_format_version());
     MUST(zoe_world_save_file(p.engine, p.world, NULL, path));
+    printf("first digest %016" PRIx64 ", with %zu bodies awake\n", digest_of(p.world),
+           zoe_world_awake_count(p.world));
+    (void)snprintf(path, sizeof path, "%s/format-%u-full.replay", folder, zoe_format_version());
+    zoe_recorder *recorder = NULL;
+    zoe_recorder_desc desc = {sizeof desc, 3, path};
+    MUST(zoe_recorder_create(p.engine, p.world, &desc, &recorder));
+    for (uint32_t step = 0; write_sample_step(&p, step); step++)
+        MUST((step % 2 ? zoe_recorder_advance : zoe_recorder_commit)(recorder, p.engine, &p.world,
+                                                                     p.edits));
+    MUST(zoe_recorder_finish(recorder));
+    printf("last digest %016" PRIx64 "\n", digest_of(p.world));
+    zoe_recorder_destroy(recorder);
     close_playground(&p);
 }
 

@@ -7,12 +7,15 @@ store_deps = [
   dependency('threads'),
   dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
 ]
-store_support = static_library('store_support', 'playground.c', 'stored.c', c_args: store_args, dependencies: store_deps)
+store_support = static_library('store_support', 'playground.c', 'sampler.c', 'stored.c', c_args: store_args, dependencies: store_deps)
 store_settings = {'c_args': store_args, 'dependencies': store_deps, 'link_with': store_support}
 
-foreach name : ['broken_runs', 'diff', 'history', 'no_memory', 'replay', 'snapshot']
+foreach name : ['broken_runs', 'diff', 'formats', 'history', 'no_memory', 'replay', 'snapshot']
   test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: 'store', timeout: 120)
 endforeach
+
+private_settings = store_settings + {'dependencies': [zoetrope_private_dep, cmocka]}
+test('fields', executable('test_fields', 'test_fields.c', kwargs: private_settings), suite: 'store')
 
 manual_settings = store_settings + {'dependencies': store_deps + [snippets_dep]}
 test('determinism manual', executable('test_manual', 'test_manual.c', kwargs: manual_settings), suite: 'store')

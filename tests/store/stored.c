@@ -42,8 +42,27 @@ static void seal(unsigned char *start, size_t size) {
 void forge(blob file, size_t offset, const void *bytes, size_t size) {
     memcpy(file.data + offset, bytes, size);
     seal(file.data, HEADER_BYTES - sizeof(uint64_t));
-    for (size_t at = HEADER_BYTES; at < file.size; at += summed_size(file, at) + CHUNK_TAIL)
+    for (size_t at = HEADER_BYTES; at < file.size; at += summed_size(file, at) + CHUNK_TAIL) {
+        uint32_t head_sum = (uint32_t)XXH3_64bits(file.data + at, CHUNK_HEAD - 4);
+        memcpy(file.data + at + CHUNK_HEAD - 4, &head_sum, sizeof head_sum);
         seal(file.data + at, summed_size(file, at));
+    }
+}
+
+void lengthen_record(blob *file, const char *tag, size_t offset, uint16_t more) {
+    size_t start = find_chunk(*file, tag, 0);
+    uint64_t size = summed_size(*file, start - CHUNK_HEAD) - CHUNK_HEAD + more;
+    uint16_t length = 0;
+    memcpy(&length, file->data + start + offset, sizeof length);
+    size_t end = start + offset + sizeof length + length;
+    blob longer = {malloc(file->size + more), file->size + more};
+    memcpy(longer.data, file->data, end);
+    memset(longer.data + end, 1, more);
+    memcpy(longer.data + end + more, file->data + end, file->size - end);
+    memcpy(longer.data + start - CHUNK_HEAD + 4, &size, sizeof size);
+    forge(longer, start + offset, &(uint16_t){length + more}, sizeof length);
+    free(file->data);
+    *file = longer;
 }
 
 int set_up_playground(void **state) {

@@ -36,6 +36,9 @@ size_t find_chunk(blob file, const char *tag, int skipped);
 /* Overwrites bytes and puts the checksums right, as a faulty or dishonest writer would. */
 void forge(blob file, size_t offset, const void *bytes, size_t size);
 
+/* Adds bytes to the record whose length is at `offset` in the first chunk with this tag. */
+void lengthen_record(blob *file, const char *tag, size_t offset, uint16_t more);
+
 /* A furnished playground after a second, when some bodies sleep and some do not, as `*state`. */
 int set_up_playground(void **state);
 int tear_down_playground(void **state);

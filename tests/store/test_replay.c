@@ -130,7 +130,7 @@ static void damage_is_not_taken_for_a_cut(void **state) {
         made.file.data[at] ^= 0x10;
     }
     forge(made.file, find_chunk(made.file, "STEP", 0) + 16, &(uint16_t){999}, 2);
-    assert_refused(verify(p, made.file, &report), ZOE_ERROR_FORMAT, "kind 999");
+    assert_refused(verify(p, made.file, &report), ZOE_ERROR_VERSION, "kind 999");
     free(made.file.data);
 }
 

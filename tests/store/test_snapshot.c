@@ -5,7 +5,8 @@
 #include <unistd.h>
 
 enum {
-    BODY_BYTES = 136,
+    FIRST_BODY = 4 + 2, /* After the count and its length. */
+    BODY_BYTES = 138,
     NEXT_AT = 128
 };
 
@@ -87,25 +88,26 @@ static void a_forged_value_is_refused_by_name(void **state) {
         const char *words;
     } forgeries[] = {
         {"WRLD", 0, 7, "hash"},
-        {"WRLD", 16, 0, "substeps"},
+        {"WRLD", 16, 76, "76 bytes long"},
+        {"WRLD", 18, 0, "substeps"},
         {"STRM", 0, UINT32_MAX, "too short"},
-        {"SHAP", 8, 99, "type"},
-        {"SHAP", 32, UINT32_MAX, "too short"},
-        {"TRAI", 8, ZOE_MOTION_DYNAMIC, "static"},
+        {"SHAP", 10, 99, "type"},
+        {"SHAP", 34, UINT32_MAX, "too short"},
+        {"TRAI", 10, ZOE_MOTION_DYNAMIC, "static"},
         {"BODY", 0, UINT32_MAX, "too short"},
-        {"BODY", 4 + BODY_BYTES, 0, "out of order"},
-        {"BODY", 4 + BODY_BYTES + 32, 0x3F800000, "rotation"},
-        {"BODY", 4 + BODY_BYTES + 52, 0x7FC00000, "body 1: velocity.y"},
-        {"BODY", 4 + BODY_BYTES + 124, 1000, "traits"},
-        {"BODY", 4 + BODY_BYTES + NEXT_AT, 3, "ring"},
-        {"BODY", 4 + BODY_BYTES + NEXT_AT, 4, "ring"},
-        {"BODY", 4 + 3 * BODY_BYTES + NEXT_AT, 2, "ring"},
-        {"BODY", 4 + NEXT_AT, 1, "ring"},
-        {"SENS", 8, 5, "overlap"},
+        {"BODY", FIRST_BODY + BODY_BYTES, 0, "out of order"},
+        {"BODY", FIRST_BODY + BODY_BYTES + 32, 0x3F800000, "rotation"},
+        {"BODY", FIRST_BODY + BODY_BYTES + 52, 0x7FC00000, "body 1: velocity.y"},
+        {"BODY", FIRST_BODY + BODY_BYTES + 124, 1000, "traits"},
+        {"BODY", FIRST_BODY + BODY_BYTES + NEXT_AT, 3, "ring"},
+        {"BODY", FIRST_BODY + BODY_BYTES + NEXT_AT, 4, "ring"},
+        {"BODY", FIRST_BODY + 3 * BODY_BYTES + NEXT_AT, 2, "ring"},
+        {"BODY", FIRST_BODY + NEXT_AT, 1, "ring"},
+        {"SENS", 10, 5, "overlap"},
         {"CACH", 8, UINT32_MAX, "too short"},
-        {"CACH", 16, 1, "partner"},
-        {"CACH", 16, 3, "partner"},
-        {"CACH", 16 + 28, 5, "count"},
+        {"CACH", 18, 1, "partner"},
+        {"CACH", 18, 3, "partner"},
+        {"CACH", 18 + 28, 5, "count"},
         {"EVNT", 0, 1 << 30, "too short"},
     };
     playground *p = *state;

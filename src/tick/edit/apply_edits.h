@@ -2,13 +2,10 @@
 #ifndef ZOE_TICK_APPLY_EDITS_H
 #define ZOE_TICK_APPLY_EDITS_H
 
-#include "world/draft.h"
+#include "world/body_edits.h"
 
 /* Makes the edits, which may be NULL, and merges the draft. */
 zoe_status zoe__apply_edits(draft *d, const zoe_edits *edits);
-
-/* Removes a writable body, reporting the end of the contacts that it owns and of its overlaps. */
-void zoe__despawn(draft *d, body *b);
 
 /* Gives the new world copies of its awake bodies' contacts, less those with bodies that have gone,
  * whose end it can report. A tick needs no such step unless it loses a body. */

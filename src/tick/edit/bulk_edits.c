@@ -1,5 +1,7 @@
 #include "tick/edit/bulk_edits.h"
 
+#include "base/invariant.h"
+
 enum {
     LEAST_RUN = 64,
     GRAIN = 1024
@@ -13,6 +15,7 @@ typedef struct vector_edit {
 typedef struct bulk {
     const draft *draft;
     const vector_edit *edits;
+    size_t offset; /* Of the vector in a body. */
     bool *left;
 } bulk;
 
@@ -30,14 +33,16 @@ static void steer(void *job, uint32_t first, uint32_t end, uint32_t worker) {
                       b->marks & (MARK_DEAD | MARK_TARGETED | MARK_ARRIVED);
         if (run.left[i])
             continue;
-        *(record->head.kind == EDIT_FORCE ? &b->force : &b->velocity) = record->vector;
+        *(vec3 *)((char *)b + run.offset) = record->vector;
         b->rest_time = 0;
     }
 }
 
 bulk_run zoe__edit_in_bulk(draft *d, const edit *first, size_t most) {
-    if (first->kind != EDIT_FORCE && first->kind != EDIT_VELOCITY)
+    size_t offset = zoe__edit_class(first->kind)->steered;
+    if (offset == 0)
         return (bulk_run){1, NULL};
+    ASSERT(first->size == sizeof(vector_edit));
     const vector_edit *edits = (const vector_edit *)first;
     uint32_t count = 1;
     while (count < most && count < ZOE_MAX_AWAKE_BODIES && edits[count].head.kind == first->kind &&
@@ -46,6 +51,6 @@ bulk_run zoe__edit_in_bulk(draft *d, const edit *first, size_t most) {
     bool *left = count >= LEAST_RUN ? ARENA_TAKE(&d->engine->scratch, bool, count) : NULL;
     if (!left || !zoe__draft_own(d, true))
         return (bulk_run){count, NULL};
-    zoe__pmap(&d->engine->team, count, GRAIN, steer, &(bulk){d, edits, left});
+    zoe__pmap(&d->engine->team, count, GRAIN, steer, &(bulk){d, edits, offset, left});
     return (bulk_run){count, left};
 }

@@ -2,8 +2,7 @@
 #ifndef ZOE_TICK_BULK_EDITS_H
 #define ZOE_TICK_BULK_EDITS_H
 
-#include "world/draft.h"
-#include "world/edits.h"
+#include "world/edit_kinds.h"
 
 /* Edits of one kind, with rising ids. */
 typedef struct bulk_run {

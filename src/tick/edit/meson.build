@@ -1,6 +1,5 @@
 core_sources += files(
   'apply_edits.c',
   'bulk_edits.c',
-  'joint_edits.c',
   'keep_contacts.c',
 )

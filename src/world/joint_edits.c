@@ -1,4 +1,4 @@
-#include "tick/edit/joint_edits.h"
+#include "world/joint_edits.h"
 
 #include "base/error.h"
 
@@ -54,8 +54,9 @@ static joint_spec place_joint(const joint_placing *placing, const body *const en
     return spec;
 }
 
-static zoe_status add_joint(draft *d, zoe_joint_id id, const joint_placing *placing,
-                            uint64_t *culprit) {
+zoe_status zoe__add_joint(draft *d, edit_job *job) {
+    const zoe_joint_id id = job->id;
+    const joint_placing *placing = &job->value->joint;
     if (joint_record_of(&d->world->joints, id))
         return ZOE_ERROR_EXISTS;
     /* Even if it is skipped: later edits may name the id, so no new list may hand it out again. */
@@ -64,7 +65,7 @@ static zoe_status add_joint(draft *d, zoe_joint_id id, const joint_placing *plac
     for (uint32_t side = 0; side < 2; side++) {
         ends[side] = zoe__draft_peek(d, placing->spec.bodies[side]);
         if (!ends[side]) {
-            *culprit = placing->spec.bodies[side];
+            job->culprit = placing->spec.bodies[side];
             return ZOE_ERROR_NOT_FOUND;
         }
     }
@@ -75,21 +76,23 @@ static zoe_status add_joint(draft *d, zoe_joint_id id, const joint_placing *plac
     return ZOE_OK;
 }
 
-zoe_status zoe__edit_joint(draft *d, const edit *record, uint64_t *culprit) {
-    if (record->kind == EDIT_ADD_JOINT)
-        return add_joint(d, record->id, &value_of(record)->joint, culprit);
-    const joint_record *old = joint_record_of(&d->world->joints, record->id);
+zoe_status zoe__remove_joint(draft *d, edit_job *job) {
+    const joint_record *old = joint_record_of(&d->world->joints, job->id);
+    if (!old)
+        return ZOE_ERROR_NOT_FOUND;
+    rouse_both(d, &old->spec);
+    zoe__draft_remove_joint(d, job->id);
+    return ZOE_OK;
+}
+
+zoe_status zoe__change_joint(draft *d, edit_job *job) {
+    const joint_record *old = joint_record_of(&d->world->joints, job->id);
     if (!old)
         return ZOE_ERROR_NOT_FOUND;
     joint_spec spec = old->spec;
-    if (record->kind == EDIT_CHANGE_JOINT) {
-        zoe__change_tuning(&spec.tuning, &value_of(record)->joint_change);
-        TRY(zoe__check_joint(&spec));
-    }
+    zoe__change_tuning(&spec.tuning, &job->value->joint_change);
+    TRY(zoe__check_joint(&spec));
     rouse_both(d, &spec);
-    if (record->kind == EDIT_CHANGE_JOINT)
-        zoe__draft_put_joint(d, record->id, &spec);
-    else
-        zoe__draft_remove_joint(d, record->id);
+    zoe__draft_put_joint(d, job->id, &spec);
     return ZOE_OK;
 }

@@ -1,0 +1,152 @@
+#include "world/body_edits.h"
+
+#include "base/error.h"
+#include "base/invariant.h"
+#include "world/joint_edits.h"
+
+/* ---- What an edit disturbs */
+
+static bool rests_on(const body *sleeper, zoe_body_id id) {
+    for (uint32_t i = 0; i < sleeper->contact_count; i++)
+        if (sleeper->contacts[i].partner == id)
+            return true;
+    return false;
+}
+
+/* Static and kinematic bodies join no island, so what rests on one must be looked for. */
+static void wake_dependants(draft *d, zoe_body_id id, aabb near) {
+    tree_walk walk;
+    walk_start(&walk, d->before->places[RESTING_SLEEPER]);
+    for (const tree_leaf *leaf = walk_next(&walk, &near); leaf; leaf = walk_next(&walk, &near))
+        if (rests_on(&resting_of(leaf)->body, id))
+            zoe__draft_wake(d, leaf->minor);
+}
+
+static void wake_all(draft *d) {
+    tree_walk walk;
+    walk_start(&walk, d->before->resting);
+    for (const tree_leaf *leaf = walk_next(&walk, NULL); leaf; leaf = walk_next(&walk, NULL))
+        if (!body_is_static(&resting_of(leaf)->body))
+            zoe__draft_wake(d, leaf->minor);
+}
+
+static void drop_contacts(draft *d, body *b) {
+    zoe_body_id reported = ZOE_NO_ID;
+    for (uint32_t i = 0; i < b->contact_count; i++) {
+        const contact *c = &b->contacts[i];
+        if (c->flags & CONTACT_TOUCHING && c->partner != reported) {
+            draft_report(d, pair_event(ZOE_EVENT_CONTACT_END, b->id, c->partner));
+            reported = c->partner;
+        }
+    }
+    b->contact_count = 0;
+    b->particle_contact_count = 0;
+    b->marks |= MARK_FRESH;
+    d->any_fresh = true;
+}
+
+void zoe__despawn(draft *d, body *b) {
+    drop_contacts(d, b);
+    zoe__draft_remove(d, b);
+    zoe__draft_remove_joints_of(d, b->id);
+    while (!draft_failed(d)) {
+        tree_walk walk;
+        walk_start(&walk, zoe__tree_with_major(d->world->overlaps, b->id));
+        const overlap *found = (const overlap *)walk_next(&walk, NULL);
+        if (!found)
+            return;
+        zoe_body_id sensor = found->major_is_sensor ? b->id : found->leaf.minor;
+        zoe_body_id other = found->major_is_sensor ? found->leaf.minor : b->id;
+        draft_report(d, event_of(ZOE_EVENT_SENSOR_LEAVE, sensor, other));
+        draft_require(d, zoe__world_set_overlap(d->world, sensor, other, false));
+    }
+}
+
+/* ---- Edits of the world */
+
+zoe_status zoe__edit_settings(draft *d, edit_job *job) {
+    zoe_settings physics = job->value->settings;
+    physics.strict = d->world->settings.strict;
+    physics.hit_speed = d->world->settings.hit_speed;
+    if (memcmp((const char *)&physics, (const char *)&d->world->settings, sizeof physics) != 0)
+        wake_all(d);
+    d->world->settings = job->value->settings;
+    return ZOE_OK;
+}
+
+zoe_status zoe__spawn(draft *d, edit_job *job) {
+    if (zoe__draft_peek(d, job->id))
+        return ZOE_ERROR_EXISTS;
+    draft_require(d, zoe__world_note_id(d->world, job->id));
+    const spawn_value *from = &job->value->spawn;
+    body made = {.traits = zoe__draft_traits(d, &from->props, job->shape),
+                 .id = job->id,
+                 .marks = MARK_DISTURBED | MARK_FRESH,
+                 BODY_STATE(COPY_FIELD, SKIP_FIELD)};
+    zoe__draft_add(d, &made);
+    return ZOE_OK;
+}
+
+/* ---- Edits of one body */
+
+void zoe__place_body(draft *d, body *b, zoe_pose pose) {
+    (void)d;
+    b->position = pose.position;
+    b->rotation = pose.rotation;
+    b->marks |= MARK_DISTURBED;
+}
+
+static void change_traits(draft *d, body *b, const traits *changed) {
+    const body_props *old = &b->traits->props;
+    uint32_t motion = changed->props.motion;
+    if (old->motion != motion) {
+        drop_contacts(d, b); /* They may now belong to the other body of each pair. */
+        bool moves = motion != ZOE_MOTION_STATIC;
+        set_body_motion(b, moves ? b->velocity : v3_all(0),
+                        moves && motion != ZOE_MOTION_PARTICLE ? b->spin : v3_all(0));
+        b->next_force = b->next_torque = v3_all(0);
+    }
+    if (v3_is_zero(v3_sub(old->torque, changed->props.torque)))
+        b->marks |= MARK_DISTURBED;
+    if (changed->mass < 0.9F * b->traits->mass)
+        b->marks |= MARK_LIGHTENED;
+    zoe__draft_change_traits(d, b->traits, changed);
+    b->traits = changed;
+}
+
+zoe_status zoe__edit_body(draft *d, edit_job *job) {
+    const edit_class *kind = job->kind;
+    const body *seen = zoe__draft_peek(d, job->id);
+    if (!seen)
+        return ZOE_ERROR_NOT_FOUND;
+    if (kind->suits && !kind->suits(seen, job->value))
+        return ZOE_ERROR_ARGUMENT;
+    if (kind->is_met && kind->is_met(seen, job->value))
+        return ZOE_OK;
+
+    const traits *changed = NULL;
+    if (kind->change_props) {
+        const zoe_shape *shape = job->shape ? job->shape : seen->traits->shape;
+        body_props props = seen->traits->props;
+        kind->change_props(job, &props);
+        TRY(zoe__check_props_suit(&props, shape));
+        changed = zoe__draft_traits(d, &props, shape);
+    }
+    bool pushed = seen->traits->pushed;
+    if (!pushed && !seen->traits->sensor)
+        wake_dependants(d, seen->id, body_bounds(seen, SLEEPER_REACH));
+    if (!pushed)
+        zoe__wake_joined(d, job->id);
+    body *b = draft_failed(d) ? NULL : zoe__draft_touch(d, job->id);
+    if (!b)
+        return ZOE_OK;
+    ASSERT(b->id == job->id && !(b->marks & MARK_DEAD));
+    b->rest_time = 0;
+    if (changed)
+        change_traits(d, b, changed);
+    else if (b->marks & MARK_ARRIVED)
+        set_body_motion(b, v3_all(0), v3_all(0));
+    if (kind->change_state)
+        kind->change_state(d, b, job->value);
+    return ZOE_OK;
+}

@@ -1,0 +1,28 @@
+/* What edits do to a draft's bodies and settings, and to all that they disturb. */
+#ifndef ZOE_WORLD_BODY_EDITS_H
+#define ZOE_WORLD_BODY_EDITS_H
+
+#include "world/edit_kinds.h"
+
+zoe_status zoe__edit_settings(draft *d, edit_job *job);
+zoe_status zoe__spawn(draft *d, edit_job *job);
+/* Any edit of one body: it wakes what it must, and then makes the change that its row names. */
+zoe_status zoe__edit_body(draft *d, edit_job *job);
+
+/* These take a writable body. */
+
+/* Removes it, reporting the end of the contacts that it owns and of its overlaps. */
+void zoe__despawn(draft *d, body *b);
+void zoe__place_body(draft *d, body *b, zoe_pose pose);
+
+static inline vec3 capped(vec3 v, float largest) {
+    return v3_min(v3_max(v, v3_all(-largest)), v3_all(largest));
+}
+
+static inline void set_body_motion(body *b, vec3 velocity, vec3 spin) {
+    b->velocity = capped(velocity, ZOE_MAX_SPEED);
+    b->spin = capped(spin, ZOE_MAX_SPEED);
+    b->marks &= ~(uint32_t)(MARK_TARGETED | MARK_ARRIVED);
+}
+
+#endif
