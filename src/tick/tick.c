@@ -1,152 +1,81 @@
-/* A tick, as the list of its phases. */
+/* A tick, as the list of its phases. A phase's inputs are const, and its output comes last. */
+#include "tick/tick.h"
+
 #include "base/error.h"
-#include "base/float_mode.h"
+#include "tick/broad/sensor_pairs.h"
+#include "tick/broad/wake.h"
 #include "tick/edit/apply_edits.h"
-#include "tick/joint_links.h"
-#include "tick/kernels.h"
-#include "tick/move_bodies.h"
+#include "tick/publish/publish.h"
+#include "tick/solve/families.h"
+#include "tick/solve/solve.h"
 
-/* In bodies, with a contact as two and a joint as four. A tick of this much takes about a fifth of
- * a millisecond. */
-enum {
-    LITTLE_WORK = 1200
-};
+/* Finds what the step moves: the awake bodies, and the sleepers that they would touch. */
+static zoe_status wake_and_sweep(const workspace *work, const step_laws *laws, draft *d,
+                                 body_set *old, body_forces *forces, bounds_set *bounds) {
+    event_sink touched;
+    *old = zoe__bodies_of(work, d);
+    TRY(zoe__find_forces(work, laws, old, forces));
+    TRY(zoe__sweep_bounds(work, laws, old, forces, bounds));
+    TRY(zoe__find_touched_sleepers(work, laws, old, bounds, &touched));
+    if (touched.count == 0)
+        return ZOE_OK;
 
-typedef zoe_status (*step_fn)(draft *d, const zoe_edits *edits);
-
-static const kernels *kernels_for(zoe_simd simd) {
-    static const kernels *const built[ZOE_SIMD_AVX512 + 1] = {
-#ifdef WITH_LANES_1
-        [ZOE_SIMD_SCALAR] = &zoe__kernels_1,
-#endif
-#ifdef WITH_LANES_4
-        [ZOE_SIMD_4] = &zoe__kernels_4,
-#endif
-#ifdef WITH_LANES_8
-        [ZOE_SIMD_AVX2] = &zoe__kernels_8,
-#endif
-#ifdef WITH_LANES_16
-        [ZOE_SIMD_AVX512] = &zoe__kernels_16,
-#endif
-    };
-    return built[simd];
+    TRY(zoe__wake_sleepers(&touched, d));
+    *old = zoe__bodies_of(work, d);
+    TRY(zoe__find_forces(work, laws, old, forces));
+    return zoe__sweep_bounds(work, laws, old, forces, bounds);
 }
 
-void zoe__tick_start(tick *t, draft *d) {
-    const zoe_settings *settings = &d->world->settings;
-    d->engine->team.solo = (uint64_t)d->count + 2 * (uint64_t)d->before->contact_count +
-                               d->before->particle_contact_count +
-                               4 * (uint64_t)d->before->joints.awake_count <
-                           LITTLE_WORK;
-    *t = (tick){
-        .engine = d->engine,
-        .draft = d,
-        .kernels = kernels_for(d->engine->simd),
-        .settings = settings,
-        .dt = (float)(1 / settings->tick_rate),
-        .h = (float)(1 / (settings->tick_rate * settings->substeps)),
-        .gravity = quad_of(settings->gravity, 0),
-        .wind = quad_of(settings->wind, 0),
-        .locks = settings->planar ? PLANAR_LOCKS : 0,
-        .bodies = d->bodies,
-        .count = d->count,
-    };
+static zoe_status step(const workspace *work, const step_laws *laws, draft *d) {
+    body_set old;
+    body_forces forces;
+    bounds_set bounds;
+    pair_list pairs;
+    pair_list sensor_pairs;
+    TRY(wake_and_sweep(work, laws, d, &old, &forces, &bounds));
+    TRY(zoe__find_pairs(work, &bounds, &pairs));
+    TRY(zoe__find_sensor_pairs(work, &old, &bounds, &pairs, &sensor_pairs));
+    zoe__end_phase(work, ZOE_PHASE_FIND_PAIRS);
+
+    ON_RETURN(release_joint_links) joint_links joints = {0};
+    ON_RETURN(release_contact_set) contact_set contacts = {0};
+    TRY(zoe__link_joints(work, laws, &old, &joints));
+    TRY(zoe__make_contacts(work, laws, &old, &forces, &bounds, &pairs, &joints, &contacts));
+    zoe__end_phase(work, ZOE_PHASE_MAKE_CONTACTS);
+
+    constraint_set constraints;
+    island_set islands;
+    solver_plan plan;
+    zoe__list_constraints(work, laws, &contacts, &joints, &constraints);
+    TRY(zoe__find_islands(work, &old, &forces, &constraints, &islands));
+    TRY(zoe__plan_solver(work, laws, &forces, &constraints, &islands, &plan));
+    zoe__end_phase(work, ZOE_PHASE_ROUTE_DELTAS);
+
+    /* The solver hands each tile to the mover as soon as it is solved, while it is in the cache. */
+    moved_bodies moved;
+    solution solved;
+    TRY(zoe__make_room_to_move(work, d, &moved));
+    const body_mover mover = {*laws, old, forces, bounds, contacts, islands, &moved};
+    TRY(zoe__solve(work, laws, &old, &forces, &islands, &plan, (tile_sink){zoe__move_tile, &mover},
+                   &solved));
+    zoe__end_phase(work, ZOE_PHASE_SUBSTEPS);
+
+    zoe__move_free_bodies(work, &plan, &mover);
+    zoe__end_phase(work, ZOE_PHASE_MOVE_BODIES);
+
+    const step_outcome outcome = {laws,    &moved,   &contacts,    &joints,
+                                  &solved, &islands, &sensor_pairs};
+    TRY(zoe__publish(work, &outcome, d));
+    zoe__end_phase(work, ZOE_PHASE_PUBLISH);
+    return ZOE_OK;
 }
 
-static void end_phase(zoe_engine *engine, zoe_phase phase, double *start) {
-    double now = zoe__seconds();
-    engine->phase_seconds[phase] = now - *start;
-    engine->stats.seconds += now - *start;
-    engine->stats.serial_seconds = engine->stats.seconds - engine->team.parallel_seconds;
-    engine->stats.barriers = engine->team.barriers;
-    *start = now;
-}
-
-static zoe_status run_tick(draft *d, const zoe_edits *edits) {
-    zoe_engine *engine = d->engine;
-    engine->stats = (zoe_tick_stats)ZOE_TICK_STATS_INIT;
-    engine->team.barriers = 0;
-    engine->team.parallel_seconds = 0;
-    double clock = zoe__seconds();
-    tick t;
-    solver plan;
-
+zoe_status zoe__tick(const workspace *work, const zoe_edits *edits, draft *d) {
     TRY(zoe__apply_edits(d, edits));
-    end_phase(engine, ZOE_PHASE_APPLY_EDITS, &clock);
+    zoe__end_phase(work, ZOE_PHASE_APPLY_EDITS);
 
-    zoe__tick_start(&t, d);
-    TRY(zoe__find_reach(&t));
-    TRY(zoe__wake_touched(&t));
-    TRY(zoe__find_pairs(&t));
-    end_phase(engine, ZOE_PHASE_FIND_PAIRS, &clock);
-
-    TRY(zoe__link_joints(&t));
-    TRY(zoe__make_contacts(&t));
-    zoe__join_jointed_islands(&t);
-    zoe__sift_sensor_pairs(&t);
-    end_phase(engine, ZOE_PHASE_MAKE_CONTACTS, &clock);
-
-    TRY(zoe__route_deltas(&t, &plan));
-    end_phase(engine, ZOE_PHASE_ROUTE_DELTAS, &clock);
-
-    TRY(zoe__run_substeps(&plan));
-    end_phase(engine, ZOE_PHASE_SUBSTEPS, &clock);
-
-    zoe__move_free_bodies(&t);
-    end_phase(engine, ZOE_PHASE_MOVE_BODIES, &clock);
-
-    TRY(zoe__publish(&t));
-    end_phase(engine, ZOE_PHASE_PUBLISH, &clock);
+    const step_laws laws = laws_of(&d->world->settings, d->world->settings.tick_rate);
+    TRY(step(work, &laws, d));
     d->world->tick++;
     return ZOE_OK;
-}
-
-static zoe_status run_edits(draft *d, const zoe_edits *edits) {
-    TRY(zoe__apply_edits(d, edits));
-    zoe__keep_contacts(d, true);
-    zoe__draft_publish_events(d, NULL, 0);
-    return ZOE_OK;
-}
-
-static zoe_status make_world(zoe_engine *engine, step_fn step, const zoe_world *before,
-                             const zoe_edits *edits, zoe_world **after) {
-    DEFAULT_FLOAT_MODE();
-    REQUIRE(before);
-    REQUIRE(after);
-    TRY(zoe__engine_claim(engine));
-    draft d;
-    zoe_status status = zoe__draft_start(&d, engine, before);
-    if (status == ZOE_OK)
-        status = zoe__draft_finish(&d, step(&d, edits), after);
-    zoe__engine_yield(engine);
-    return status;
-}
-
-static zoe_status replace_world(zoe_engine *engine, step_fn step, zoe_world **world,
-                                zoe_edits *edits) {
-    REQUIRE(world);
-    REQUIRE(*world);
-    zoe_world *before = *world;
-    TRY(make_world(engine, step, before, edits, world));
-    zoe_world_release(before);
-    zoe_edits_clear(edits);
-    return ZOE_OK;
-}
-
-zoe_status zoe_tick(zoe_engine *engine, const zoe_world *before, const zoe_edits *edits,
-                    zoe_world **after) {
-    return make_world(engine, run_tick, before, edits, after);
-}
-
-zoe_status zoe_apply(zoe_engine *engine, const zoe_world *before, const zoe_edits *edits,
-                     zoe_world **after) {
-    return make_world(engine, run_edits, before, edits, after);
-}
-
-zoe_status zoe_advance(zoe_engine *engine, zoe_world **world, zoe_edits *edits) {
-    return replace_world(engine, run_tick, world, edits);
-}
-
-zoe_status zoe_commit(zoe_engine *engine, zoe_world **world, zoe_edits *edits) {
-    return replace_world(engine, run_edits, world, edits);
 }

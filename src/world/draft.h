@@ -41,7 +41,6 @@ typedef struct draft {
     list made_traits;
     const traits **recent_traits; /* A cache, by hash, through which like bodies share. */
     few_traits gained, lost;      /* By some awake body. */
-    atomic_bool any_lost;         /* Some body has left the supported range. */
     bool any_fresh;               /* Some body has lost its contacts to an edit. */
 } draft;
 

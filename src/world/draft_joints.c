@@ -66,7 +66,8 @@ void zoe__draft_remove_joints_of(draft *d, zoe_body_id id) {
     }
 }
 
-joint *zoe__draft_take_joints(draft *d, uint64_t count) {
+/* An array for the new world, or NULL. */
+static joint *take_joints(draft *d, uint64_t count) {
     uint64_t bytes = count * sizeof(joint);
     joint *array = draft_failed(d) || count > INT32_MAX / 4 || bytes > SIZE_MAX / 2
                        ? NULL
@@ -96,7 +97,7 @@ void zoe__draft_merge_joints(draft *d) {
     joint_set *set = &d->world->joints;
     uint32_t news_count = d->joint_news.count;
     const joint_news **news = news_count > 0 ? sorted_news(d) : NULL;
-    joint *out = news ? zoe__draft_take_joints(d, (uint64_t)set->awake_count + news_count) : NULL;
+    joint *out = news ? take_joints(d, (uint64_t)set->awake_count + news_count) : NULL;
     if (!out)
         return;
     uint32_t count = 0;

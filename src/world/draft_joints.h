@@ -18,7 +18,4 @@ void zoe__draft_remove_joints_of(draft *d, zoe_body_id id);
 /* Makes the array whole. */
 void zoe__draft_merge_joints(draft *d);
 
-/* An array for the new world, or NULL. */
-joint *zoe__draft_take_joints(draft *d, uint64_t count);
-
 #endif

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "world/edits.h"
+#include "world/joint_types.h"
 
 #include <inttypes.h>
 
@@ -48,15 +49,15 @@ static zoe_status check_tuning(joint_tuning *tuning) {
 static zoe_status check_suits_type(uint32_t type, const joint_tuning *tuning) {
     bool has_low = tuning->low != -ZOE_UNLIMITED;
     bool has_high = tuning->high != ZOE_UNLIMITED;
-    if (type != ZOE_JOINT_BALL && tuning->swing_limit != ZOE_UNLIMITED)
+    if (position_of_type(type) != POSITION_TWIST && tuning->swing_limit != ZOE_UNLIMITED)
         return FAIL(ZOE_ERROR_ARGUMENT, "swing_limit is only for a ball joint");
-    if (type == ZOE_JOINT_WELD &&
+    if (position_of_type(type) == POSITION_NONE &&
         (has_low || has_high || tuning->motor.mode != ZOE_MOTOR_OFF || tuning->spring.hertz > 0))
         return FAIL(ZOE_ERROR_ARGUMENT, "a weld takes no limits, motor or spring");
-    if (type == ZOE_JOINT_BALL &&
+    if (position_of_type(type) == POSITION_TWIST &&
         ((has_low && fabsf(tuning->low) > PI_F) || (has_high && fabsf(tuning->high) > PI_F)))
         return FAIL(ZOE_ERROR_ARGUMENT, "a ball joint's twist limits must lie from -pi to pi");
-    if (type != ZOE_JOINT_DISTANCE)
+    if (position_of_type(type) != POSITION_LENGTH)
         return ZOE_OK;
     if (tuning->high < 0)
         return FAIL(ZOE_ERROR_ARGUMENT, "a distance joint's high limit must not be negative");
@@ -66,7 +67,7 @@ static zoe_status check_suits_type(uint32_t type, const joint_tuning *tuning) {
 }
 
 zoe_status zoe__check_joint(joint_spec *spec) {
-    TRY(zoe__check_range("type", spec->type, 0, ZOE_JOINT_DISTANCE));
+    TRY(zoe__check_range("type", spec->type, 0, JOINT_TYPES - 1));
     for (uint32_t side = 0; side < 2; side++) {
         if (spec->bodies[side] >= ZOE_LIMIT_ID)
             return FAIL(ZOE_ERROR_ARGUMENT, "%s must be the id of a body", side ? "b" : "a");
@@ -150,7 +151,8 @@ static zoe_status read_placing(const zoe_joint_desc *desc, joint_placing *placin
         .local = (desc->flags & ZOE_JOINT_LOCAL) != 0};
     if (!placing->local) {
         placing->anchors[0] = desc->anchor;
-        placing->anchors[1] = desc->type == ZOE_JOINT_DISTANCE ? desc->anchor_b : desc->anchor;
+        placing->anchors[1] =
+            position_of_type(desc->type) == POSITION_LENGTH ? desc->anchor_b : desc->anchor;
         placing->axis = desc->axis;
         return ZOE_OK;
     }

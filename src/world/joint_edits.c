@@ -1,6 +1,7 @@
 #include "world/joint_edits.h"
 
 #include "base/error.h"
+#include "world/joint_types.h"
 
 static void rouse(draft *d, zoe_body_id id) {
     if (draft_failed(d) || !zoe__draft_peek(d, id)->traits->pushed)
@@ -47,7 +48,7 @@ static joint_spec place_joint(const joint_placing *placing, const body *const en
     }
     if (spec.tuning.spring.rest == ZOE_AS_PLACED) {
         zoe_joint_info placed = {0};
-        if (placing->local || spec.type == ZOE_JOINT_DISTANCE)
+        if (placing->local || position_of_type(spec.type) == POSITION_LENGTH)
             zoe__measure_joint(&spec, ends[0], ends[1], 0, &placed);
         spec.tuning.spring.rest = (float)placed.position;
     }

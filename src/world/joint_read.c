@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/exact_math.h"
 #include "base/float_mode.h"
+#include "world/joint_types.h"
 #include "world/world.h"
 
 #include <inttypes.h>
@@ -27,13 +28,14 @@ void zoe__measure_joint(const joint_spec *spec, const body *a, const body *b, do
         (float)(2 * zoe__atan2(sqrtf(q.y * q.y + q.z * q.z), sqrtf(q.x * q.x + q.w * q.w)));
     info->position = 0;
     info->speed = 0;
-    if (spec->type == ZOE_JOINT_DISTANCE)
+    if (position_of_type(spec->type) == POSITION_LENGTH)
         info->axis = v3_unit_or(gap, info->axis);
-    if (spec->type == ZOE_JOINT_SLIDER || spec->type == ZOE_JOINT_DISTANCE) {
+    if (position_of_type(spec->type) == POSITION_TRAVEL ||
+        position_of_type(spec->type) == POSITION_LENGTH) {
         info->position = v3_dot(gap, info->axis);
         info->speed = v3_dot(v3_sub(velocity_at(b, info->anchor_b), velocity_at(a, info->anchor_b)),
                              info->axis);
-    } else if (spec->type != ZOE_JOINT_WELD) {
+    } else if (position_of_type(spec->type) != POSITION_NONE) {
         double angle = 2 * zoe__atan2(q.x, q.w);
         vec3 both = v3_add(info->axis, quat_rotate(frame_b, v3(1, 0, 0)));
         info->position = angle + WHOLE_TURN * floor((near - angle) / WHOLE_TURN + 0.5);

@@ -1,10 +1,11 @@
 /* The phases of a tick, one at a time. */
 #include "../store/playground.h"
-#include "tick/body_passes.h"
+#include "tick/broad/pair_tests.h"
 #include "tick/edit/apply_edits.h"
-#include "tick/kernels.h"
-#include "tick/move_bodies.h"
-#include "tick/reach.h"
+#include "tick/solve/bodies/integrate.h"
+#include "tick/solve/bodies/load.h"
+#include "tick/solve/families.h"
+#include "tick/solve/schedule.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -15,19 +16,38 @@
 typedef struct halted {
     playground p;
     draft d;
-    tick t;
+    workspace work;
+    step_laws laws;
+    body_set bodies;
+    body_forces forces;
+    bounds_set bounds;
+    pair_list pairs;
+    joint_links joints;
+    contact_set contacts;
+    constraint_set constraints;
+    island_set islands;
 } halted;
 
 static void find_pairs(halted *h) {
     MUST(zoe__engine_claim(h->p.engine));
     MUST(zoe__draft_start(&h->d, h->p.engine, h->p.world));
     MUST(zoe__apply_edits(&h->d, h->p.edits));
-    zoe__tick_start(&h->t, &h->d);
-    MUST(zoe__find_reach(&h->t));
-    MUST(zoe__find_pairs(&h->t));
+    h->work = zoe__open_workspace(h->p.engine);
+    h->laws = laws_of(&h->d.world->settings, h->d.world->settings.tick_rate);
+    h->bodies = zoe__bodies_of(&h->work, &h->d);
+    MUST(zoe__find_forces(&h->work, &h->laws, &h->bodies, &h->forces));
+    MUST(zoe__sweep_bounds(&h->work, &h->laws, &h->bodies, &h->forces, &h->bounds));
+    MUST(zoe__find_pairs(&h->work, &h->bounds, &h->pairs));
+}
+
+static void make_contacts(halted *h) {
+    find_pairs(h);
+    MUST(zoe__make_contacts(&h->work, &h->laws, &h->bodies, &h->forces, &h->bounds, &h->pairs,
+                            &h->joints, &h->contacts));
 }
 
 static void abandon(halted *h) {
+    release_contact_set(&h->contacts);
     (void)zoe__draft_finish(&h->d, ZOE_ERROR_LIMIT, NULL);
     zoe__engine_yield(h->p.engine);
     close_playground(&h->p);
@@ -49,9 +69,9 @@ static void scatter(playground *p, int count, float least, float octaves, float 
     }
 }
 
-static bool is_paired(const tick *t, uint32_t owner, uint32_t partner) {
+static bool is_paired(const halted *t, uint32_t owner, uint32_t partner) {
     for (uint32_t k = t->pairs.start[owner]; k < t->pairs.start[owner + 1]; k++)
-        if (t->pairs.order[k] == partner)
+        if (t->pairs.partners[k] == partner)
             return true;
     return false;
 }
@@ -62,19 +82,19 @@ static float gap_between(const body *a, const body *b) {
 }
 
 /* Tries every pair, and returns how many meet. */
-static uint32_t check_pairs(const tick *t) {
+static uint32_t check_pairs(const halted *t) {
     uint32_t meeting = 0;
-    for (uint32_t i = 0; i < t->count; i++) {
+    for (uint32_t i = 0; i < t->bodies.count; i++) {
         assert_false(is_paired(t, i, i));
-        for (uint32_t j = i + 1; j < t->count; j++) {
-            reach wider = t->reach[j];
+        for (uint32_t j = i + 1; j < t->bodies.count; j++) {
+            swept_bounds wider = t->bounds.items[j];
             wider.extent = (quad_bounds){wider.extent.low - 0.01F, wider.extent.high + 0.01F};
-            const reaching a = {&t->bodies[i], &t->reach[i]};
-            bool meets = extents_meet(a, (reaching){&t->bodies[j], &t->reach[j]});
+            const swept_body a = {&t->bodies.awake[i], &t->bounds.items[i]};
+            bool meets = extents_meet(a, (swept_body){&t->bodies.awake[j], &t->bounds.items[j]});
             meeting += meets;
-            assert_true(meets || gap_between(&t->bodies[i], &t->bodies[j]) > 0);
+            assert_true(meets || gap_between(&t->bodies.awake[i], &t->bodies.awake[j]) > 0);
             if (is_paired(t, i, j) != meets)
-                assert_true(!meets && extents_meet(a, (reaching){&t->bodies[j], &wider}));
+                assert_true(!meets && extents_meet(a, (swept_body){&t->bodies.awake[j], &wider}));
         }
     }
     return meeting;
@@ -87,7 +107,7 @@ static void find_pairs_offers_every_pair_whose_bounds_meet_and_no_distant_one(vo
         scatter(&h.p, 1000, 0.005F, 13, seed % 2 ? 3 : 60, seed % 6 < 3 ? 0 : 20,
                 seed < 6 ? 0 : (uint32_t)seed - 5);
         find_pairs(&h);
-        assert_true(check_pairs(&h.t) > 1000);
+        assert_true(check_pairs(&h) > 1000);
         abandon(&h);
     }
 }
@@ -105,7 +125,7 @@ static void find_pairs_does_so_for_like_bodies_in_a_block_of_any_proportions(voi
             spawn(&h.p, toy_at(&h.p, BALL, at.x, at.y, at.z));
         }
         find_pairs(&h);
-        meeting += check_pairs(&h.t);
+        meeting += check_pairs(&h);
         abandon(&h);
     }
     assert_true(meeting > 64000);
@@ -130,9 +150,9 @@ static void a_wide_body_finds_each_of_a_narrow_crowd_once(void **state) {
         }
         zoe_shape_release(wide);
         find_pairs(&h);
-        uint32_t meeting = check_pairs(&h.t);
+        uint32_t meeting = check_pairs(&h);
         assert_true(meeting >= 6);
-        assert_int_equal(h.t.pairs.start[h.t.count], meeting);
+        assert_int_equal(h.pairs.start[h.bodies.count], meeting);
         abandon(&h);
     }
 }
@@ -141,19 +161,18 @@ static void make_contacts_gives_near_pairs_a_normal_and_a_gap_in_partner_order(v
     (void)state;
     halted h = {.p = open_playground(NULL, 1)};
     scatter(&h.p, 400, 0.3F, 1, 5, 0, 0);
-    find_pairs(&h);
-    MUST(zoe__make_contacts(&h.t));
-    const tick *t = &h.t;
-    for (uint32_t i = 0; i < t->count; i++) {
-        const contact *c = t->contacts + t->holdings[i].first_contact;
-        const contact *end = c + t->holdings[i].contact_count;
-        for (uint32_t j = i + 1; j < t->count; j++) {
-            float gap = gap_between(&t->bodies[i], &t->bodies[j]);
-            if (c == end || c->partner != t->bodies[j].id) {
+    make_contacts(&h);
+    const halted *t = &h;
+    for (uint32_t i = 0; i < t->bodies.count; i++) {
+        const contact *c = t->contacts.contacts + t->contacts.owned[i].contacts.first;
+        const contact *end = t->contacts.contacts + t->contacts.owned[i].contacts.end;
+        for (uint32_t j = i + 1; j < t->bodies.count; j++) {
+            float gap = gap_between(&t->bodies.awake[i], &t->bodies.awake[j]);
+            if (c == end || c->partner != t->bodies.awake[j].id) {
                 assert_true(gap > 0.01F);
                 continue;
             }
-            vec3 offset = dv3_sub(t->bodies[j].position, t->bodies[i].position);
+            vec3 offset = dv3_sub(t->bodies.awake[j].position, t->bodies.awake[i].position);
             assert_true(gap < 0.03F && c->count == 1);
             assert_float_equal(c->points[0].gap, gap, 1e-5);
             assert_float_equal(v3_dot(c->normal, offset), v3_length(offset), 1e-5);
@@ -164,23 +183,31 @@ static void make_contacts_gives_near_pairs_a_normal_and_a_gap_in_partner_order(v
     abandon(&h);
 }
 
-/* A stage for every tile at once, with its bodies loaded and its routes written. */
-static stage set_stage(halted *h, solver *plan) {
-    find_pairs(h);
-    MUST(zoe__make_contacts(&h->t));
-    MUST(zoe__route_deltas(&h->t, plan));
+/* A context for every tile at once, with its bodies loaded and its routes written. */
+static solver_context load_tiles(halted *h, solver_plan *plan) {
+    make_contacts(h);
+    zoe__list_constraints(&h->work, &h->laws, &h->contacts, &h->joints, &h->constraints);
+    MUST(zoe__find_islands(&h->work, &h->bodies, &h->forces, &h->constraints, &h->islands));
+    MUST(zoe__plan_solver(&h->work, &h->laws, &h->forces, &h->constraints, &h->islands, plan));
     arena *scratch = &h->p.engine->scratch;
     const tile *end = plan->tiles + plan->tiling.count;
-    stage s = {
+    solver_context s = {
+        .laws = &h->laws,
+        .old = &h->bodies,
+        .forces = &h->forces,
+        .islands = &h->islands,
         .plan = plan,
+        .substeps = plan->tiles->substeps,
+        .h = substep_length(&h->laws, plan->tiles->substeps),
         .origin = plan->tiles,
     };
     s.bodies = ARENA_TAKE(scratch, octet, end->first + 1);
-    s.drives = ARENA_TAKE(scratch, body_drive, end->first + 1);
+    s.dynamics = ARENA_TAKE(scratch, body_dynamics, end->first + 1);
     s.frames = ARENA_TAKE(scratch, body_frame, end->first + 1);
     s.deltas = ARENA_TAKE(scratch, delta_pair, end->first_lane + 1);
     s.routes = ARENA_TAKE(scratch, uint32_t, route_offset(plan, end));
     s.rows = ARENA_TAKE(scratch, char, end->first_row);
+    s.summaries = ARENA_TAKE(scratch, route_summary, plan->tiling.count);
     s.bodies[0] = octet_zero();
     s.frames[0] = (body_frame){0};
     for (const tile *of = plan->tiles; of < end; of++)
@@ -189,15 +216,15 @@ static stage set_stage(halted *h, solver *plan) {
 }
 
 /* Checks one body's slots, `ROUTE_BODIES` apart, and returns how many it has. */
-static uint32_t check_route(const solver *plan, uint32_t rank, const uint32_t *slots,
+static uint32_t check_route(const solver_context *s, uint32_t rank, const uint32_t *slots,
                             uint32_t depth) {
+    const solver_plan *plan = s->plan;
     uint32_t used = 0;
     for (zoe_body_id previous = 0; used < depth && slots[used * ROUTE_BODIES] != 0; used++) {
         uint32_t slot = slots[used * ROUTE_BODIES] * SLOT_UNIT / sizeof(octet);
         lane ends = plan->lanes[slot / 2 - 1];
         assert_int_equal(slot % 2 ? ends.b : ends.a, rank + 1);
-        zoe_body_id partner =
-            plan->tick->bodies[awake_index(plan, (slot % 2 ? ends.a : ends.b) - 1)].id;
+        zoe_body_id partner = s->old->awake[awake_index(plan, (slot % 2 ? ends.a : ends.b) - 1)].id;
         assert_true(partner > previous);
         previous = partner;
     }
@@ -208,15 +235,15 @@ static void route_deltas_gives_each_body_all_its_slots_in_partner_order(void **s
     (void)state;
     halted h = {.p = open_playground(NULL, 2)};
     scatter(&h.p, 2000, 0.3F, 1, 10, 0, 0);
-    solver plan;
-    stage s = set_stage(&h, &plan);
+    solver_plan plan;
+    solver_context s = load_tiles(&h, &plan);
     assert_true(plan.tiling.open_count > 1 && plan.tiling.count > plan.tiling.open_count);
     uint64_t slots = 0;
     for (const tile *of = plan.tiles; of < plan.tiles + plan.tiling.count; of++) {
         const uint32_t *routes = tile_routes(&s, of);
         for (uint32_t first = of->first; first < of->end; first += ROUTE_BODIES) {
             for (uint32_t rank = first; rank < min_u(first + ROUTE_BODIES, of->end); rank++)
-                slots += check_route(&plan, rank, routes + 1 + (rank - first), routes[0]);
+                slots += check_route(&s, rank, routes + 1 + (rank - first), routes[0]);
             routes += 1 + routes[0] * ROUTE_BODIES;
             assert_int_equal(*routes++, 0); /* The depth of the particles' slots. */
         }
@@ -234,16 +261,17 @@ static void collide_writes_equal_and_opposite_deltas_and_no_body(void **state) {
     desc.position.x = 0.80001;
     desc.velocity = v3(-2, 0, 0.5F);
     spawn(&h.p, desc);
-    solver plan;
-    stage s = set_stage(&h, &plan);
-    h.t.kernels->prepare(&s, plan.tiles, 0);
+    solver_plan plan;
+    solver_context s = load_tiles(&h, &plan);
+    numbered_pass take_pass = OF_WIDTH(&h.work, zoe__schedule)->take_pass;
+    take_pass(&s, plan.tiles, 1); /* Prepare. */
     octet bodies[3];
-    body_drive drives[3];
+    body_dynamics dynamics[3];
     memcpy(bodies, s.bodies, sizeof bodies);
-    memcpy(drives, s.drives, sizeof drives);
-    h.t.kernels->collide(&s, plan.tiles, 0);
+    memcpy(dynamics, s.dynamics, sizeof dynamics);
+    take_pass(&s, plan.tiles, 3); /* The first substep. */
     assert_memory_equal(bodies + 1, s.bodies + 1, 2 * sizeof *bodies);
-    assert_memory_equal(drives + 1, s.drives + 1, 2 * sizeof *drives);
+    assert_memory_equal(dynamics + 1, s.dynamics + 1, 2 * sizeof *dynamics);
 
     /* The reduced mass is 1 kg, and stopping a slip between solid balls takes 2/7 of it. */
     const delta_pair *d = &s.deltas[1];
@@ -282,14 +310,15 @@ static vec3 substep_change(zoe_vec3 velocity, zoe_property property, float value
     desc.velocity = velocity;
     MUST(zoe_set_property(h.p.edits, spawn(&h.p, desc), property, value));
     find_pairs(&h);
-    body_drive drive;
+    body_dynamics dynamics;
     body_frame frame;
-    zoe__load_body(&h.t, h.t.bodies, &drive, &frame);
-    body_medium medium = zoe__medium_of(&h.t, h.t.bodies);
-    body_drag drag = zoe__drag_of(&h.t, h.t.bodies->traits);
+    float substep = substep_length(&h.laws, h.laws.settings->substeps);
+    zoe__load_body(&h.laws, h.bodies.awake, &h.forces, 0, substep, &dynamics, &frame);
+    body_medium medium = zoe__medium_of(&h.laws, h.bodies.awake, substep);
+    body_drag drag = zoe__drag_of(h.bodies.awake->traits, substep);
     abandon(&h);
-    return quad_xyz((friction ? apply_friction(&drive, &drag, &medium, octet_zero())
-                              : apply_gravity(&drive, &medium, octet_zero()))
+    return quad_xyz((friction ? apply_friction(&dynamics, &drag, &medium, octet_zero())
+                              : apply_gravity(&dynamics, &medium, octet_zero()))
                         .linear);
 }
 
@@ -314,10 +343,11 @@ static void apply_friction_agrees_with_the_designers_drag_steps(void **state) {
 
 static void merge_vectors_moves_by_the_new_velocity_and_predicts_the_next(void **state) {
     (void)state;
-    body_drive drive = {.velocity = octet_of(v3(1, 0, 0), v3(0, 2, 0)), .moved = linear(10, 0, 0)};
-    octet predicted = merge_vectors(octet_of(v3(3, 0, 0), v3(0, 4, 0)), 0.5F, false, &drive);
-    assert_true(drive.velocity.linear[0] == 4 && drive.velocity.angular[1] == 6);
-    assert_true(drive.moved.linear[0] == 12 && drive.moved.angular[1] == 3);
+    body_dynamics dynamics = {.velocity = octet_of(v3(1, 0, 0), v3(0, 2, 0)),
+                              .moved = linear(10, 0, 0)};
+    octet predicted = merge_vectors(octet_of(v3(3, 0, 0), v3(0, 4, 0)), 0.5F, false, &dynamics);
+    assert_true(dynamics.velocity.linear[0] == 4 && dynamics.velocity.angular[1] == 6);
+    assert_true(dynamics.moved.linear[0] == 12 && dynamics.moved.angular[1] == 3);
     assert_true(predicted.linear[0] == 7 && predicted.angular[1] == 10);
 }
 

@@ -1,7 +1,7 @@
 /* How a tick's work is shared out: the waves of passes over open tiles, and the slabs. */
 #include "lab.h"
-#include "tick/slab.h"
-#include "tick/waves.h"
+#include "tick/narrow/slab.h"
+#include "tick/solve/waves.h"
 
 enum {
     TILES = 300,
@@ -11,14 +11,15 @@ enum {
 };
 
 typedef struct rehearsal {
-    stage stage; /* First, so that a pass can find the rest. */
+    solver_context context; /* First, so that a pass can find the rest. */
     tile tiles[TILES + 1];
+    route_summary summaries[TILES];
     atomic_uint taken[TILES];
     atomic_uint faults;
 } rehearsal;
 
 /* Each tile that it reads must have taken the pass before, and none the pass after. */
-static void check_pass(const stage *s, const tile *of, uint32_t pass) {
+static void check_pass(const solver_context *s, const tile *of, uint32_t pass) {
     rehearsal *r = (rehearsal *)s;
     uint32_t own = (uint32_t)(of - r->tiles);
     r->faults += r->taken[own] != pass;
@@ -30,13 +31,13 @@ static void check_pass(const stage *s, const tile *of, uint32_t pass) {
     r->taken[own]++;
 }
 
-static void link_tiles(fixture *f, float reach, tile *tiles) {
+static void link_tiles(fixture *f, float reach, tile *tiles, route_summary *summaries) {
     for (uint32_t k = 0; k < TILES; k++) {
         float far = between(f, 0, 50) < 1 ? TILES : reach;
         tiles[k].highest_partner = min_u(k + (uint32_t)between(f, 0, far), TILES - 1);
-        tiles[k].lowest_owner = 0;
-        while (tiles[tiles[k].lowest_owner].highest_partner < k)
-            tiles[k].lowest_owner++;
+        summaries[k].lowest_owner = 0;
+        while (tiles[summaries[k].lowest_owner].highest_partner < k)
+            summaries[k].lowest_owner++;
     }
     tiles[TILES].first_row = (size_t)exp2f(between(f, 20, 26));
 }
@@ -44,17 +45,18 @@ static void link_tiles(fixture *f, float reach, tile *tiles) {
 static void every_tile_takes_every_pass_in_step_with_the_tiles_that_it_reads(void **state) {
     fixture *f = ((lab *)*state)->f;
     for (uint32_t trial = 0; trial < 20; trial++) {
-        tick t = {.engine = make_crowded_engine(
-                      (zoe_engine_desc){sizeof(zoe_engine_desc), .threads = 1 + trial % 4})};
+        zoe_engine *engine = make_crowded_engine(
+            (zoe_engine_desc){sizeof(zoe_engine_desc), .threads = 1 + trial % 4});
+        const workspace work = zoe__open_workspace(engine);
         rehearsal r = {0};
-        const solver plan = {.tick = &t, .tiling.open_count = TILES, .tiles = r.tiles};
-        r.stage.plan = &plan;
-        link_tiles(f, exp2f(between(f, 0, 4)), r.tiles);
-        assert_true(zoe__run_waves(&r.stage, check_pass, PASSES));
+        const solver_plan plan = {.tiling.open_count = TILES, .tiles = r.tiles};
+        r.context = (solver_context){.plan = &plan, .summaries = r.summaries};
+        link_tiles(f, exp2f(between(f, 0, 4)), r.tiles, r.summaries);
+        assert_true(zoe__run_waves(&work, &r.context, check_pass, PASSES));
         assert_int_equal(r.faults, 0);
         for (uint32_t k = 0; k < TILES; k++)
             assert_int_equal(r.taken[k], PASSES);
-        zoe_engine_destroy(t.engine);
+        zoe_engine_destroy(engine);
     }
 }
 

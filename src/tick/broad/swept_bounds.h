@@ -1,0 +1,43 @@
+/* Sweep bounds: where each body may get to in this step, if nothing strikes it. */
+#ifndef ZOE_TICK_BROAD_SWEPT_BOUNDS_H
+#define ZOE_TICK_BROAD_SWEPT_BOUNDS_H
+
+#include "tick/forces/forces.h"
+
+typedef struct swept_bounds {
+    quad_bounds extent; /* Relative to its origin. */
+    quad travel;        /* Of its centre of mass, at its present velocity. [3] is its length. */
+    quad fall;          /* What its acceleration adds. [3] is the most that its spin may add. */
+} swept_bounds;
+
+/* A tag is a body's index, shifted, with these bits. */
+enum {
+    TAG_PASSIVE = 1,
+    TAG_SENSOR = 2,
+    TAG_SHIFT = 2
+};
+
+/* By body. */
+typedef struct bounds_set {
+    const swept_bounds *items;
+    /* For the spatial hash. These two last only until the pairs are found. */
+    const quad_bounds *boxes; /* The same extents about one origin. */
+    const uint32_t *tags;
+    uint32_t count;
+    bool any_sensor;
+} bounds_set;
+
+zoe_status zoe__sweep_bounds(const workspace *work, const step_laws *laws, const body_set *bodies,
+                             const body_forces *forces, bounds_set *bounds);
+
+/* What that phase would find for a resting body. */
+swept_bounds zoe__sweep_resting(const step_laws *laws, const body *b);
+
+static inline float travel_length(const swept_bounds *bounds) {
+    return bounds->travel[3];
+}
+static inline float spin_travel(const swept_bounds *bounds) {
+    return bounds->fall[3];
+}
+
+#endif

@@ -1,0 +1,64 @@
+#include "tick/broad/wake.h"
+
+#include "base/error.h"
+#include "tick/broad/pair_tests.h"
+
+typedef struct wake_job {
+    const step_laws *laws;
+    const body_set *bodies;
+    const bounds_set *bounds;
+} wake_job;
+
+static void note_found(void *context, const manifold *found) {
+    (void)found;
+    *(bool *)context = true;
+}
+
+static bool can_wake(const step_laws *laws, const body *b) {
+    return b->traits->pushed || b->marks & MARK_DISTURBED ||
+           !quad_is_zero(starting_velocity(laws, b)) || !quad_is_zero(starting_spin(laws, b));
+}
+
+/* The same test as make contacts will apply, or two islands could wake each other for ever. */
+static bool would_touch(const step_laws *laws, swept_body mover, const body *sleeper) {
+    swept_bounds r = zoe__sweep_resting(laws, sleeper);
+    bool owns = mover.body->traits->pushed && mover.body->id < sleeper->id;
+    swept_body a = owns ? mover : (swept_body){sleeper, &r};
+    swept_body b = owns ? (swept_body){sleeper, &r} : mover;
+    bool found = false;
+    if (may_collide(a, b)) {
+        shape_pair pair = pair_shapes(a, b);
+        zoe__find_manifolds(&pair, note_found, &found);
+    }
+    return found;
+}
+
+static void find_touched(const void *job, uint32_t first, uint32_t end, event_sink *sink) {
+    const wake_job *w = job;
+    const tree_node *sleepers = w->bodies->places[RESTING_SLEEPER];
+    tree_walk walk;
+    for (uint32_t i = first; i < end; i++) {
+        swept_body mover = {&w->bodies->awake[i], &w->bounds->items[i]};
+        aabb bounds = aabb_of_bounds(world_bounds(mover));
+        walk_start(&walk, can_wake(w->laws, mover.body) ? sleepers : NULL);
+        for (const tree_leaf *leaf = walk_next(&walk, &bounds); leaf;
+             leaf = walk_next(&walk, &bounds))
+            if (would_touch(w->laws, mover, &resting_of(leaf)->body))
+                sink_add(sink, event_of(ZOE_EVENT_WAKE, leaf->minor, ZOE_NO_ID));
+    }
+}
+
+zoe_status zoe__find_touched_sleepers(const workspace *work, const step_laws *laws,
+                                      const body_set *bodies, const bounds_set *bounds,
+                                      event_sink *touched) {
+    *touched = bodies->places[RESTING_SLEEPER] ? zoe__collect(work, bodies->count, find_touched,
+                                                              &(wake_job){laws, bodies, bounds})
+                                               : (event_sink){0};
+    return work->scratch->failed ? FAIL_MEMORY() : ZOE_OK;
+}
+
+zoe_status zoe__wake_sleepers(const event_sink *touched, draft *d) {
+    for (uint32_t i = 0; i < touched->count; i++)
+        zoe__draft_wake(d, touched->events[i].a);
+    return zoe__draft_merge(d);
+}

@@ -1,0 +1,43 @@
+#include "tick/common/body_set.h"
+
+#include "base/invariant.h"
+
+/* In bodies, with a contact as two and a joint as four. A tick of this much takes about a fifth of
+ * a millisecond. */
+enum {
+    LITTLE_WORK = 1200
+};
+
+body_set zoe__bodies_of(const workspace *work, const draft *d) {
+    const zoe_world *world = d->world;
+    body_set bodies = {.awake = d->bodies,
+                       .count = d->count,
+                       .joints = world->joints.awake,
+                       .joint_count = world->joints.awake_count,
+                       .any_fresh = d->any_fresh,
+                       .resting = world->resting,
+                       .overlaps = world->overlaps,
+                       .expected_contacts = d->before->contact_count,
+                       .expected_particle_contacts = d->before->particle_contact_count};
+    for (uint32_t kind = 0; kind < RESTING_KINDS; kind++)
+        bodies.places[kind] = world->places[kind];
+    work->team->solo = (uint64_t)bodies.count + 2 * (uint64_t)bodies.expected_contacts +
+                           bodies.expected_particle_contacts + 4 * (uint64_t)bodies.joint_count <
+                       LITTLE_WORK;
+    return bodies;
+}
+
+void zoe__assert_bodies(const body_set *bodies) {
+    for (uint32_t i = 0; ASSERTS_ON && i < bodies->count; i++) {
+        const body *b = &bodies->awake[i];
+        ASSERT(i == 0 || b[-1].id < b->id);
+        ASSERT(isfinite(b->position.x + b->position.y + b->position.z));
+        ASSERT(isfinite(quat_dot(b->rotation, b->rotation)));
+        ASSERT(isfinite(b->velocity.x) && isfinite(b->velocity.y) && isfinite(b->velocity.z));
+        ASSERT(isfinite(b->spin.x) && isfinite(b->spin.y) && isfinite(b->spin.z));
+        for (uint32_t k = 1; k < b->contact_count; k++)
+            ASSERT(b->contacts[k - 1].partner <= b->contacts[k].partner);
+    }
+    for (uint32_t i = 1; ASSERTS_ON && i < bodies->joint_count; i++)
+        ASSERT(bodies->joints[i - 1].id < bodies->joints[i].id);
+}

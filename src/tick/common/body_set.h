@@ -1,0 +1,50 @@
+/* The bodies and joints that a step moves, and the resting ones around them. No phase writes to any
+ * of it. Throughout the tick, an array "by body" or an "index" follows the order of `awake`. */
+#ifndef ZOE_TICK_COMMON_BODY_SET_H
+#define ZOE_TICK_COMMON_BODY_SET_H
+
+#include "base/sort.h"
+#include "tick/common/workspace.h"
+#include "world/draft.h"
+
+typedef struct body_set {
+    const body *awake; /* By id. Each points at its contacts from the step before. */
+    uint32_t count;
+    /* By id. Their pushed bodies are in `awake`, and their other bodies there or in `resting`. */
+    const joint *joints;
+    uint32_t joint_count;
+    bool any_fresh; /* Some body may have MARK_FRESH. */
+
+    /* As a world has them. */
+    const tree_node *resting, *places[RESTING_KINDS], *overlaps;
+
+    /* Guesses at the room that the step needs. They affect no result. */
+    uint32_t expected_contacts, expected_particle_contacts;
+} body_set;
+
+/* All that is awake in a merged draft. It is valid until the draft changes. Also tells the workers
+ * whether that is enough work to share. */
+body_set zoe__bodies_of(const workspace *work, const draft *d);
+
+/* Asserts what the comments above promise, and that each body's motion is finite. */
+void zoe__assert_bodies(const body_set *bodies);
+
+/* NO_INDEX if it is not awake. */
+static inline uint32_t index_of(const body_set *bodies, zoe_body_id id) {
+    uint32_t at = zoe__lower_bound(bodies->awake, bodies->count, id, 0);
+    return at < bodies->count && bodies->awake[at].id == id ? at : NO_INDEX;
+}
+
+/* NULL if it is not resting. */
+static inline const body *find_resting(const body_set *bodies, zoe_body_id id) {
+    const resting_body *record = resting_of(zoe__tree_find(bodies->resting, KEY_MINOR, 0, id));
+    return record ? &record->body : NULL;
+}
+
+/* Awake or resting; NULL for the boundary. */
+static inline const body *find_body(const body_set *bodies, zoe_body_id id) {
+    uint32_t at = index_of(bodies, id);
+    return at != NO_INDEX ? &bodies->awake[at] : find_resting(bodies, id);
+}
+
+#endif

@@ -1,0 +1,33 @@
+#include "tick/common/workspace.h"
+
+#include <string.h>
+
+workspace zoe__open_workspace(zoe_engine *engine) {
+    static const uint32_t lanes[] = {
+        [ZOE_SIMD_SCALAR] = 1, [ZOE_SIMD_4] = 4, [ZOE_SIMD_AVX2] = 8, [ZOE_SIMD_AVX512] = 16};
+    engine->stats = (zoe_tick_stats)ZOE_TICK_STATS_INIT;
+    engine->team.barriers = 0;
+    engine->team.parallel_seconds = 0;
+    memset(engine->phase_seconds, 0, sizeof engine->phase_seconds);
+    return (workspace){.engine = engine,
+                       .team = &engine->team,
+                       .scratch = &engine->scratch,
+                       .passing = &engine->passing,
+                       .pool = engine->pool,
+                       .lanes = lanes[engine->simd],
+                       .opened = zoe__seconds()};
+}
+
+void zoe__end_phase(const workspace *work, zoe_phase phase) {
+    zoe_tick_stats *stats = &work->engine->stats;
+    double seconds = zoe__seconds() - work->opened;
+    work->engine->phase_seconds[phase] += seconds - stats->seconds;
+    stats->seconds = seconds;
+    stats->serial_seconds = seconds - work->team->parallel_seconds;
+    stats->barriers = work->team->barriers;
+}
+
+void *zoe__take_zeroed(const workspace *work, size_t count, size_t size) {
+    void *taken = zoe__arena_take(work->scratch, count, size);
+    return taken ? memset(taken, 0, count * size) : NULL;
+}

@@ -1,0 +1,248 @@
+#include "tick/finish/move_bodies.h"
+
+#include "base/error.h"
+#include "base/rotation.h"
+#include "tick/finish/backstop.h"
+#include "tick/finish/sleep_timers.h"
+#include "tick/finish/speed_cap.h"
+#include "tick/finish/tumble.h"
+#include "tick/solve/bodies/integrate.h"
+#include "tick/solve/bodies/load.h"
+
+enum {
+    FETCH_AHEAD = 6
+};
+
+/* What a tick does to a body. The turn and the spin are as if its inertia had stayed as it was. */
+typedef struct motion {
+    quad shift, velocity, turn, spin;
+    const body_turn *turned; /* If set, it holds the true ones. */
+    uint32_t solved;         /* Of solved_note. */
+} motion;
+
+/* Decaying values end at zero, and a zero has no sign. NaN passes, to be caught below. */
+ALWAYS_INLINE quad snapped(quad v) {
+    return quad_where(~(quad_abs(v) < LEAST_MOTION), quad_vector(v));
+}
+
+ALWAYS_INLINE bool is_in_range(const body *b, quad squares) {
+    return quad_bits(squares < FLT_MAX) == 15 && fabs(b->position.x) <= ZOE_MAX_POSITION &&
+           fabs(b->position.y) <= ZOE_MAX_POSITION && fabs(b->position.z) <= ZOE_MAX_POSITION;
+}
+
+/* Returns the new rotation, and makes the motion's spin the true one. */
+ALWAYS_INLINE quad turn_body(const step_laws *laws, const body *b, motion *m) {
+    const traits *kind = b->traits;
+    quad old = quad_of_quat(&b->rotation);
+    if (!m->turned && quad_is_zero(m->turn))
+        return old;
+    quad rotation;
+    if (m->turned) {
+        rotation = quad_mended(quad_turn(quad_of_quat(&m->turned->turned), old));
+        m->spin = snapped(load_quad(m->turned, offsetof(body_turn, spin)));
+    } else if (kind->isotropic || !kind->pushed || locks_of(laws, b) & SPIN_LOCKS) {
+        rotation = quad_mended(quad_turn(quad_from_turn(m->turn), old));
+    } else {
+        quad spin = m->spin;
+        rotation = zoe__tumble(kind->shape, old, m->turn, &spin);
+        m->spin = quad_vector(spin);
+    }
+    m->spin = quad_at_most(m->spin, ZOE_MAX_SPEED);
+    if (kind->off_center) {
+        quad center = LOAD_VECTOR(kind->shape, center);
+        m->shift += quad_moved_by(old, center) - quad_moved_by(rotation, center);
+    }
+    return rotation;
+}
+
+ALWAYS_INLINE void move_body(const body_mover *mover, uint32_t index, motion m, bool constrained) {
+    const body *old = &mover->old.awake[index];
+    moved_bodies *moved = mover->moved;
+    body *b = &moved->bodies[index];
+    m = (motion){snapped(m.shift), quad_at_most(snapped(m.velocity), ZOE_MAX_SPEED),
+                 snapped(m.turn),  snapped(m.spin),
+                 m.turned,         m.solved};
+    quad rotation = turn_body(&mover->laws, old, &m);
+    if (b != old)
+        *b = *old;
+    uint32_t met = notes_at(mover->contacts.notes, index);
+    bool restless =
+        mover->laws.settings->sleep && (!doze(&mover->laws, b, m.shift, m.velocity, m.spin,
+                                              constrained, &mover->forces.accelerations[index]) ||
+                                        met & NOTE_CONVEYED || m.solved & SOLVED_RESTLESS);
+    b->position = dv3_add(old->position, quad_xyz(m.shift));
+    store_quad(b, offsetof(body, rotation), rotation);
+    b->velocity = quad_xyz(m.velocity);
+    b->spin = quad_xyz(m.spin);
+    b->next_force = b->next_torque = v3_all(0);
+
+    uint32_t notes = (met & NOTE_PARTED || m.solved & SOLVED_EVENTFUL ? MOVED_EVENTFUL : 0) |
+                     (b->marks || !b->traits->pushed ? MOVED_UNFINISHED : 0);
+    if (!is_in_range(b, m.velocity * m.velocity + m.spin * m.spin + rotation * rotation)) {
+        notes |= MOVED_LOST;
+        restless = moved->any_lost = true;
+    }
+    if (restless)
+        add_notes(moved->notes, island_of(&mover->islands, index), MOVED_RESTLESS);
+    if (notes)
+        add_notes(moved->notes, index, notes);
+    else
+        adopt_contacts(&mover->contacts, index, b);
+}
+
+/* Bouncing on a flat face is unstable: the spin that rounding leaves would grow a hundredfold at
+ * each bounce. So a blow that all but fails to turn a body that was not turning leaves it so. Nor
+ * does it put the body off its line by as little. */
+ALWAYS_INLINE void level_blow(const body *b, bool torqued, motion *m) {
+    if (torqued || !quad_is_zero(LOAD_VECTOR(b, spin)))
+        return;
+    quad old = LOAD_VECTOR(b, velocity);
+    quad blow = (m->velocity - old) * LEVEL_BLOW;
+    quad rim = m->spin * b->traits->shape->bounding_radius;
+    float least = quad_dot(blow, blow);
+    if (!(quad_dot(rim, rim) < least))
+        return;
+    m->turn = m->spin = quad_all(0);
+    quad across = quad_cross(m->velocity, old);
+    float square = quad_dot(old, old);
+    if (quad_dot(across, across) < least * square)
+        m->velocity = old * (quad_dot(m->velocity, old) / square);
+}
+
+static void move_fast_body(const body_mover *mover, uint32_t index, const motion *m,
+                           bool constrained) {
+    const body old = mover->old.awake[index];
+    move_body(mover, index, *m, constrained);
+    zoe__hold_in_front(mover, index, &old, quad_xyz(m->shift));
+}
+
+/* For a body that has been through the substeps. */
+ALWAYS_INLINE void move_solved_body(const body_mover *mover, uint32_t index, motion m,
+                                    uint32_t degree) {
+    const body *b = &mover->old.awake[index];
+    if (needs_cap(mover, index, degree > 1, m.velocity, m.shift)) {
+        quad capped[] = {m.velocity, m.shift};
+        zoe__cap_pushes(mover, index, &capped[0], &capped[1]);
+        m.velocity = capped[0];
+        m.shift = capped[1];
+    }
+    if (!m.turned)
+        level_blow(b, mover->forces.notes[index] & BODY_TORQUED, &m);
+    const swept_bounds *r = &mover->bounds.items[index];
+    const index_range *own = &mover->contacts.owned[index].contacts;
+    float room = b->traits->thickness - travel_length(r) - spin_travel(r);
+    if (quad_dot(m.shift, m.shift) <= room * fabsf(room) ||
+        (own->first == own->end && mover->laws.settings->limit_radius == 0)) {
+        move_body(mover, index, m, degree > 0);
+    } else {
+        const motion fast = m;
+        move_fast_body(mover, index, &fast, degree > 0);
+    }
+}
+
+ALWAYS_INLINE motion motion_of(const body_frame *frame, const octet *velocity, const octet *moved) {
+    return (motion){moved->linear,
+                    velocity->linear,
+                    quad_apply(&frame->root, moved->angular),
+                    quad_apply(&frame->root, velocity->angular),
+                    NULL,
+                    0};
+}
+
+ALWAYS_INLINE void move_tile(const body_mover *mover, const solver_context *s, const tile *of,
+                             bool light) {
+    const solver_plan *plan = s->plan;
+    const _Atomic uint8_t *solved = s->solved->notes;
+    uint32_t at = local_index(s, of->first + 1);
+    for (uint32_t rank = of->first, end = of->end; rank < end; rank++, at++) {
+        uint32_t index = awake_index(plan, rank);
+        if (rank + FETCH_AHEAD < end) {
+            uint32_t later = awake_index(plan, rank + FETCH_AHEAD);
+            prefetch_bytes(&mover->old.awake[later], 0, sizeof(body));
+            prefetch_bytes(&mover->moved->bodies[later], 0, sizeof(body));
+            __builtin_prefetch(&mover->bounds.items[later]);
+        }
+        motion m = light
+                       ? (motion){.shift = s->bodies[at].angular, .velocity = s->bodies[at].linear}
+                       : motion_of(&s->frames[at], &s->bodies[at], &s->dynamics[at].moved);
+        if (!light && is_turning(&mover->islands, index))
+            m.turned = &s->turns[at];
+        m.solved = notes_at(solved, index);
+        move_solved_body(mover, index, m, rank_degree(plan, rank));
+    }
+}
+
+void zoe__move_tile(const void *job, const solver_context *s, const tile *of) {
+    if (of->style == STYLE_LIGHT)
+        move_tile(job, s, of, true);
+    else
+        move_tile(job, s, of, false);
+}
+
+/* The substeps of a body in a medium, or under a torque. */
+static void move_in_substeps(const body_mover *mover, uint32_t index) {
+    const body *b = &mover->old.awake[index];
+    const step_laws *laws = &mover->laws;
+    uint32_t substeps = laws->settings->substeps;
+    float h = substep_length(laws, substeps);
+    body_dynamics dynamics;
+    body_frame frame;
+    zoe__load_body(laws, b, &mover->forces, index, h, &dynamics, &frame);
+    const body_medium medium = b->traits->in_medium ? zoe__medium_of(laws, b, h) : (body_medium){0};
+    const body_drag drag = zoe__drag_of(b->traits, h);
+    const octet first = dynamics.velocity;
+    for (uint32_t substep = 0; substep < substeps; substep++)
+        merge_vectors(apply_friction(&dynamics, &drag, &medium,
+                                     apply_gravity(&dynamics, &medium, octet_zero())),
+                      h, true, &dynamics);
+    /* Taking the mean of each substep's two velocities puts the body on the true curve. */
+    dynamics.moved =
+        octet_sub(dynamics.moved, octet_scale(octet_sub(dynamics.velocity, first), 0.5F * h));
+    move_solved_body(mover, index, motion_of(&frame, &dynamics.velocity, &dynamics.moved), 0);
+}
+
+typedef struct free_job {
+    const body_mover *mover;
+    const uint32_t *ranks;
+} free_job;
+
+static void move_free_bodies(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const body_mover *mover = ((const free_job *)job)->mover;
+    const uint32_t *ranks = ((const free_job *)job)->ranks;
+    for (uint32_t i = first; i < end; i++) {
+        if (ranks[i] != NO_INDEX)
+            continue;
+        const body *b = &mover->old.awake[i];
+        prefetch_bytes(b, STREAM_AHEAD, sizeof *b);
+        prefetch_bytes(&mover->moved->bodies[i], STREAM_AHEAD, sizeof *b);
+        if (b->traits->pushed &&
+            mover->forces.notes[i] & (BODY_IN_MEDIUM | BODY_DRAGGED | BODY_TORQUED)) {
+            move_in_substeps(mover, i);
+            continue;
+        }
+        quad velocity = starting_velocity(&mover->laws, b);
+        quad spin = starting_spin(&mover->laws, b);
+        quad gained = mover->forces.accelerations[i] * mover->laws.dt;
+        move_body(mover, i,
+                  (motion){(velocity + gained * 0.5F) * mover->laws.dt, velocity + gained,
+                           spin * mover->laws.dt, spin, NULL, 0},
+                  false);
+    }
+}
+
+void zoe__move_free_bodies(const workspace *work, const solver_plan *plan,
+                           const body_mover *mover) {
+    zoe__pmap(work->team, mover->old.count, 2 * BODY_GRAIN, move_free_bodies,
+              &(free_job){mover, plan->ranks});
+}
+
+zoe_status zoe__make_room_to_move(const workspace *work, draft *d, moved_bodies *moved) {
+    moved->notes = zoe__take_zeroed(work, d->count, sizeof *moved->notes);
+    if (work->scratch->failed || !zoe__draft_own(d, false))
+        return FAIL_MEMORY();
+    moved->bodies = d->own;
+    moved->count = d->count;
+    atomic_init(&moved->any_lost, false);
+    return ZOE_OK;
+}

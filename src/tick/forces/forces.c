@@ -1,0 +1,63 @@
+#include "tick/forces/forces.h"
+
+#include "base/error.h"
+
+typedef struct force_job {
+    step_laws laws;
+    const body *bodies;
+    quad *accelerations, *torques;
+    uint8_t *notes;
+} force_job;
+
+ALWAYS_INLINE quad acceleration_of(const step_laws *laws, const body *b) {
+    quad force = load_quad(b, offsetof(body, force)) + load_quad(b, offsetof(body, next_force));
+    return free_part(laws->gravity * b->traits->gravity_factor + force * b->traits->inverse_mass,
+                     locks_of(laws, b));
+}
+
+quad zoe__acceleration_of(const step_laws *laws, const body *b) {
+    return acceleration_of(laws, b);
+}
+
+static uint32_t notes_of_traits(const body *b) {
+    return (b->traits->dragged ? BODY_DRAGGED : 0) | (b->traits->in_medium ? BODY_IN_MEDIUM : 0) |
+           (body_is_particle(b) ? BODY_PARTICLE : 0);
+}
+
+static void find_forces(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const force_job f = *(const force_job *)job;
+    const traits *noted = NULL;
+    uint32_t shared_notes = 0;
+    for (size_t i = first; i < end; i++) {
+        const body *b = &f.bodies[i];
+        prefetch_bytes(b, STREAM_AHEAD, sizeof *b);
+        if (b->traits != noted) {
+            noted = b->traits;
+            shared_notes = notes_of_traits(b);
+        }
+        uint32_t notes = shared_notes;
+        if (b->marks & (MARK_FRESH | MARK_LIGHTENED))
+            notes |= BODY_RENEWED;
+        quad torque = LOAD_VECTOR(&b->traits->props, torque) + LOAD_VECTOR(b, next_torque);
+        f.accelerations[i] = acceleration_of(&f.laws, b);
+        if (!quad_is_zero(torque)) {
+            f.torques[i] = torque;
+            notes |= BODY_TORQUED;
+        }
+        f.notes[i] = (uint8_t)notes;
+    }
+}
+
+zoe_status zoe__find_forces(const workspace *work, const step_laws *laws, const body_set *bodies,
+                            body_forces *forces) {
+    zoe__assert_bodies(bodies);
+    force_job job = {.laws = *laws, .bodies = bodies->awake};
+    forces->accelerations = job.accelerations = TAKE(work, quad, bodies->count);
+    forces->torques = job.torques = TAKE(work, quad, bodies->count);
+    forces->notes = job.notes = TAKE(work, uint8_t, bodies->count);
+    if (work->scratch->failed)
+        return FAIL_MEMORY();
+    zoe__pmap(work->team, bodies->count, LIGHT_GRAIN, find_forces, &job);
+    return ZOE_OK;
+}

@@ -1,0 +1,36 @@
+/* Find forces: all that acts on a body from outside and is steady for the step. That is gravity,
+ * and the forces and torques that edits set. The phases after it know only the sums. Drag depends
+ * on the velocity, so it is only noted here, and each substep applies it. */
+#ifndef ZOE_TICK_FORCES_FORCES_H
+#define ZOE_TICK_FORCES_FORCES_H
+
+#include "tick/common/body_set.h"
+#include "tick/common/laws.h"
+
+/* How a body takes forces. */
+enum body_note {
+    BODY_DRAGGED = 1,   /* It has linear drag. */
+    BODY_IN_MEDIUM = 2, /* It has quadratic drag or a fall multiplier. */
+    BODY_TORQUED = 4,   /* It has a torque. */
+    BODY_PARTICLE = 8,  /* Nothing turns it. */
+    BODY_RENEWED = 16   /* The impulses that held it in the step before would now be wrong. */
+};
+
+/* By body. */
+typedef struct body_forces {
+    const quad *accelerations; /* Less what is locked; 0 for a body that is not pushed. */
+    const quad *torques;       /* Set only with BODY_TORQUED. */
+    const uint8_t *notes;      /* Of body_note. */
+} body_forces;
+
+zoe_status zoe__find_forces(const workspace *work, const step_laws *laws, const body_set *bodies,
+                            body_forces *forces);
+
+/* What that phase would find for a resting body. */
+quad zoe__acceleration_of(const step_laws *laws, const body *b);
+
+ALWAYS_INLINE quad torque_on(const body_forces *forces, uint32_t index) {
+    return forces->notes[index] & BODY_TORQUED ? forces->torques[index] : quad_all(0);
+}
+
+#endif

@@ -1,0 +1,143 @@
+/* Workers join islands at the same time, in any order. Since a root is always its set's lowest
+ * index, the outcome is the same. */
+#include "tick/graph/islands.h"
+
+#include "base/error.h"
+#include "base/invariant.h"
+
+typedef struct joiner {
+    const constraint_set *constraints;
+    const uint8_t *body_notes;
+    atomic_uint *roots, *weights;
+    _Atomic uint8_t *notes;
+    uint32_t *own_weights;
+    uint32_t count;
+} joiner;
+
+ALWAYS_INLINE uint32_t find_root(atomic_uint *roots, uint32_t index) {
+    for (;;) {
+        uint32_t parent = atomic_load_explicit(&roots[index], memory_order_relaxed);
+        uint32_t above = atomic_load_explicit(&roots[parent], memory_order_relaxed);
+        if (above == parent)
+            return parent;
+        atomic_compare_exchange_weak_explicit(&roots[index], &parent, above, memory_order_relaxed,
+                                              memory_order_relaxed);
+        index = above;
+    }
+}
+
+ALWAYS_INLINE void join_islands(atomic_uint *roots, uint32_t a, uint32_t b) {
+    a = atomic_load_explicit(&roots[a], memory_order_relaxed);
+    b = atomic_load_explicit(&roots[b], memory_order_relaxed);
+    if (a == b)
+        return;
+    for (;;) {
+        a = find_root(roots, a);
+        b = find_root(roots, b);
+        uint32_t higher = max_u(a, b);
+        if (a == b ||
+            atomic_compare_exchange_weak_explicit(&roots[higher], &higher, min_u(a, b),
+                                                  memory_order_relaxed, memory_order_relaxed))
+            return;
+    }
+}
+
+static void start_islands(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const joiner s = *(const joiner *)job;
+    for (uint32_t i = first; i < end; i++) {
+        atomic_init(&s.roots[i], i);
+        atomic_init(&s.weights[i], 0);
+        atomic_init(&s.notes[i], 0);
+        s.own_weights[i] = 0;
+    }
+}
+
+/* `plain` says that the list has one partner, no order and no turning. */
+ALWAYS_INLINE void join_list(const joiner s, const constraint_list list, bool plain, uint32_t first,
+                             uint32_t end) {
+    for (uint32_t i = first; i < end; i++) {
+        index_range owned = owned_by(&list, i);
+        if (owned.first == owned.end)
+            continue;
+        s.own_weights[i] += list.weight * (owned.end - owned.first);
+        if (!plain && list.turns)
+            add_notes(s.notes, i, ISLAND_TURNING);
+        for (uint32_t k = owned.first; k < owned.end; k++) {
+            const uint32_t *partners = words_at(list.partners, plain ? k : item_at(&list, k));
+            for (uint32_t p = 0; p < (plain ? 1 : list.partner_count); p++) {
+                if (partners[p] == NO_INDEX)
+                    continue;
+                ASSERT(i < partners[p] && partners[p] < s.count);
+                if (!plain && list.turns)
+                    add_notes(s.notes, partners[p], ISLAND_TURNING);
+                join_islands(s.roots, i, partners[p]);
+            }
+        }
+    }
+}
+
+static void join_owned(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const joiner *s = job;
+    for (uint32_t f = 0; f < s->constraints->count; f++) {
+        const constraint_list *list = &s->constraints->lists[f];
+        if (list->partner_count == 1 && !list->order && !list->turns)
+            join_list(*s, *list, true, first, end);
+        else
+            join_list(*s, *list, false, first, end);
+    }
+}
+
+static void note_unsettled(const joiner *s, const _Atomic uint8_t *notes, uint32_t first,
+                           uint32_t end) {
+    for (uint32_t i = first; notes && i < end; i++)
+        if (notes_at(notes, i) & NOTE_UNSETTLED)
+            add_notes(s->notes, find_root(s->roots, i), ISLAND_UNSETTLED);
+}
+
+/* Also points every body straight at its root. */
+static void weigh_islands(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const joiner s = *(const joiner *)job;
+    uint32_t island = 0;
+    uint32_t weight = 0;
+    for (uint32_t i = first; i < end; i++) {
+        uint32_t root = find_root(s.roots, i);
+        if (atomic_load_explicit(&s.roots[i], memory_order_relaxed) != root)
+            atomic_store_explicit(&s.roots[i], root, memory_order_relaxed);
+        if (root == i && s.own_weights[i] == 0)
+            continue;
+        if (root != island && weight > 0) {
+            atomic_fetch_add_explicit(&s.weights[island], weight, memory_order_relaxed);
+            weight = 0;
+        }
+        island = root;
+        s.own_weights[i] += s.body_notes[i] & BODY_PARTICLE ? 1 : RIGID_WEIGHT;
+        weight += s.own_weights[i];
+    }
+    if (weight > 0)
+        atomic_fetch_add_explicit(&s.weights[island], weight, memory_order_relaxed);
+    for (uint32_t f = 0; f < s.constraints->count; f++)
+        note_unsettled(job, s.constraints->lists[f].notes, first, end);
+}
+
+zoe_status zoe__find_islands(const workspace *work, const body_set *bodies,
+                             const body_forces *forces, const constraint_set *constraints,
+                             island_set *islands) {
+    uint32_t count = bodies->count;
+    joiner s = {.constraints = constraints, .body_notes = forces->notes, .count = count};
+    s.roots = TAKE(work, atomic_uint, count);
+    s.weights = TAKE(work, atomic_uint, count);
+    s.notes = TAKE(work, _Atomic uint8_t, count);
+    s.own_weights = TAKE(work, uint32_t, count);
+    if (work->scratch->failed)
+        return FAIL_MEMORY();
+    zoe__pmap(work->team, count, 8 * LIGHT_GRAIN, start_islands, &s);
+    if (constraints->count > 0) {
+        zoe__pmap(work->team, count, LIGHT_GRAIN, join_owned, &s);
+        zoe__pmap(work->team, count, LIGHT_GRAIN, weigh_islands, &s);
+    }
+    *islands = (island_set){s.roots, s.notes, s.own_weights, s.weights, count};
+    return ZOE_OK;
+}

@@ -1,0 +1,297 @@
+/* Each pushed body goes through its partners in id order, whether the pair finder
+ * offered them or they are resting solids, and writes its own contacts. */
+#include "tick/narrow/contacts.h"
+
+#include "base/error.h"
+#include "base/invariant.h"
+#include "tick/narrow/contact_maker.h"
+
+enum {
+    RUN = 32,
+    SOLIDS_AT_ONCE = 32,
+    SHARED_SOLIDS = 8
+};
+
+typedef struct narrow_phase {
+    slab_source contacts, particles;
+    narrow_job job;
+    contact_maker *makers; /* For each worker. */
+} narrow_phase;
+
+typedef struct solids {
+    uint32_t count;
+    const resting_body *items[SOLIDS_AT_ONCE]; /* By id. */
+} solids;
+
+/* The lowest ids, from `least` on, among the solids that meet `bounds`. The search gives up once
+ * it has `enough`. */
+static void gather_solids(const narrow_job *job, const aabb *bounds, zoe_body_id least,
+                          uint32_t enough, solids *found) {
+    tree_walk walk;
+    walk_start(&walk, job->bodies.places[RESTING_SOLID]);
+    found->count = 0;
+    for (const tree_leaf *leaf = walk_next(&walk, bounds); leaf && found->count < enough;
+         leaf = walk_next(&walk, bounds)) {
+        if (leaf->minor < least)
+            continue;
+        uint32_t at = found->count;
+        found->count = min_u(at + 1, SOLIDS_AT_ONCE);
+        for (; at > 0 && found->items[at - 1]->leaf.minor > leaf->minor; at--)
+            if (at < SOLIDS_AT_ONCE)
+                found->items[at] = found->items[at - 1];
+        if (at < SOLIDS_AT_ONCE)
+            found->items[at] = resting_of(leaf);
+    }
+}
+
+static void meet_awake(contact_maker *m, candidates *awake, zoe_body_id below) {
+    const narrow_job *job = m->job;
+    bool particle = body_is_particle(m->owner.body);
+    while (awake->next < awake->end && job->bodies.awake[*awake->next].id < below) {
+        uint32_t j = *awake->next;
+        if (particle && body_is_particle(&job->bodies.awake[j]))
+            zoe__make_particle_contacts(m, awake, below);
+        else if (++awake->next == awake->end || *awake->next != j)
+            zoe__make_pair_contacts(m, (swept_body){&job->bodies.awake[j], &job->bounds[j]}, j);
+    }
+}
+
+static void meet_solid(contact_maker *m, candidates *awake, const body *solid,
+                       const swept_bounds *r) {
+    meet_awake(m, awake, solid->id);
+    zoe__make_pair_contacts(m, (swept_body){solid, r}, NO_INDEX);
+}
+
+static void meet_many_solids(contact_maker *m, candidates *awake, quad_bounds bounds) {
+    const aabb box = aabb_of_bounds(bounds);
+    solids own = {.count = SOLIDS_AT_ONCE};
+    for (zoe_body_id least = 0; own.count == SOLIDS_AT_ONCE;) {
+        gather_solids(m->job, &box, least, UINT32_MAX, &own);
+        for (uint32_t k = 0; k < own.count; k++) {
+            const body *solid = &own.items[k]->body;
+            const swept_bounds r = zoe__sweep_resting(&m->job->laws, solid);
+            meet_solid(m, awake, solid, &r);
+            least = solid->id + 1;
+        }
+    }
+}
+
+/* The solids near a run of bodies. */
+typedef struct surroundings {
+    solids near; /* More than SHARED_SOLIDS: there are too many, and each body must search. */
+    quad_bounds bounds[SHARED_SOLIDS];
+    swept_bounds swept[SHARED_SOLIDS];
+    uint32_t known; /* A bit for each of those that is set. */
+    quad_bounds own[RUN];
+} surroundings;
+
+static void survey_run(const narrow_job *job, uint32_t first, uint32_t count,
+                       surroundings *around) {
+    around->near.count = around->known = 0;
+    if (!job->bodies.places[RESTING_SOLID])
+        return;
+    quad_bounds all = {quad_all(FLT_MAX), quad_all(-FLT_MAX)};
+    for (uint32_t k = 0; k < count; k++) {
+        quad_bounds own = around->own[k] =
+            world_bounds((swept_body){&job->bodies.awake[first + k], &job->bounds[first + k]});
+        all = (quad_bounds){quad_min(all.low, own.low), quad_max(all.high, own.high)};
+    }
+    const aabb box = aabb_of_bounds(all);
+    gather_solids(job, &box, 0, SHARED_SOLIDS + 1, &around->near);
+    for (uint32_t k = 0; k < min_u(around->near.count, SHARED_SOLIDS); k++)
+        around->bounds[k] = bounds_of_aabb(&around->near.items[k]->leaf.node.bounds);
+}
+
+ALWAYS_INLINE void meet_partners(contact_maker *m, surroundings *around,
+                                 const quad_bounds *bounds) {
+    const narrow_job *job = m->job;
+    candidates awake = {job->pairs.partners + job->pairs.start[m->index],
+                        job->pairs.partners + job->pairs.start[m->index + 1]};
+    uint32_t count = around->near.count;
+    if (count > SHARED_SOLIDS)
+        meet_many_solids(m, &awake, *bounds);
+    for (uint32_t k = 0; k < count && count <= SHARED_SOLIDS; k++) {
+        if (!bounds_meet(around->bounds[k], *bounds))
+            continue;
+        const body *solid = &around->near.items[k]->body;
+        if (!(around->known >> k & 1))
+            around->swept[k] = zoe__sweep_resting(&job->laws, solid);
+        around->known |= 1U << k;
+        meet_solid(m, &awake, solid, &around->swept[k]);
+    }
+    if (awake.next < awake.end)
+        meet_awake(m, &awake, ZOE_NO_ID);
+    if (job->laws.settings->limit_radius > 0 && nears_boundary(&job->laws, m->owner))
+        zoe__make_boundary_contacts(m);
+}
+
+ALWAYS_INLINE void make_for_body(contact_maker *m, uint32_t index, surroundings *around,
+                                 const quad_bounds *bounds) {
+    const narrow_job *job = m->job;
+    const body *b = &job->bodies.awake[index];
+    m->owner = (swept_body){b, &job->bounds[index]};
+    m->index = index;
+    m->notes = 0;
+    m->old = b->contacts;
+    m->old_end = b->contact_count > 0 ? m->old + b->contact_count : m->old;
+    m->old_particle = b->particle_contacts;
+    m->old_particle_end = b->particle_contact_count > 0
+                              ? m->old_particle + b->particle_contact_count
+                              : m->old_particle;
+    m->contacts.first = m->contacts.next;
+    m->particles.first = m->particles.next;
+    if (b->traits->pushed && !b->traits->sensor)
+        meet_partners(m, around, bounds);
+    pass_old_contacts(m, ZOE_NO_ID);
+    job->owned[index] = (owned_contacts){{m->contacts.first, m->contacts.next},
+                                         {m->particles.first, m->particles.next}};
+    m->contact_total += m->contacts.next - m->contacts.first;
+    m->particle_total += m->particles.next - m->particles.first;
+    m->all_notes |= m->notes;
+    add_notes(job->notes, index, m->notes);
+}
+
+/* Asks for what a later body will read from elsewhere in memory. */
+ALWAYS_INLINE void fetch_partners(const narrow_job *job, uint32_t index) {
+    const body *b = &job->bodies.awake[index];
+    prefetch_bytes(b, RUN * sizeof *b, 1);
+    prefetch_bytes(b, RUN * sizeof *b + offsetof(body, position), 1);
+    prefetch_bytes(&job->bounds[index], RUN * sizeof(swept_bounds), 1);
+    __builtin_prefetch(b->particle_contacts);
+    prefetch_bytes(b->contacts, 0, min_u(b->contact_count, 8) * sizeof(contact));
+    /* Of a particle's partner, a contact reads only as far as the position. */
+    size_t last = body_is_particle(b) ? offsetof(body, rotation) - 1 : offsetof(body, marks);
+    for (uint32_t k = job->pairs.start[index]; k < job->pairs.start[index + 1]; k++) {
+        const body *partner = &job->bodies.awake[job->pairs.partners[k]];
+        __builtin_prefetch(partner);
+        prefetch_bytes(partner, offsetof(body, rotation) - 1, 1);
+        prefetch_bytes(partner, last, 1);
+        __builtin_prefetch(&job->bounds[job->pairs.partners[k]]);
+    }
+}
+
+static void make_for_bodies(void *context, uint32_t first, uint32_t end, uint32_t worker) {
+    narrow_phase *phase = context;
+    const narrow_job *job = &phase->job;
+    surroundings around;
+    for (; first < end; first += RUN) {
+        uint32_t count = min_u(end - first, RUN);
+        survey_run(job, first, count, &around);
+        for (uint32_t k = 0; k < count; k++) {
+            fetch_partners(job, min_u(first + k + 2, job->bodies.count - 1));
+            make_for_body(&phase->makers[worker], first + k, &around, &around.own[k]);
+        }
+    }
+}
+
+/* Makes sure that the source's array has room for `expected` items and the gaps between slabs. */
+static bool supply(const workspace *work, uint32_t body_count, slab_source *source,
+                   buffer_role role, uint64_t expected) {
+    source->workers = min_u(workers_at_hand(work->team), body_count / (2 * RUN) + 1);
+    uint64_t wanted = zoe__slab_room(expected, source->workers);
+    if (wanted > INT32_MAX / 2 || wanted * source->item_size > SIZE_MAX / 2)
+        return false;
+    if (source->room < wanted) {
+        zoe__block_release(source->items);
+        source->items = zoe__buffer_take(work->pool, role, (size_t)wanted * source->item_size);
+        source->room =
+            source->items ? (uint32_t)(zoe__block_capacity(source->items) / source->item_size) : 0;
+    }
+    source->regions = TAKE(work, slab_region, source->workers + 1);
+    source->links = zoe__arena_take(work->scratch, source->room, source->link_size);
+    if (!source->items || work->scratch->failed)
+        return false;
+    zoe__open_slabs(source, (uint32_t)expected);
+    return true;
+}
+
+/* After an overflow: room for all that was asked for. */
+static uint64_t more_room(const slab_source *source, uint64_t refused) {
+    return refused > 0 ? source->room + refused : 0;
+}
+
+static bool fill(const workspace *work, narrow_phase *phase) {
+    narrow_job *job = &phase->job;
+    uint32_t count = job->bodies.count;
+    uint64_t contacts = job->bodies.expected_contacts;
+    uint64_t particles = job->bodies.expected_particle_contacts;
+    do {
+        bool supplied = supply(work, count, &phase->contacts, BUFFER_CONTACTS, contacts) &&
+                        supply(work, count, &phase->particles, BUFFER_PARTICLE_CONTACTS, particles);
+        job->contacts = (contact *)phase->contacts.items;
+        job->particle_contacts = (particle_contact *)phase->particles.items;
+        job->links = (contact_link *)phase->contacts.links;
+        job->particle_links = (particle_link *)phase->particles.links;
+        if (!supplied)
+            return false;
+        for (uint32_t worker = 0; worker < work->team->count; worker++)
+            phase->makers[worker] =
+                (contact_maker){.job = job,
+                                .contacts = {.source = &phase->contacts, .worker = worker},
+                                .particles = {.source = &phase->particles, .worker = worker}};
+        zoe__pmap(work->team, count, 2 * RUN, make_for_bodies, phase);
+        contacts = particles = 0;
+        for (uint32_t worker = 0; worker < work->team->count; worker++) {
+            contacts += phase->makers[worker].contacts.refused;
+            particles += phase->makers[worker].particles.refused;
+        }
+        contacts = more_room(&phase->contacts, contacts);
+        particles = more_room(&phase->particles, particles);
+    } while (contacts + particles > 0);
+    return true;
+}
+
+static void assert_contacts(const body_set *bodies, const contact_set *set) {
+    for (uint32_t i = 0; ASSERTS_ON && i < bodies->count; i++) {
+        index_range own = set->owned[i].contacts;
+        ASSERT(own.first <= own.end && own.end <= set->room);
+        for (uint32_t k = own.first; k < own.end; k++) {
+            const contact *c = &set->contacts[k];
+            uint32_t partner = set->links[k].partner;
+            ASSERT(c->count >= 1 && c->count <= MANIFOLD_POINTS);
+            ASSERT(k == own.first || c[-1].partner <= c->partner);
+            ASSERT(partner == NO_INDEX || bodies->awake[partner].id == c->partner);
+        }
+    }
+}
+
+zoe_status zoe__make_contacts(const workspace *work, const step_laws *laws, const body_set *bodies,
+                              const body_forces *forces, const bounds_set *bounds,
+                              const pair_list *pairs, const joint_links *joints,
+                              contact_set *contacts) {
+    narrow_phase phase = {
+        .contacts = {.item_size = sizeof(contact), .link_size = sizeof(contact_link)},
+        .particles = {.item_size = sizeof(particle_contact), .link_size = sizeof(particle_link)},
+        .job = {.laws = *laws,
+                .bodies = *bodies,
+                .body_notes = forces->notes,
+                .bounds = bounds->items,
+                .pairs = *pairs,
+                .joints = *joints}};
+    narrow_job *job = &phase.job;
+    phase.makers = TAKE(work, contact_maker, work->team->count);
+    job->owned = TAKE(work, owned_contacts, bodies->count);
+    job->notes = zoe__take_zeroed(work, bodies->count, sizeof *job->notes);
+    bool filled = !work->scratch->failed && fill(work, &phase);
+    *contacts = (contact_set){.contacts = job->contacts,
+                              .particle_contacts = job->particle_contacts,
+                              .links = job->links,
+                              .particle_links = job->particle_links,
+                              .owned = job->owned,
+                              .notes = job->notes,
+                              .room = phase.contacts.room};
+    contacts->hit_speeds = TAKE(work, float, contacts->room);
+    if (!filled || work->scratch->failed)
+        return FAIL_MEMORY();
+    uint32_t notes = 0;
+    for (uint32_t worker = 0; worker < work->team->count; worker++) {
+        notes |= phase.makers[worker].all_notes;
+        contacts->count += phase.makers[worker].contact_total;
+        contacts->particle_count += phase.makers[worker].particle_total;
+    }
+    if (notes & NOTE_EMBEDDED)
+        zoe__pmap(work->team, bodies->count, LIGHT_GRAIN, zoe__find_clumps, job);
+    work->engine->stats.contacts = (uint64_t)contacts->count + contacts->particle_count;
+    assert_contacts(bodies, contacts);
+    return ZOE_OK;
+}

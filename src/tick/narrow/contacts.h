@@ -1,0 +1,82 @@
+/* Make contacts: the manifolds of the pairs that were found, of each pushed body with the resting
+ * solids near it, and with the boundary. A pair that a joint excludes gets none. Each contact
+ * starts with the impulses of the body's old one. */
+#ifndef ZOE_TICK_NARROW_CONTACTS_H
+#define ZOE_TICK_NARROW_CONTACTS_H
+
+#include "tick/broad/pairs.h"
+#include "tick/common/notes.h"
+#include "tick/narrow/joint_links.h"
+
+/* What its contacts mean for a body. */
+enum contact_note {
+    NOTE_UNSETTLED = 1, /* One of them is not at rest, so its island must settle impacts. */
+    NOTE_EMBEDDED = 2,  /* It is being pushed out of a deep overlap. */
+    NOTE_IN_CLUMP = 4,  /* It is embedded, or a partner is. */
+    NOTE_STRUCK = 8,    /* Something is running into it. */
+    NOTE_PARTED = 16,   /* An old contact that it owned, and that touched, is gone. */
+    NOTE_CONVEYED = 32  /* It is on a moving surface, and may not sleep. */
+};
+
+/* What a contact needs of the solver, by its number of points. Full ones have a moving surface or
+ * rolling resistance. A ball is a sphere against a sphere or a solid: the normal meets the centres.
+ */
+typedef enum contact_form {
+    FORM_1,
+    FORM_2,
+    FORM_3,
+    FORM_4,
+    FORM_FULL_1,
+    FORM_FULL_2,
+    FORM_FULL_3,
+    FORM_FULL_4,
+    FORM_BALL,
+    CONTACT_FORMS
+} contact_form;
+
+/* What only this step needs to know about a contact. */
+typedef struct contact_link {
+    uint32_t partner; /* Its index, or NO_INDEX if contacts do not push it. */
+    uint8_t form;     /* A contact_form. */
+} contact_link;
+
+/* The same for a particle contact. */
+typedef struct particle_link {
+    quad offset; /* [3] is the sum of the radii. */
+} particle_link;
+
+typedef struct index_range {
+    uint32_t first, end;
+} index_range;
+
+/* Each in the order of the partners' ids. */
+typedef struct owned_contacts {
+    index_range contacts, particles;
+} owned_contacts;
+
+typedef struct contact_set {
+    /* Pool blocks for the next world, with gaps between the bodies' ranges. Their impulses and
+     * CONTACT_TOUCHING are still the old ones; the solver replaces them. */
+    contact *contacts;
+    particle_contact *particle_contacts;
+    float *hit_speeds;         /* By contact, for the solver to set: the speed of a hit, or 0. */
+    const contact_link *links; /* By contact. */
+    const particle_link *particle_links; /* By particle contact. */
+    const owned_contacts *owned;         /* By body. */
+    const _Atomic uint8_t *notes;        /* By body, of contact_note. */
+    uint32_t count, particle_count;
+    uint32_t room; /* Of `contacts`. */
+} contact_set;
+
+static inline void release_contact_set(contact_set *set) {
+    zoe__block_release(set->contacts);
+    zoe__block_release(set->particle_contacts);
+}
+
+/* The set must be released even if this fails. */
+zoe_status zoe__make_contacts(const workspace *work, const step_laws *laws, const body_set *bodies,
+                              const body_forces *forces, const bounds_set *bounds,
+                              const pair_list *pairs, const joint_links *joints,
+                              contact_set *contacts);
+
+#endif

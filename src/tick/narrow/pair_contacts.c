@@ -1,0 +1,367 @@
+/* The contacts of one pair: made from its manifolds or kept from the last tick, with the last
+ * tick's impulses carried over. */
+#include "tick/narrow/contact_maker.h"
+
+typedef struct pairing {
+    quad offset, travel; /* Between the centres of mass. */
+    float speed;         /* The length of `travel`. */
+    contact_maker *maker;
+    swept_body partner;
+    zoe_body_id id;
+    uint32_t index;     /* The partner's, if contacts push it. */
+    const contact *old; /* With this partner. */
+    uint32_t old_count;
+    uint64_t claimed;        /* Which of those have passed their impulses on. */
+    contact_form first_form; /* Of a manifold with one point. */
+    bool unsettled;
+} pairing;
+
+ALWAYS_INLINE void note_both(const pairing *p, uint32_t notes) {
+    p->maker->notes |= notes;
+    if (p->index != NO_INDEX)
+        add_notes(p->maker->job->notes, p->index, notes);
+}
+
+/* ---- Carrying impulses over */
+
+/* The same parts; or, since the triangle that names a patch of a mesh can change, a like normal. */
+ALWAYS_INLINE const contact *claim_old(pairing *p, quad normal, uint32_t part,
+                                       uint32_t partner_part) {
+    uint32_t best = NO_INDEX;
+    float best_score = LIKE_NORMAL;
+    for (uint32_t i = 0; i < min_u(p->old_count, 64); i++) {
+        const contact *old = &p->old[i];
+        bool same = old->part == part && old->partner_part == partner_part;
+        float score = quad_dot(LOAD_VECTOR(old, normal), normal) + (same ? LIKE_NORMAL : 0);
+        if (score > best_score && !(p->claimed >> i & 1)) {
+            best = i;
+            best_score = score;
+        }
+    }
+    if (best == NO_INDEX)
+        return NULL;
+    p->claimed |= UINT64_C(1) << best;
+    return &p->old[best];
+}
+
+/* A point takes the impulse of the old point where it stands; the others share what is left. */
+static void carry_impulses(contact *c, const contact *old, float nearness) {
+    float left[MANIFOLD_POINTS];
+    memcpy(left, old->normal_impulses, sizeof left);
+    uint32_t unmatched = 0;
+    uint32_t unmatched_count = 0;
+    for (uint32_t k = 0; k < c->count; k++) {
+        uint32_t match = NO_INDEX;
+        float best = nearness * nearness;
+        for (uint32_t j = 0; j < old->count; j++) {
+            quad apart = load_quad(&c->points[k], 0) - load_quad(&old->points[j], 0);
+            float square = quad_dot(apart, apart);
+            match = square < best ? j : match;
+            best = min_f(square, best);
+        }
+        if (match == NO_INDEX) {
+            unmatched |= 1U << k;
+            unmatched_count++;
+        } else {
+            c->normal_impulses[k] = left[match];
+            left[match] = 0;
+        }
+    }
+    if (unmatched == 0)
+        return;
+    float share = (left[0] + left[1] + left[2] + left[3]) / (float)unmatched_count;
+    for (uint32_t k = 0; k < c->count; k++)
+        if (unmatched >> k & 1)
+            c->normal_impulses[k] = share;
+}
+
+/* ---- Adding a contact */
+
+ALWAYS_INLINE contact *add_contact(pairing *p, uint32_t count) {
+    contact_maker *m = p->maker;
+    uint32_t at = slab_add(&m->contacts);
+    if (at == NO_INDEX)
+        return NULL;
+    m->job->links[at] = (contact_link){
+        p->index,
+        (uint8_t)((p->first_form == FORM_BALL && count > 1 ? FORM_1 : p->first_form) + count - 1)};
+    return &m->job->contacts[at];
+}
+
+/* Notes what a fast pair or a deep overlap means for its bodies. Returns the contact's flags. */
+ALWAYS_INLINE uint16_t judge_violence(const pairing *p, const contact *c, const contact *old,
+                                      bool deep) {
+    bool fast = is_fast_pair(p->maker, p->partner.bounds);
+    bool struck = fast && is_closing(p->maker, -quad_dot(p->travel, LOAD_VECTOR(c, normal)));
+    bool embedded = old ? old->flags & CONTACT_EMBEDDED : deep && !struck;
+    /* Slow bodies that have been squeezed into each other would spring apart as violently. */
+    bool squeezed = deep && p->index != NO_INDEX && !fast;
+    note_both(p, (embedded || squeezed ? NOTE_EMBEDDED | NOTE_IN_CLUMP : 0) |
+                     (embedded ? NOTE_UNSETTLED : 0) | (struck ? NOTE_STRUCK : 0));
+    return embedded && deep ? CONTACT_EMBEDDED : 0;
+}
+
+ALWAYS_INLINE void judge_contact(pairing *p, contact *c, const contact *old, float least_gap) {
+    const narrow_job *job = p->maker->job;
+    bool deep = least_gap < -EMBEDDED_DEPTH;
+    if (deep || is_fast_pair(p->maker, p->partner.bounds) || (old && old->flags & CONTACT_EMBEDDED))
+        c->flags |= judge_violence(p, c, old, deep);
+    /* A pair may start a tick at rest while it is still springing back from a blow. */
+    bool springing = old ? fabsf(c->points[0].gap - old->points[0].gap) > CALM_SPEED * job->laws.dt
+                         : least_gap < 0;
+    if (p->unsettled || springing || c->restitution > 0)
+        p->maker->notes |= NOTE_UNSETTLED;
+}
+
+ALWAYS_INLINE float own_or(float part, float whole) {
+    return part >= 0 ? part : whole;
+}
+
+/* What a contact takes from its manifold, besides the points. */
+typedef struct patch {
+    quad normal, offset;
+    uint32_t count, part_a, part_b;
+    surface surface_a, surface_b;
+} patch;
+
+/* Fills in a contact whose points are set. `b` is NULL for the boundary. */
+ALWAYS_INLINE void finish_contact(pairing *p, contact *c, patch found, const body *b,
+                                  float least_gap) {
+    const body *a = p->maker->owner.body;
+    const body_props *x = &a->traits->props;
+    const body_props *y = b ? &b->traits->props : x;
+    float friction = b ? sqrtf(own_or(found.surface_a.friction, x->friction) *
+                               own_or(found.surface_b.friction, y->friction))
+                       : 0;
+    float restitution = max_f(own_or(found.surface_a.restitution, x->restitution),
+                              b ? own_or(found.surface_b.restitution, y->restitution) : 0);
+    const contact *old = claim_old(p, found.normal, found.part_a, found.part_b);
+    static const contact none;
+    const contact *carried =
+        old && !((a->marks | (b ? b->marks : 0)) & MARK_LIGHTENED) ? old : &none;
+    c->partner = p->id;
+    c->part = found.part_a;
+    c->partner_part = found.part_b;
+    store_quad(c, offsetof(contact, normal), found.normal);
+    c->count = (uint16_t)found.count;
+    c->flags = old ? old->flags & CONTACT_TOUCHING : 0;
+    store_quad(c, offsetof(contact, offset), quad_with(found.offset, friction));
+    store_quad(c, offsetof(contact, tangent_impulse),
+               quad_with(load_quad(carried, offsetof(contact, tangent_impulse)), restitution));
+    store_quad(c, offsetof(contact, angular_impulse),
+               load_quad(carried, offsetof(contact, angular_impulse)));
+    bool alike = carried->count == 0 || (carried->count == 1 && found.count == 1);
+    store_quad(c, offsetof(contact, normal_impulses),
+               (quad){alike ? carried->normal_impulses[0] : 0});
+    if (!alike)
+        carry_impulses(c, carried,
+                       SAME_POINT * min_f(a->traits->shape->bounding_radius,
+                                          b ? b->traits->shape->bounding_radius : FLT_MAX));
+    judge_contact(p, c, old, least_gap);
+}
+
+ALWAYS_INLINE contact *add_manifold(pairing *p, const manifold *found) {
+    contact *c = add_contact(p, found->count);
+    if (!c)
+        return NULL;
+    vec3 center = body_center_arm(p->maker->owner.body);
+    float least_gap = found->gaps[0];
+    for (uint32_t k = 0; k < found->count; k++) {
+        store_quad(&c->points[k], 0, quad_of(v3_sub(found->points[k], center), found->gaps[k]));
+        least_gap = min_f(least_gap, found->gaps[k]);
+    }
+    finish_contact(p, c,
+                   (patch){quad_of(found->normal, 0), p->offset + p->travel * found->time,
+                           found->count, found->part_a, found->part_b, found->surface_a,
+                           found->surface_b},
+                   p->partner.body, least_gap);
+    return c;
+}
+
+/* ---- Keeping a resting manifold
+ *
+ * This skips the narrow phase. It also steadies tall columns, which buckle if their lever arms
+ * follow every sway. Angular momentum is then conserved only to within the slip allowed. */
+
+static float slip_allowed(const body *a, const body *b) {
+    return min_f(KEPT_SLIP * min_f(a->traits->thickness, b->traits->thickness), KEPT_DISTANCE);
+}
+
+static void add_found(void *context, const manifold *found) {
+    pairing *p = context;
+    contact *c = add_manifold(p, found);
+    const body *a = p->maker->owner.body;
+    const body *b = p->partner.body;
+    if (!c || !b || !a->traits->shape->flat || !b->traits->shape->flat)
+        return;
+    if (quad_largest(quad_abs(p->offset)) > KEPT_OFFSET || found->time != 0 ||
+        quad_largest(quad_abs(p->travel)) > slip_allowed(a, b))
+        return;
+    c->flags |= CONTACT_KEPT;
+    c->cache = (manifold_cache){.rotation = a->rotation, .partner_rotation = b->rotation};
+    for (uint32_t k = 0; k < c->count; k++)
+        c->cache.gaps[k] = c->points[k].gap;
+}
+
+/* The turn from one rotation to another, with w positive. */
+ALWAYS_INLINE quad turn_between(const quat *from, const quat *to) {
+    quad q = quad_turn(quad_of_quat(to), quad_inverse(quad_of_quat(from)));
+    return (quad)((quad_mask)q ^ ((quad_mask)QUAD_SHUFFLE(q, 3, 3, 3, 3) & INT32_MIN));
+}
+
+ALWAYS_INLINE bool keep_manifolds(pairing *p) {
+    const swept_body a = p->maker->owner;
+    const swept_body b = p->partner;
+    if (p->old_count == 0 || !(p->old->flags & CONTACT_KEPT) ||
+        (a.body->marks | b.body->marks) & MARK_DISTURBED)
+        return false;
+    float allowed =
+        slip_allowed(a.body, b.body) - (p->speed + spin_travel(a.bounds) + spin_travel(b.bounds));
+    if (allowed < 0)
+        return false;
+    quad turn_a = turn_between(&p->old->cache.rotation, &a.body->rotation);
+    quad turn_b = turn_between(&p->old->cache.partner_rotation, &b.body->rotation);
+    if (quad_min(turn_a, turn_b)[3] < KEPT_TURN)
+        return false;
+    quad offset = load_quad(p->old, offsetof(contact, offset));
+    quad shift = p->offset - offset;
+    quad arm = load_quad(p->old->points, 0);
+    quad slip = shift + quad_moved_by(turn_b, arm - offset) - quad_moved_by(turn_a, arm);
+    quad tilt = (turn_b - turn_a) * (2 * min_f(a.body->traits->shape->bounding_radius,
+                                               b.body->traits->shape->bounding_radius));
+    if (max_f(quad_dot(slip, slip), quad_dot(tilt, tilt)) > allowed * allowed)
+        return false;
+    for (uint32_t i = 1; i < p->old_count; i++)
+        if (!(p->old[i].flags & CONTACT_KEPT))
+            return false;
+
+    for (const contact *old = p->old; old < p->old + p->old_count; old++) {
+        contact *c = add_contact(p, old->count);
+        if (!c)
+            break;
+        *c = *old;
+        c->flags &= (uint16_t)~CONTACT_EMBEDDED;
+        quad normal = LOAD_VECTOR(old, normal);
+        quad lift_b = quad_moved_by(quad_inverse(turn_b), normal);
+        quad lift = lift_b - quad_moved_by(quad_inverse(turn_a), normal);
+        float common =
+            quad_sum(shift * normal - lift_b * load_quad(old, offsetof(contact, offset)));
+        float least_gap = FLT_MAX;
+        for (uint32_t k = 0; k < old->count; k++) {
+            c->points[k].gap =
+                old->cache.gaps[k] + (common + quad_dot(lift, load_quad(&old->points[k], 0)));
+            least_gap = min_f(least_gap, c->points[k].gap);
+        }
+        judge_contact(p, c, old, least_gap);
+    }
+    p->claimed = UINT64_MAX;
+    return true;
+}
+
+/* ---- Pairs */
+
+static contact_form first_form(const traits *a, const traits *b) {
+    if (a->needs_full_rows || b->needs_full_rows)
+        return FORM_FULL_1;
+    return a->is_ball && (b->is_ball || !b->pushed) ? FORM_BALL : FORM_1;
+}
+
+ALWAYS_INLINE void take_old_contacts(pairing *p, bool fresh) {
+    contact_maker *m = p->maker;
+    pass_old_contacts(m, fresh ? p->id + 1 : p->id);
+    p->old = m->old;
+    for (; m->old != m->old_end && m->old->partner == p->id; m->old++)
+        p->old_count++;
+}
+
+ALWAYS_INLINE void note_unclaimed(const pairing *p) {
+    for (uint32_t i = 0; i < p->old_count; i++)
+        if (p->old[i].flags & CONTACT_TOUCHING && (i >= 64 || !(p->claimed >> i & 1)))
+            p->maker->notes |= NOTE_PARTED;
+}
+
+/* The commonest pair of all, when it is slow enough to need no sweep. False if it is not. */
+ALWAYS_INLINE bool meet_slow_spheres(pairing *p) {
+    const swept_body a = p->maker->owner;
+    float radius = a.body->traits->radius;
+    float other_radius = p->partner.body->traits->radius;
+    float distance = quad_length(p->offset);
+    float gap = distance - radius - other_radius;
+    if (gap >= pair_margin(a, p->partner) + p->speed)
+        return true;
+    if (p->speed > 0.25F * min_f(radius, other_radius) || distance < 1e-3F * radius ||
+        other_radius > 64 * radius)
+        return false;
+    contact *c = add_contact(p, 1);
+    if (!c)
+        return true;
+    quad normal = p->offset * (1 / distance);
+    store_quad(c->points, 0, quad_with(normal * (radius + 0.5F * gap), gap));
+    finish_contact(p, c, (patch){normal, p->offset, 1, 0, 0, {-1, -1}, {-1, -1}}, p->partner.body,
+                   gap);
+    return true;
+}
+
+static bool is_conveyor(const body *b) {
+    return !v3_is_zero(b->traits->props.surface_velocity);
+}
+
+void zoe__make_pair_contacts(contact_maker *m, swept_body partner, uint32_t index) {
+    const body *a = m->owner.body;
+    const body *b = partner.body;
+    if (!may_collide(m->owner, partner) || joint_excludes(&m->job->joints, m->index, b->id))
+        return;
+
+    bool pushed = b->traits->pushed;
+    bool partner_moves = moves_by_itself(b);
+    pairing p = {
+        .maker = m,
+        .partner = partner,
+        .id = b->id,
+        .index = pushed ? index : NO_INDEX,
+        .offset = origins_apart(m->owner, partner),
+        .travel = partner.bounds->travel - m->owner.bounds->travel,
+        .first_form = partner_moves ? FORM_FULL_1 : first_form(a->traits, b->traits),
+    };
+    if (a->traits->off_center | b->traits->off_center)
+        p.offset += quad_of(v3_sub(body_center_arm(b), body_center_arm(a)), 0);
+    p.speed = quad_length(p.travel);
+    p.unsettled = p.speed + spin_travel(m->owner.bounds) + spin_travel(partner.bounds) >
+                  CALM_SPEED * m->job->laws.dt;
+    take_old_contacts(&p, b->marks & MARK_FRESH);
+
+    uint32_t before = m->contacts.next - m->contacts.first;
+    bool spheres = a->traits->sphere & b->traits->sphere;
+    if (!(spheres ? meet_slow_spheres(&p) : keep_manifolds(&p))) {
+        shape_pair pair = pair_shapes(m->owner, partner);
+        pairing searched = p; /* Only a copy escapes, so that `p` can stay in registers. */
+        zoe__find_manifolds(&pair, add_found, &searched);
+        p.claimed = searched.claimed;
+    }
+    note_unclaimed(&p);
+    if (m->contacts.next - m->contacts.first == before)
+        return;
+    if (partner_moves || (p.first_form == FORM_FULL_1 && (is_conveyor(a) || is_conveyor(b))))
+        m->notes |= NOTE_CONVEYED | NOTE_STRUCK;
+}
+
+/* The boundary is frictionless, and has no restitution of its own. */
+void zoe__make_boundary_contacts(contact_maker *m) {
+    const zoe_settings *settings = m->job->laws.settings;
+    const body *a = m->owner.body;
+    const swept_bounds *r = m->owner.bounds;
+    shape_pair pair = {.a = body_placed(a),
+                       .b.position = settings->limit_center,
+                       .travel = quad_xyz(-r->travel),
+                       .margin = boundary_margin(m->owner),
+                       .tie = pair_tie(a->id, ZOE_LIMIT_ID)};
+    pairing p = {.maker = m,
+                 .id = ZOE_LIMIT_ID,
+                 .index = NO_INDEX,
+                 .travel = -r->travel,
+                 .unsettled = travel_length(r) + spin_travel(r) > CALM_SPEED * m->job->laws.dt,
+                 .first_form = first_form(a->traits, a->traits)};
+    take_old_contacts(&p, false);
+    zoe__find_limit_manifolds(&pair, settings->limit_radius, settings->planar, add_found, &p);
+    note_unclaimed(&p);
+}

@@ -1,0 +1,96 @@
+/* Contact events, from the difference between a body's old contacts and its new ones. The bodies
+ * of the new world still point at their old contacts here. */
+#include "tick/publish/events.h"
+
+typedef struct contact_cursor {
+    const contact *contacts;
+    uint32_t next, count;
+} contact_cursor;
+
+static zoe_body_id partner_at(const contact_cursor *c) {
+    return c->next < c->count ? c->contacts[c->next].partner : ZOE_NO_ID;
+}
+
+/* Passes the contacts with one partner, and says whether any of them touches. */
+static bool pass_partner(contact_cursor *c, zoe_body_id partner) {
+    bool touching = false;
+    for (; partner_at(c) == partner; c->next++)
+        touching |= (c->contacts[c->next].flags & CONTACT_TOUCHING) != 0;
+    return touching;
+}
+
+static uint32_t moved_index(const moved_bodies *moved, zoe_body_id id) {
+    uint32_t at = zoe__lower_bound(moved->bodies, moved->count, id, 0);
+    return at < moved->count && moved->bodies[at].id == id ? at : NO_INDEX;
+}
+
+static bool is_fresh(const event_job *job, zoe_body_id id) {
+    const moved_bodies *moved = job->outcome->moved;
+    uint32_t at = job->draft->any_fresh ? moved_index(moved, id) : NO_INDEX;
+    return at != NO_INDEX && moved->bodies[at].marks & MARK_FRESH;
+}
+
+/* Nothing begins with a body that is about to be removed. */
+static bool is_leaving(const moved_bodies *moved, zoe_body_id id) {
+    uint32_t at = moved->any_lost ? moved_index(moved, id) : NO_INDEX;
+    return at != NO_INDEX && is_lost(moved, at);
+}
+
+static zoe_event owned_event(zoe_event_kind kind, const body *owner, zoe_body_id partner) {
+    zoe_event event = pair_event(kind, owner->id, partner);
+    event.reserved = partner < owner->id;
+    return event;
+}
+
+/* One hit for a pair, at the hardest of its manifolds from `first` to `end`. */
+static void report_hit(const contact_set *set, const body *owner, uint32_t first, uint32_t end,
+                       event_sink *sink) {
+    uint32_t hardest = first;
+    float impulse = 0;
+    for (uint32_t c = first; c < end; c++) {
+        impulse += set->contacts[c].total_impulse;
+        hardest = set->hit_speeds[c] > set->hit_speeds[hardest] ? c : hardest;
+    }
+    if (first == end || set->hit_speeds[hardest] == 0)
+        return;
+    const contact *c = &set->contacts[hardest];
+    zoe_event hit = owned_event(ZOE_EVENT_HIT, owner, c->partner);
+    hit.point = dv3_add(body_center(owner), contact_middle(c));
+    hit.normal = hit.a == owner->id ? c->normal : v3_neg(c->normal);
+    hit.speed = set->hit_speeds[hardest];
+    hit.impulse = impulse;
+    sink_add(sink, hit);
+}
+
+static void report_body(const event_job *job, uint32_t index, event_sink *sink) {
+    const moved_bodies *moved = job->outcome->moved;
+    const contact_set *set = job->outcome->contacts;
+    const body *owner = &moved->bodies[index];
+    index_range owned = set->owned[index].contacts;
+    contact_cursor before = {owner->contacts, 0, owner->contact_count};
+    contact_cursor after = {set->contacts, owned.first, owned.end};
+    for (;;) {
+        zoe_body_id partner =
+            partner_at(&before) < partner_at(&after) ? partner_at(&before) : partner_at(&after);
+        if (partner == ZOE_NO_ID)
+            return;
+        uint32_t first = after.next;
+        bool touched = pass_partner(&before, partner);
+        bool touches = pass_partner(&after, partner) && !is_leaving(moved, partner);
+        bool replaced = touched && touches && is_fresh(job, partner);
+        if (touched && (!touches || replaced))
+            sink_add(sink, owned_event(ZOE_EVENT_CONTACT_END, owner, partner));
+        if (touches && (!touched || replaced))
+            sink_add(sink, owned_event(ZOE_EVENT_CONTACT_BEGIN, owner, partner));
+        if (touches)
+            report_hit(set, owner, first, after.next, sink);
+    }
+}
+
+void zoe__contact_events(const void *job, uint32_t first, uint32_t end, event_sink *sink) {
+    const moved_bodies *moved = ((const event_job *)job)->outcome->moved;
+    bool any_lost = moved->any_lost;
+    for (uint32_t i = first; i < end; i++)
+        if ((notes_at(moved->notes, i) & MOVED_EVENTFUL || any_lost) && !is_lost(moved, i))
+            report_body(job, i, sink);
+}

@@ -1,0 +1,21 @@
+/* The events of a step, each kind as an event_source whose job is an event_job. */
+#ifndef ZOE_TICK_PUBLISH_EVENTS_H
+#define ZOE_TICK_PUBLISH_EVENTS_H
+
+#include "tick/common/collect.h"
+#include "tick/publish/publish.h"
+
+typedef struct event_job {
+    const step_outcome *outcome;
+    const draft *draft;
+} event_job;
+
+/* An event whose owner is not its `a` has `reserved` set. */
+void zoe__contact_events(const void *job, uint32_t first, uint32_t end, event_sink *sink);
+void zoe__sensor_events(const void *job, uint32_t first, uint32_t end, event_sink *sink);
+
+static inline bool is_lost(const moved_bodies *moved, uint32_t index) {
+    return notes_at(moved->notes, index) & MOVED_LOST;
+}
+
+#endif

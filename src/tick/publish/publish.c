@@ -1,0 +1,117 @@
+#include "tick/publish/publish.h"
+
+#include "base/error.h"
+#include "base/invariant.h"
+#include "tick/edit/apply_edits.h"
+#include "tick/publish/events.h"
+#include "tick/publish/rest.h"
+
+typedef struct review {
+    const step_outcome *outcome;
+    body *bodies;
+    atomic_bool any_resting;
+} review;
+
+/* Finishes the bodies that were left as they were for the sake of events. */
+static void review_bodies(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    review *r = job;
+    const step_outcome *outcome = r->outcome;
+    const _Atomic uint8_t *moved_notes = outcome->moved->notes;
+    bool sleep = outcome->laws->settings->sleep;
+    bool resting = false;
+    for (uint32_t i = first; i < end; i++) {
+        uint32_t notes = notes_at(moved_notes, i);
+        resting |= sleep && !(notes & MOVED_RESTLESS) && island_of(outcome->islands, i) == i;
+        if (!(notes & (MOVED_UNFINISHED | MOVED_EVENTFUL)))
+            continue;
+        body *b = &r->bodies[i];
+        resting |= body_is_static(b);
+        b->marks = b->marks & MARK_TARGETED ? MARK_ARRIVED : 0;
+        if (!(notes & MOVED_LOST)) /* Or it keeps its old contacts, whose end is to be reported. */
+            adopt_contacts(outcome->contacts, i, b);
+    }
+    if (resting)
+        r->any_resting = true;
+}
+
+/* Events come in the order of their owners, which is id order unless the partner's id is the
+ * lower. The few that are out of order join the loose events. */
+static uint32_t keep_sorted(draft *d, event_sink found) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < found.count; i++) {
+        zoe_event *event = &found.events[i];
+        if (event->reserved) {
+            event->reserved = 0;
+            draft_report(d, *event);
+        } else if (kept++ != i) {
+            found.events[kept - 1] = *event;
+        }
+    }
+    return kept;
+}
+
+static void update_overlaps(const workspace *work, const step_outcome *outcome, draft *d) {
+    if (!outcome->sensor_pairs->start && !d->world->overlaps && !d->world->places[RESTING_SENSOR])
+        return;
+    event_sink found =
+        zoe__collect(work, outcome->moved->count, zoe__sensor_events, &(event_job){outcome, d});
+    /* Leaving comes first, since an edit can swap which of a pair is the sensor. */
+    for (uint32_t kind = ZOE_EVENT_SENSOR_LEAVE; kind <= ZOE_EVENT_SENSOR_ENTER; kind++) {
+        for (uint32_t i = 0; i < found.count && !draft_failed(d); i++) {
+            zoe_event event = found.events[i];
+            if (event.kind != kind)
+                continue;
+            draft_report(d, event);
+            draft_require(d, zoe__world_set_overlap(d->world, event.a, event.b,
+                                                    kind == ZOE_EVENT_SENSOR_ENTER));
+        }
+    }
+}
+
+static void remove_lost(const moved_bodies *moved, draft *d) {
+    for (uint32_t i = 0; i < moved->count; i++) {
+        if (!is_lost(moved, i))
+            continue;
+        draft_report(d, event_of(ZOE_EVENT_OUT_OF_RANGE, d->own[i].id, ZOE_NO_ID));
+        zoe__despawn(d, &d->own[i]);
+    }
+}
+
+static void adopt_arrays(const step_outcome *outcome, draft *d) {
+    zoe_world *world = d->world;
+    ASSERT(d->own == outcome->moved->bodies && !world->contacts && !world->particle_contacts);
+    d->bodies = d->own;
+    world->contacts = zoe__block_retain(outcome->contacts->contacts);
+    world->particle_contacts = zoe__block_retain(outcome->contacts->particle_contacts);
+    world->contact_count = outcome->contacts->count;
+    world->particle_contact_count = outcome->contacts->particle_count;
+    if (outcome->joints->count > 0) {
+        zoe__block_release(world->joints.awake);
+        world->joints.awake = zoe__block_retain(outcome->joints->joints);
+    }
+}
+
+zoe_status zoe__publish(const workspace *work, const step_outcome *outcome, draft *d) {
+    const moved_bodies *moved = outcome->moved;
+    const joint_links *joints = outcome->joints;
+    adopt_arrays(outcome, d);
+    event_sink contacts =
+        zoe__collect(work, moved->count, zoe__contact_events, &(event_job){outcome, d});
+    uint32_t sorted = keep_sorted(d, contacts);
+    update_overlaps(work, outcome, d);
+
+    review r = {.outcome = outcome, .bodies = d->own};
+    zoe__pmap(work->team, moved->count, LIGHT_GRAIN, review_bodies, &r);
+    if (moved->any_lost)
+        remove_lost(moved, d);
+    if (r.any_resting || outcome->solved->any_broken || joints->owned_count < joints->count)
+        zoe__retire_joints(outcome, d);
+    if (r.any_resting)
+        zoe__lay_to_rest(work, outcome, d);
+    TRY(zoe__draft_merge(d));
+    if (moved->any_lost)
+        zoe__keep_contacts(d, false);
+    zoe__draft_publish_events(d, contacts.events, sorted);
+    return ZOE_OK;
+}

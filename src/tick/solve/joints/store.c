@@ -1,0 +1,71 @@
+/* Writing what the solver found into the new world's joints. */
+#include "tick/solve/joints/rows.h"
+
+/* A joint_state for each lane, but for the angle. */
+typedef struct joint_outcome {
+    quad quads[LANES][4];
+} joint_outcome;
+
+ALWAYS_INLINE void set_quads(joint_outcome *out, uint32_t which, wide3 xyz, wide w) {
+    w_scatter(&out->quads[0][which], sizeof out->quads[0], w3_snap(xyz), w_snap(w));
+}
+
+/* However slowly a motor runs, its bodies must not fall asleep; once it stalls they may. */
+static bool is_running(const step_laws *laws, const joint *j, const axial_rows *r, uint32_t k) {
+    const zoe_motor *motor = &j->record->spec.tuning.motor;
+    if (r->strongest[k] == 0 || motor->speed == 0)
+        return false;
+    if (motor->mode == ZOE_MOTOR_POSITION && fabsf(r->target[k] - r->position[k]) < MOTOR_ARRIVED)
+        return false;
+    return fabsf(r->motor[k]) < r->strongest[k]
+               ? r->limit[k] * r->motor[k] >= 0
+               : fabsf(r->position[k] - r->first[k]) >
+                     MOTOR_STALLED * fabsf(motor->speed) * laws->dt;
+}
+
+ALWAYS_INLINE void store_batch(const batches *run, size_t batch, joint_form form) {
+    const solver_context *s = run->context;
+    const joint_links *set = run->source;
+    const joint_rows *all = (const joint_rows *)(run->rows + batch * joint_bytes(form));
+    const joint_head *head = (const joint_head *)all;
+    const axial_rows *axial = form >= FORM_TYPED ? &all->axial : NULL;
+    const wide none = {0};
+    wide rate = w_all(1 / s->laws->dt);
+    joint_outcome out;
+    set_quads(&out, 0, head->push, axial ? axial->limit : none);
+    set_quads(&out, 1, axial ? all->anchor.twist : (wide3){0}, axial ? axial->motor : none);
+    set_quads(&out, 2, w3_scale(head->total_push, rate), axial ? axial->spring : none);
+    set_quads(&out, 3, axial ? w3_scale(all->anchor.total_twist, rate) : (wide3){0},
+              axial ? axial->swing : none);
+
+    const lane *lanes = run->lanes + batch * LANES;
+    for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++) {
+        joint *j = &set->joints[lanes[k].item];
+        const joint_link *link = &set->links[lanes[k].item];
+        prefetch_bytes(j, 2 * LANES * sizeof *j, sizeof *j);
+        prefetch_bytes(link, 2 * LANES * sizeof *link, 1);
+        memcpy(&j->state, out.quads[k], sizeof out.quads[k]);
+        if (form == JOINT_FORM(HINGE))
+            j->state.angle = whole_turns(j->state.angle) + (double)axial->next[k] + 0.0;
+        uint32_t notes =
+            link->partner_moves || (axial && axial->powered && is_running(s->laws, j, axial, k))
+                ? SOLVED_RESTLESS
+                : 0;
+        if (link->breakable && is_overloaded(j)) {
+            notes = SOLVED_RESTLESS | SOLVED_BROKEN;
+            s->solved->any_broken = true;
+        }
+        if (notes)
+            add_notes(s->solved->notes, owner_index(s, &lanes[k]), notes);
+    }
+}
+
+void WIDE(zoe__store_joints)(const batches *run, uint32_t number) {
+    (void)number;
+    for (size_t batch = 0; batch < run->count; batch++) {
+        if (run->form == FORM_ISOTROPIC)
+            store_batch(run, batch, FORM_ISOTROPIC);
+        else
+            store_batch(run, batch, run->form);
+    }
+}
