@@ -80,7 +80,8 @@ ALWAYS_INLINE void move_body(const body_mover *mover, uint32_t index, motion m, 
                      (b->marks || !b->traits->pushed ? MOVED_UNFINISHED : 0);
     if (!is_in_range(b, m.velocity * m.velocity + m.spin * m.spin + rotation * rotation)) {
         notes |= MOVED_LOST;
-        restless = moved->any_lost = true;
+        restless = true;
+        moved->any_lost = true;
     }
     if (restless)
         add_notes(moved->notes, island_of(&mover->islands, index), MOVED_RESTLESS);

@@ -27,16 +27,10 @@ static uint32_t notes_of_traits(const body *b) {
 static void find_forces(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const force_job f = *(const force_job *)job;
-    const traits *noted = NULL;
-    uint32_t shared_notes = 0;
     for (size_t i = first; i < end; i++) {
         const body *b = &f.bodies[i];
         prefetch_bytes(b, STREAM_AHEAD, sizeof *b);
-        if (b->traits != noted) {
-            noted = b->traits;
-            shared_notes = notes_of_traits(b);
-        }
-        uint32_t notes = shared_notes;
+        uint32_t notes = notes_of_traits(b);
         if (b->marks & (MARK_FRESH | MARK_LIGHTENED))
             notes |= BODY_RENEWED;
         quad torque = LOAD_VECTOR(&b->traits->props, torque) + LOAD_VECTOR(b, next_torque);
