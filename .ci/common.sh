@@ -4,7 +4,8 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build=$(realpath -m "${ZOETROPE_BUILD:-build}")
-# shellcheck disable=SC2034 # Where the CI steps keep their builds.
+# Where the CI steps keep their builds. ccache shares an object between two builds only if they lie
+# equally deep in the tree and have the same warning, optimisation and debugging options.
 scratch=$build-ci
 
 need() {
@@ -24,16 +25,59 @@ need_test_packages() {
     need libcmocka-dev libqhull-dev
 }
 
-# Usage: configure FOLDER [MESON_OPTION...]
-configure() {
+need_build_packages() {
+    need build-essential ccache meson ninja-build pkg-config python3 libxxhash-dev libjansson-dev
+}
+
+# Usage: [CC=COMPILER] [CXX=COMPILER] configure FOLDER [MESON_OPTION...]
+configure() (
     local folder=$1
     shift
-    need build-essential meson ninja-build pkg-config python3 libxxhash-dev libjansson-dev
+    need_build_packages
+    # Meson uses ccache only with a compiler that it has chosen itself.
+    if command -v ccache >/dev/null; then
+        [[ ${CC:-ccache} == *ccache* ]] || export CC="ccache $CC"
+        [[ ${CXX:-ccache} == *ccache* ]] || export CXX="ccache $CXX"
+    fi
     if [[ -f $folder/build.ninja ]]; then
         meson setup --reconfigure "$folder" "$@" >/dev/null
     else
         meson setup "$folder" "$@"
     fi
+)
+
+# Usage: alone NAME COMMAND...
+# Runs the command once no other step is running one under that name.
+alone() {
+    mkdir -p "$scratch"
+    (
+        flock 9
+        "${@:2}" 9>&-
+    ) 9>"$scratch/$1.lock"
+}
+
+make_release() {
+    configure "$build" -Dtests=false -Dasserts=false -Dwerror=true
+    ninja -C "$build" --quiet
+}
+
+# gcc's release, in $build, which several steps share.
+build_release() {
+    alone release make_release
+}
+
+# Usage: has_asserts LIBRARY
+has_asserts() {
+    [[ $(nm "$1") == *zoe__invariant_failed* ]]
+}
+
+require_asserts() {
+    has_asserts "$1/src/libzoetrope.a" || fail "$1 was built without asserts"
+}
+
+fail() {
+    echo "$*" >&2
+    exit 1
 }
 
 # Usage: sources PATTERN...
@@ -49,6 +93,26 @@ test_sanitized() {
     CC=clang configure "$scratch/$1" -Dwerror=true -Db_sanitize="$2" -Db_lundef=false \
         -Doptimization=1 -Ddebug=true
     meson test -C "$scratch/$1" --print-errorlogs --no-suite reference --timeout-multiplier 10
+    require_asserts "$scratch/$1"
+}
+
+# The one width that a fuzzer's engine would choose.
+fuzzed_width() {
+    if grep -qw avx512_vbmi2 /proc/cpuinfo; then
+        echo 16
+    elif grep -qw avx2 /proc/cpuinfo; then
+        echo 8
+    else
+        echo 4
+    fi
+}
+
+make_fuzzed_libraries() {
+    CC=clang configure "$scratch/fuzz" -Dtests=false -Dscenes=enabled -Dopenmp=disabled \
+        -Dsimd_widths="$(fuzzed_width)" -Doptimization=1 -Ddebug=true -Db_lundef=false -Db_sanitize="$1" \
+        -Dc_args="-fsanitize=fuzzer-no-link -fno-sanitize-recover=all -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"
+    ninja -C "$scratch/fuzz" --quiet src/libzoetrope.a src/scene/libzoetrope-scene.a
+    require_asserts "$scratch/fuzz"
 }
 
 # Usage: build_fuzzer NAME FILE...
@@ -57,10 +121,7 @@ build_fuzzer() {
     local folder=$scratch/fuzz name=$1 checks=address,undefined
     shift
     need_clang
-    CC=clang configure "$folder" -Dtests=false -Dscenes=enabled -Dopenmp=disabled -Doptimization=1 \
-        -Ddebug=true -Db_lundef=false -Db_sanitize=$checks \
-        -Dc_args="-fsanitize=fuzzer-no-link -fno-sanitize-recover=all -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION"
-    ninja -C "$folder" src/libzoetrope.a src/scene/libzoetrope-scene.a >/dev/null
+    alone fuzz make_fuzzed_libraries $checks
     clang -O1 -g -fsanitize=fuzzer,$checks -Iinclude "$@" "$folder/src/scene/libzoetrope-scene.a" \
         "$folder/src/libzoetrope.a" -ljansson -lm -o "$folder/$name"
     mkdir -p "$folder/$name-corpus"
