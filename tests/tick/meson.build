@@ -3,6 +3,7 @@ tick_tests = [
   'crowds',
   'edits',
   'events',
+  'families',
   'flight',
   'free_bodies',
   'kinematic',
