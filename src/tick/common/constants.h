@@ -1,50 +1,57 @@
-/* Every number that was chosen for the physics, with its reason. Changing one changes the bits. A
- * test that is named is meant to fail without the constant. */
+/* The numbers that were chosen for the solver and for moving bodies, each with its reason. Changing
+ * one changes the bits. A test that is named fails when the constant's effect is taken away; where
+ * none is named, no test of behaviour is known to. */
 #ifndef ZOE_TICK_COMMON_CONSTANTS_H
 #define ZOE_TICK_COMMON_CONSTANTS_H
 
 /* ---- Contacts */
 
-/* The share of an overlap that one substep pushes out. With SOFTNESS it sets the sag. Test:
- * a_static_body_that_appears_inside_a_sleeper_pushes_it_out. */
+/* The share of an overlap that one substep pushes out. With SOFTNESS it sets the sag.
+ * Test: a_column_of_cylinders_stands */
 #define PUSH_RATE 0.02F
 
 /* The share of its impulse that an overlapping point gives up. Tall piles ring unless it is at
- * least twice PUSH_RATE. Test: collide_writes_equal_and_opposite_deltas_and_no_body. */
+ * least twice PUSH_RATE.
+ * Test: a_column_of_cylinders_stands */
 #define SOFTNESS 0.04F
 
-/* A cube's corner is this many times as easy to move as its centre. No point is made softer, or a
- * long body would sink at its ends. */
+/* A cube's corner is this many times as easy to move as its centre. No point is made softer, or
+ * a long body would sink at its ends.
+ * Test: thin_slabs_come_to_rest_with_less_than_0_8_mm_of_sag_a_layer */
 #define SOFTEST_POINT 4.0F
 
-/* A row's coupling with itself is taken to be at least this share of the bodies' inverse masses, so
- * that a row along a locked axis has a finite step. */
+/* A row's coupling with itself is taken to be at least this share of the bodies' inverse masses,
+ * so that a row along a locked axis has a finite step. */
 #define LEAST_COUPLING 0.01F
 
 /* The fastest that an overlap is pushed out, m/s, so that bodies that spawn inside each other do
- * not explode. Test: an_overlapping_pair_or_row_parts_at_a_capped_speed. */
+ * not explode.
+ * Test: a_clump_squeezed_by_the_limit_does_not_explode_when_it_is_let_go */
 #define PUSH_SPEED 3.0F
 
-/* A constraint sees a body's mass divided by 1 + SPLITTING * (its constraints - 1), or their deltas
- * would overshoot together: mass splitting, after Tonge, Benevolenski and Voroshilov (SIGGRAPH
- * 2012). Test: a_heap_of_particles_comes_to_rest_and_sleeps. */
+/* A constraint sees a body's mass divided by 1 + SPLITTING * (its constraints - 1), or their
+ * deltas would overshoot together: mass splitting, after Tonge, Benevolenski and Voroshilov
+ * (SIGGRAPH 2012).
+ * Test: a_heap_of_particles_comes_to_rest_and_sleeps */
 #define SPLITTING 0.6F
 
-/* The impulse that is carried over is at most this many times the tick's mean, or a blow would land
- * twice. */
+/* The impulse that is carried over is at most this many times the tick's mean, or a blow would
+ * land twice.
+ * Test: a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes */
 #define MOST_CARRIED 1.5F
 
-/* A pair that has touched goes on touching within this gap (m), so that its events do not flicker.
- */
+/* A pair that has touched goes on touching within this gap (m), so that its events do not
+ * flicker. */
 #define TOUCHING_GAP 1e-3F
 
 /* ---- Settling impacts */
 
-/* The substeps leave an impact half absorbed; this many passes finish it. Test:
- * a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes. */
+/* The substeps leave an impact half absorbed; this many passes finish it.
+ * Test: a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes */
 #define SETTLE_PASSES 8U
 
-/* Each settling pass but the last goes on by this share of its change, to converge sooner. */
+/* Each settling pass but the last goes on by this share of its change, to converge sooner.
+ * Test: a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes */
 #define OVERSHOOT 0.62F
 
 /* A rebound slower than what this many ticks of its own weight would undo is not made, or a
@@ -54,24 +61,25 @@
 /* The same where nothing pulls, m/s. */
 #define LEAST_BOUNCE 1e-3F
 
-/* A pair slower than this (m/s) is at rest, and its island is spared the settling passes. */
+/* A pair slower than this (m/s) is at rest, and its island is spared the settling passes.
+ * Test: a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes */
 #define CALM_SPEED 0.05F
 
-/* Bouncing on a flat face is unstable, so a spin under this share of a blow is dropped as rounding.
- * Test: an_elastic_box_keeps_its_height_and_gains_no_spin. */
+/* Bouncing on a flat face is unstable, so a spin under this share of a blow is dropped as
+ * rounding. */
 #define LEVEL_BLOW 2e-4F
 
 /* ---- Clumps */
 
-/* An overlap deeper than this (m) is pushed out fast enough for the speeds to add up. Test:
- * an_overlapping_clump_parts_at_a_capped_speed. */
+/* An overlap deeper than this (m) is pushed out fast enough for the speeds to add up.
+ * Test: a_clump_squeezed_by_the_limit_does_not_explode_when_it_is_let_go */
 #define EMBEDDED_DEPTH 0.02F
 
 /* For two particles it is at most this share of their radii, so that small ones count too. */
 #define EMBEDDED_SHARE 0.1F
 
-/* A body faster than this did not get its speed from such pushes, so what it strikes is not capped.
- */
+/* A body faster than this did not get its speed from such pushes, so what it strikes is not
+ * capped. */
 #define STRIKE_SPEED (1.2F * PUSH_SPEED)
 
 /* It must also close on its partner this fast: passing by is not striking. */
@@ -83,11 +91,13 @@
  * normals is over this. The triangle that names a patch of a mesh can change. */
 #define LIKE_NORMAL 0.9F
 
-/* A point takes the impulse of an old one within this share of the smaller body's radius. */
+/* A point takes the impulse of an old one within this share of the smaller body's radius.
+ * Test: cylinders_and_capsules_roll_true_on_every_floor */
 #define SAME_POINT 0.25F
 
-/* A manifold is kept while the pair has slipped under this share of the thinner body's thickness.
- * That skips the narrow phase, and tall columns buckle if their arms follow every sway. */
+/* A manifold is kept while the pair has slipped under this share of the thinner body's
+ * thickness. That skips the narrow phase, and tall columns buckle if their arms follow every
+ * sway. */
 #define KEPT_SLIP 0.02F
 
 /* The most that this slip may be, m. */
@@ -101,15 +111,17 @@
 
 /* ---- Joints */
 
-/* The share of its gap that a joint mends in one substep. Test:
- * moving_a_static_body_moves_what_sleeps_on_its_joints. */
+/* The share of its gap that a joint mends in one substep.
+ * Test: a_pendulum_has_its_period_on_every_kind_of_pivot */
 #define JOINT_RATE 0.08F
 
-/* The share of its impulse that it gives up. If the two are equal, a whipping chain gains energy.
- */
+/* The share of its impulse that it gives up. If the two are equal, a whipping chain gains
+ * energy.
+ * Test: a_spring_of_any_stiffness_is_stable */
 #define JOINT_SOFTNESS 0.1F
 
-/* An angle can be mended faster, which keeps a thin limb under a pile nearer to its limits. */
+/* An angle can be mended faster, which keeps a thin limb under a pile nearer to its limits.
+ * Test: a_hinge_stops_at_limits_beyond_half_a_turn */
 #define ANGLE_RATE 0.1F
 
 /* A wider gap (m) is mended no faster, so that a teleported body does not come back like a shot. */
@@ -125,23 +137,26 @@
  * touch, and a joint that gives shows more than a contact that does. */
 #define JOINT_FAVOUR 3.0F
 
-/* The least part of a row's coupling with itself that is taken to be left once the rows before it
- * hold. Less would be rounding. */
+/* The least part of a row's coupling with itself that is taken to be left once the rows before
+ * it hold. Less would be rounding. */
 #define LEAST_PIVOT 4e-6F
 
-/* A row whose coupling is under this share of its bodies' inverse masses lies along a locked axis,
- * and gets no impulse. */
+/* A row whose coupling is under this share of its bodies' inverse masses lies along a locked
+ * axis, and gets no impulse.
+ * Test: joints_work_in_a_planar_world */
 #define IMMOVABLE 1e-9F
 
-/* A spring is no stiffer than this many times the joint's share, for a unit mass and one substep.
- * That is as stiff as a locked row. Test: a_spring_of_any_stiffness_is_stable. */
+/* A spring is no stiffer than this many times the joint's share, for a unit mass and one
+ * substep. That is as stiff as a locked row.
+ * Test: a_spring_of_any_stiffness_is_stable */
 #define STIFFEST_SPRING (JOINT_RATE * (1 - JOINT_SOFTNESS) / JOINT_SOFTNESS)
 
-/* The cosine of a swing, about 155 degrees, beyond which a ball joint's twist means too little to
- * act on. */
+/* The cosine of a swing, about 155 degrees, beyond which a ball joint's twist means too little
+ * to act on. */
 #define FOLDED (-0.9F)
 
-/* A motor this near its target (m or rad) lets its bodies sleep. */
+/* A motor this near its target (m or rad) lets its bodies sleep.
+ * Test: a_motor_reaches_a_position_turns_away_without_overshoot */
 #define MOTOR_ARRIVED 1e-4F
 
 /* So does one at full force that makes under this share of its speed. */
@@ -160,16 +175,17 @@
 /* The most such steps, which bounds the cost of a whirling body. */
 #define TUMBLE_STEPS 32
 
-/* After a blow, a turn was made with another momentum than the body ends with. In a thin body that
- * can tip momentum into the light axis, so its energy may grow by this factor at most. */
+/* After a blow, a turn was made with another momentum than the body ends with. In a thin body
+ * that can tip momentum into the light axis, so its energy may grow by this factor at most. */
 #define TUMBLE_GAIN 1.1F
 
 /* A fast body is left this share of its thickness deep in a wall, so that the next tick finds a
- * contact there. */
+ * contact there.
+ * Test: bullets_stop_at_thin_walls_from_any_distance */
 #define BACKSTOP_SLACK 0.25F
 
-/* A body whirls if it spins by more than this (rad) in a tick. It is then held whole in front of a
- * wall; a slower one may be tipping over an edge, and only its centre is held. */
+/* A body whirls if it spins by more than this (rad) in a tick. It is then held whole in front of
+ * a wall; a slower one may be tipping over an edge, and only its centre is held. */
 #define WHIRL_TURN 0.5F
 
 /* It also whirls if the cosine of half of the turn that it made is under this. */
@@ -177,18 +193,21 @@
 
 /* ---- Sleep */
 
-/* A body is slow under this speed at its rim, m/s; or under its own size a second, if that is less.
- * Test: a_resting_island_sleeps_as_one_and_then_never_changes. */
+/* A body is slow under this speed at its rim, m/s; or under its own size a second, if that is
+ * less.
+ * Test: a_resting_island_sleeps_as_one_and_then_never_changes */
 #define SLEEP_SPEED 0.03F
 
-/* It must be slow for this long, since a swing or a throw is slow at its turning point. */
+/* It must be slow for this long, since a swing or a throw is slow at its turning point.
+ * Test: a_gentle_steady_acceleration_does_not_doze_off */
 #define SLEEP_SECONDS 0.5F
 
-/* Or for this many ticks: a landing takes ticks to die down and show a gentle push. */
+/* Or for this many ticks: a landing takes ticks to die down and show a gentle push.
+ * Test: a_gentle_steady_acceleration_does_not_doze_off */
 #define SLEEP_TICKS 28
 
-/* An acceleration that has held for this long keeps it awake. Test:
- * a_gentle_steady_acceleration_does_not_doze_off. */
+/* An acceleration that has held for this long keeps it awake.
+ * Test: a_gentle_steady_acceleration_does_not_doze_off */
 #define STEADY_SECONDS 0.25F
 
 /* It holds while it changes by under this share. Jitter and sway change by more. */
