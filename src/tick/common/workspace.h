@@ -43,7 +43,7 @@ void *zoe__take_zeroed(const workspace *work, size_t count, size_t size);
      : (work)->lanes == 4 ? BUILT_4(name##_4) \
      : (work)->lanes == 8 ? BUILT_8(name##_8) \
                           : BUILT_16(name##_16))
-#define NOT_BUILT(copy) ((__typeof__(&(copy)))NULL)
+#define NOT_BUILT(copy) (__builtin_trap(), (__typeof__(&(copy)))NULL)
 #ifdef WITH_LANES_1
 #define BUILT_1(copy) (&(copy))
 #else
