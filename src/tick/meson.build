@@ -1,4 +1,5 @@
 core_sources += files(
+  'broad/close_gaps.c',
   'broad/pair_grid.c',
   'broad/pairs.c',
   'broad/sensor_pairs.c',

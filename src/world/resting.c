@@ -100,6 +100,7 @@ bool zoe__world_set_overlap(zoe_world *world, zoe_body_id sensor, zoe_body_id ot
     uint64_t hash =
         hash_record(&zoe__overlap_layout, &(tree_leaf){.major = sensor, .minor = other}, 0);
     world->shared_hash += present ? hash : -hash;
+    world->overlap_count += present ? 1 : (size_t)-1;
     return set_half(world, sensor, other, true, present) &&
            set_half(world, other, sensor, false, present);
 }

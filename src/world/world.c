@@ -54,6 +54,7 @@ zoe_world *zoe__world_start(pool *owner, const zoe_world *parent) {
     world->traits = zoe__block_retain(parent->traits);
     world->awake_statics = parent->awake_statics;
     world->resting_count = parent->resting_count;
+    world->overlap_count = parent->overlap_count;
     world->shared_hash = parent->shared_hash;
     for (uint32_t kind = 0; kind < RESTING_KINDS; kind++)
         world->places[kind] = zoe__block_retain(parent->places[kind]);

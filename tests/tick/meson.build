@@ -1,5 +1,6 @@
 tick_tests = [
   'contacts',
+  'crowding',
   'crowds',
   'edits',
   'events',

@@ -3,18 +3,17 @@
 #include "base/error.h"
 
 #include "tick/broad/pair_grid.h"
+#include "tick/common/crowding.h"
 
 /* Below this many bodies, trying every pair is quicker than building the hash. */
 enum {
     FEW_BODIES = 96,
-    FEW_PARTNERS = 16,
-    PAIR_ALLOWANCE = 1 << 23,
-    PAIRS_PER_BODY = 64
+    FEW_PARTNERS = 16
 };
 
 static zoe_status scan(const workspace *work, pair_grid *grid) {
     zoe_engine *engine = work->engine;
-    uint64_t most = PAIR_ALLOWANCE + (uint64_t)PAIRS_PER_BODY * grid->count;
+    uint64_t most = most_pairs(grid->count);
     grid->most_pairs = most < INT32_MAX ? (uint32_t)most : INT32_MAX;
     grid->room = max_u(engine->pair_room, 2 * grid->count);
     for (;;) {

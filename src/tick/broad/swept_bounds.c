@@ -1,9 +1,15 @@
 #include "tick/broad/swept_bounds.h"
 
 #include "base/error.h"
+#include "tick/broad/close_gaps.h"
 
 /* No body is followed further than this in one tick, which keeps every bound finite. */
 #define FURTHEST 1e10F
+
+enum {
+    ORIGIN_SAMPLES = 7,
+    MOST_BLURRED = 256 /* Of boxes that rounding has doubled. So few make few false pairs. */
+};
 
 ALWAYS_INLINE swept_bounds sweep_body(const step_laws *laws, const body *b, quad acceleration) {
     const traits *kind = b->traits;
@@ -40,12 +46,15 @@ typedef struct sweep_job {
     quad_bounds *boxes;
     uint32_t *tags;
     atomic_bool *any_sensor;
+    atomic_uint *blurred, *passive;
 } sweep_job;
 
 static void sweep_bodies(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const sweep_job s = *(const sweep_job *)job;
     uint32_t all_tags = 0;
+    uint32_t blurred = 0;
+    uint32_t passive = 0;
     for (uint32_t i = first; i < end; i++) {
         const body *b = &s.bodies[i];
         prefetch_bytes(b, STREAM_AHEAD, sizeof *b);
@@ -54,36 +63,61 @@ static void sweep_bodies(void *job, uint32_t first, uint32_t end, uint32_t worke
         const swept_bounds swept = s.items[i] = sweep_body(&s.laws, b, s.accelerations[i]);
         uint32_t tag = i << TAG_SHIFT | (b->traits->pushed ? 0 : TAG_PASSIVE) |
                        (b->traits->sensor ? TAG_SENSOR : 0);
-        s.boxes[i] = bounds_moved(swept.extent, quad_between(&b->position, &s.origin));
+        const quad_bounds box = s.boxes[i] =
+            bounds_moved(swept.extent, quad_between(&b->position, &s.origin));
+        blurred += quad_sum(box.high - box.low - (swept.extent.high - swept.extent.low) * 2.0F) > 0;
         s.tags[i] = tag;
         all_tags |= tag;
+        passive += tag & TAG_PASSIVE;
     }
     if (all_tags & TAG_SENSOR)
         *s.any_sensor = true;
+    if (passive > 0)
+        atomic_fetch_add_explicit(s.passive, passive, memory_order_relaxed);
+    if (blurred > 0)
+        atomic_fetch_add_explicit(s.blurred, blurred, memory_order_relaxed);
 }
 
-/* Boxes are floats, so they are tightest near a body that moves. */
+static bool is_less(const void *a, const void *b) {
+    return *(const double *)a < *(const double *)b;
+}
+
+/* Boxes are floats, so they are tightest near their origin. A median is not drawn off by strays. */
 static dvec3 choose_origin(const body_set *bodies) {
-    for (uint32_t i = bodies->count / 2; i < bodies->count; i++)
-        if (bodies->awake[i].traits->pushed)
-            return bodies->awake[i].position;
-    return bodies->count > 0 ? bodies->awake[0].position : (dvec3){0, 0, 0};
+    double places[3][ORIGIN_SAMPLES] = {{0}};
+    double spare[ORIGIN_SAMPLES];
+    uint32_t count = min_u(bodies->count, ORIGIN_SAMPLES);
+    for (uint32_t k = 0; k < count; k++) {
+        const dvec3 at = bodies->awake[(2 * k + 1) * bodies->count / (2 * count)].position;
+        places[0][k] = at.x;
+        places[1][k] = at.y;
+        places[2][k] = at.z;
+    }
+    for (uint32_t axis = 0; axis < 3; axis++)
+        zoe__sort(places[axis], spare, count, sizeof *spare, is_less);
+    return (dvec3){places[0][count / 2], places[1][count / 2], places[2][count / 2]};
 }
 
 zoe_status zoe__sweep_bounds(const workspace *work, const step_laws *laws, const body_set *bodies,
                              const body_forces *forces, bounds_set *bounds) {
     atomic_bool any_sensor = false;
+    atomic_uint blurred = 0;
+    atomic_uint passive = 0;
     sweep_job job = {.laws = *laws,
                      .bodies = bodies->awake,
                      .accelerations = forces->accelerations,
                      .origin = choose_origin(bodies),
-                     .any_sensor = &any_sensor};
+                     .any_sensor = &any_sensor,
+                     .blurred = &blurred,
+                     .passive = &passive};
     job.items = TAKE(work, swept_bounds, bodies->count);
     job.boxes = ARENA_TAKE(work->passing, quad_bounds, bodies->count);
     job.tags = ARENA_TAKE(work->passing, uint32_t, bodies->count);
     if (work->scratch->failed || work->passing->failed)
         return FAIL_MEMORY();
     zoe__pmap(work->team, bodies->count, BODY_GRAIN, sweep_bodies, &job);
-    *bounds = (bounds_set){job.items, job.boxes, job.tags, bodies->count, any_sensor};
+    if (blurred > MOST_BLURRED && !zoe__close_gaps(work, bodies, job.items, job.boxes))
+        return FAIL_MEMORY();
+    *bounds = (bounds_set){job.items, job.boxes, job.tags, bodies->count, passive, any_sensor};
     return ZOE_OK;
 }

@@ -21,9 +21,9 @@ enum {
 typedef struct bounds_set {
     const swept_bounds *items;
     /* For the spatial hash. These two last only until the pairs are found. */
-    const quad_bounds *boxes; /* The same extents about one origin. */
+    const quad_bounds *boxes; /* In one frame. They meet wherever the extents do. */
     const uint32_t *tags;
-    uint32_t count;
+    uint32_t count, passive_count; /* The second is of those that contacts do not push. */
     bool any_sensor;
 } bounds_set;
 

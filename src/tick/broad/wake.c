@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "tick/broad/pair_tests.h"
+#include "tick/common/crowding.h"
 
 typedef struct wake_job {
     const step_laws *laws;
@@ -51,10 +52,14 @@ static void find_touched(const void *job, uint32_t first, uint32_t end, event_si
 zoe_status zoe__find_touched_sleepers(const workspace *work, const step_laws *laws,
                                       const body_set *bodies, const bounds_set *bounds,
                                       event_sink *touched) {
-    *touched = bodies->places[RESTING_SLEEPER] ? zoe__collect(work, bodies->count, find_touched,
-                                                              &(wake_job){laws, bodies, bounds})
-                                               : (event_sink){0};
-    return work->scratch->failed ? FAIL_MEMORY() : ZOE_OK;
+    *touched = (event_sink){0};
+    if (!bodies->places[RESTING_SLEEPER])
+        return ZOE_OK;
+    /* Each would be a contact, if only of two particles. */
+    uint64_t most =
+        PARTICLE_CONTACTS_PER_CONTACT * most_contacts(bodies->count + bodies->resting_count);
+    return zoe__collect(work, bodies->count, find_touched, &(wake_job){laws, bodies, bounds}, most,
+                        touched);
 }
 
 zoe_status zoe__wake_sleepers(const event_sink *touched, draft *d) {

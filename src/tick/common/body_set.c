@@ -17,6 +17,7 @@ body_set zoe__bodies_of(const workspace *work, const draft *d) {
                        .any_fresh = d->any_fresh,
                        .resting = world->resting,
                        .overlaps = world->overlaps,
+                       .resting_count = world->resting_count,
                        .expected_contacts = d->before->contact_count,
                        .expected_particle_contacts = d->before->particle_contact_count};
     for (uint32_t kind = 0; kind < RESTING_KINDS; kind++)

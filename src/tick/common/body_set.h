@@ -17,6 +17,7 @@ typedef struct body_set {
 
     /* As a world has them. */
     const tree_node *resting, *places[RESTING_KINDS], *overlaps;
+    size_t resting_count;
 
     /* Guesses at the room that the step needs. They affect no result. */
     uint32_t expected_contacts, expected_particle_contacts;

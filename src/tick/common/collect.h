@@ -20,8 +20,8 @@ static inline void sink_add(event_sink *sink, zoe_event event) {
 /* Must be pure: a run of bodies that raises any event is visited twice. */
 typedef void (*event_source)(const void *job, uint32_t first, uint32_t end, event_sink *sink);
 
-/* Into scratch. If memory ran out it is empty, and the scratch is marked as failed. */
-event_sink zoe__collect(const workspace *work, uint32_t count, event_source source,
-                        const void *job);
+/* Into scratch. Fails with ZOE_ERROR_LIMIT, before it takes room, if there are more than `most`. */
+zoe_status zoe__collect(const workspace *work, uint32_t count, event_source source, const void *job,
+                        uint64_t most, event_sink *found);
 
 #endif

@@ -35,6 +35,7 @@ typedef struct contact_maker {
     const contact *old, *old_end; /* The owner's contacts from the last tick, not yet passed. */
     const particle_contact *old_particle, *old_particle_end;
     uint32_t contact_total, particle_total;
+    uint64_t most; /* Contacts that the step may have, or 0 until that is needed. */
 } contact_maker;
 
 /* The awake partners that a body has yet to meet. One may repeat. */

@@ -4,7 +4,10 @@
 
 #include "base/error.h"
 #include "base/invariant.h"
+#include "tick/common/crowding.h"
 #include "tick/narrow/contact_maker.h"
+
+#include <inttypes.h>
 
 enum {
     RUN = 32,
@@ -16,6 +19,7 @@ typedef struct narrow_phase {
     slab_source contacts, particles;
     narrow_job job;
     contact_maker *makers; /* For each worker. */
+    uint64_t allowed;      /* Contacts, before any for the parts of compounds. */
 } narrow_phase;
 
 typedef struct solids {
@@ -170,16 +174,45 @@ ALWAYS_INLINE void fetch_partners(const narrow_job *job, uint32_t index) {
     }
 }
 
+/* What some workers have found, whether or not there was room for it, counted in contacts. */
+static uint64_t load_of(const contact_maker *makers, uint32_t count) {
+    uint64_t contacts = 0;
+    uint64_t particles = 0;
+    for (const contact_maker *m = makers; m < makers + count; m++) {
+        contacts += m->contact_total + m->contacts.refused;
+        particles += m->particle_total + m->particles.refused;
+    }
+    return contacts + particles / PARTICLE_CONTACTS_PER_CONTACT;
+}
+
+static uint64_t count_parts(const body_set *bodies) {
+    uint64_t parts = 0;
+    for (const body *b = bodies->awake; b < bodies->awake + bodies->count; b++)
+        parts += b->traits->pushed ? b->traits->shape->desc.part_count : 0;
+    return parts;
+}
+
+/* Parts are counted only if they matter. `*most` keeps the result, and starts at 0. */
+static bool is_too_much(const narrow_phase *phase, uint64_t load, uint64_t *most) {
+    if (load > phase->allowed && *most == 0)
+        *most = phase->allowed + CONTACTS_PER_PART * count_parts(&phase->job.bodies);
+    return load > phase->allowed && load > *most;
+}
+
 static void make_for_bodies(void *context, uint32_t first, uint32_t end, uint32_t worker) {
     narrow_phase *phase = context;
     const narrow_job *job = &phase->job;
+    contact_maker *m = &phase->makers[worker];
     surroundings around;
     for (; first < end; first += RUN) {
         uint32_t count = min_u(end - first, RUN);
         survey_run(job, first, count, &around);
         for (uint32_t k = 0; k < count; k++) {
+            if (m->contacts.refused + m->particles.refused > 0 &&
+                is_too_much(phase, load_of(m, 1), &m->most))
+                return;
             fetch_partners(job, min_u(first + k + 2, job->bodies.count - 1));
-            make_for_body(&phase->makers[worker], first + k, &around, &around.own[k]);
+            make_for_body(m, first + k, &around, &around.own[k]);
         }
     }
 }
@@ -210,7 +243,7 @@ static uint64_t more_room(const slab_source *source, uint64_t refused) {
     return refused > 0 ? source->room + refused : 0;
 }
 
-static bool fill(const workspace *work, narrow_phase *phase) {
+static zoe_status fill(const workspace *work, narrow_phase *phase) {
     narrow_job *job = &phase->job;
     uint32_t count = job->bodies.count;
     uint64_t contacts = job->bodies.expected_contacts;
@@ -223,13 +256,18 @@ static bool fill(const workspace *work, narrow_phase *phase) {
         job->links = (contact_link *)phase->contacts.links;
         job->particle_links = (particle_link *)phase->particles.links;
         if (!supplied)
-            return false;
+            return FAIL_MEMORY();
         for (uint32_t worker = 0; worker < work->team->count; worker++)
             phase->makers[worker] =
                 (contact_maker){.job = job,
                                 .contacts = {.source = &phase->contacts, .worker = worker},
                                 .particles = {.source = &phase->particles, .worker = worker}};
         zoe__pmap(work->team, count, 2 * RUN, make_for_bodies, phase);
+        uint64_t *most = &phase->makers->most;
+        if (is_too_much(phase, load_of(phase->makers, work->team->count), most))
+            return FAIL(ZOE_ERROR_LIMIT,
+                        "too many bodies overlap: %u bodies make more than %" PRIu64 " contacts",
+                        count, *most);
         contacts = particles = 0;
         for (uint32_t worker = 0; worker < work->team->count; worker++) {
             contacts += phase->makers[worker].contacts.refused;
@@ -238,7 +276,7 @@ static bool fill(const workspace *work, narrow_phase *phase) {
         contacts = more_room(&phase->contacts, contacts);
         particles = more_room(&phase->particles, particles);
     } while (contacts + particles > 0);
-    return true;
+    return ZOE_OK;
 }
 
 static void assert_contacts(const body_set *bodies, const contact_set *set) {
@@ -262,6 +300,7 @@ zoe_status zoe__make_contacts(const workspace *work, const step_laws *laws, cons
     narrow_phase phase = {
         .contacts = {.item_size = sizeof(contact), .link_size = sizeof(contact_link)},
         .particles = {.item_size = sizeof(particle_contact), .link_size = sizeof(particle_link)},
+        .allowed = most_contacts(bounds->count - bounds->passive_count),
         .job = {.laws = *laws,
                 .bodies = *bodies,
                 .body_notes = forces->notes,
@@ -272,7 +311,7 @@ zoe_status zoe__make_contacts(const workspace *work, const step_laws *laws, cons
     phase.makers = TAKE(work, contact_maker, work->team->count);
     job->owned = TAKE(work, owned_contacts, bodies->count);
     job->notes = zoe__take_zeroed(work, bodies->count, sizeof *job->notes);
-    bool filled = !work->scratch->failed && fill(work, &phase);
+    zoe_status filled = work->scratch->failed ? FAIL_MEMORY() : fill(work, &phase);
     *contacts = (contact_set){.contacts = job->contacts,
                               .particle_contacts = job->particle_contacts,
                               .links = job->links,
@@ -281,7 +320,8 @@ zoe_status zoe__make_contacts(const workspace *work, const step_laws *laws, cons
                               .notes = job->notes,
                               .room = phase.contacts.room};
     contacts->hit_speeds = TAKE(work, float, contacts->room);
-    if (!filled || work->scratch->failed)
+    TRY(filled);
+    if (work->scratch->failed)
         return FAIL_MEMORY();
     uint32_t notes = 0;
     for (uint32_t worker = 0; worker < work->team->count; worker++) {

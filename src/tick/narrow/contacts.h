@@ -73,7 +73,7 @@ static inline void release_contact_set(contact_set *set) {
     zoe__block_release(set->particle_contacts);
 }
 
-/* The set must be released even if this fails. */
+/* Fails with ZOE_ERROR_LIMIT if too many bodies overlap. The set must be released even then. */
 zoe_status zoe__make_contacts(const workspace *work, const step_laws *laws, const body_set *bodies,
                               const body_forces *forces, const bounds_set *bounds,
                               const pair_list *pairs, const joint_links *joints,

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/invariant.h"
+#include "tick/common/crowding.h"
 #include "tick/edit/apply_edits.h"
 #include "tick/publish/events.h"
 #include "tick/publish/rest.h"
@@ -51,11 +52,15 @@ static uint32_t keep_sorted(draft *d, event_sink found) {
     return kept;
 }
 
-static void update_overlaps(const workspace *work, const step_outcome *outcome, draft *d) {
+static zoe_status update_overlaps(const workspace *work, const step_outcome *outcome, draft *d) {
     if (!outcome->sensor_pairs->start && !d->world->overlaps && !d->world->places[RESTING_SENSOR])
-        return;
-    event_sink found =
-        zoe__collect(work, outcome->moved->count, zoe__sensor_events, &(event_job){outcome, d});
+        return ZOE_OK;
+    /* Every overlap is free to end. */
+    uint64_t most =
+        most_contacts(outcome->moved->count + d->world->resting_count) + d->world->overlap_count;
+    event_sink found;
+    TRY(zoe__collect(work, outcome->moved->count, zoe__sensor_events, &(event_job){outcome, d},
+                     most, &found));
     /* Leaving comes first, since an edit can swap which of a pair is the sensor. */
     for (uint32_t kind = ZOE_EVENT_SENSOR_LEAVE; kind <= ZOE_EVENT_SENSOR_ENTER; kind++) {
         for (uint32_t i = 0; i < found.count && !draft_failed(d); i++) {
@@ -67,6 +72,7 @@ static void update_overlaps(const workspace *work, const step_outcome *outcome, 
                                                     kind == ZOE_EVENT_SENSOR_ENTER));
         }
     }
+    return ZOE_OK;
 }
 
 static void remove_lost(const moved_bodies *moved, draft *d) {
@@ -96,10 +102,11 @@ zoe_status zoe__publish(const workspace *work, const step_outcome *outcome, draf
     const moved_bodies *moved = outcome->moved;
     const joint_links *joints = outcome->joints;
     adopt_arrays(outcome, d);
-    event_sink contacts =
-        zoe__collect(work, moved->count, zoe__contact_events, &(event_job){outcome, d});
+    event_sink contacts;
+    TRY(zoe__collect(work, moved->count, zoe__contact_events, &(event_job){outcome, d}, UINT64_MAX,
+                     &contacts));
     uint32_t sorted = keep_sorted(d, contacts);
-    update_overlaps(work, outcome, d);
+    TRY(update_overlaps(work, outcome, d));
 
     review r = {.outcome = outcome, .bodies = d->own};
     zoe__pmap(work->team, moved->count, LIGHT_GRAIN, review_bodies, &r);
