@@ -63,8 +63,7 @@ enum body_mark {
     MARK_DISTURBED = 1, /* An edit has moved or altered it since the latest tick. */
     MARK_TARGETED = 2,  /* Its velocity leads to a kinematic target... */
     MARK_ARRIVED = 4,   /* ...which it has reached, so it stops unless told otherwise. */
-    MARK_LIGHTENED = 8, /* It has lost mass, so the impulses that held it would now throw it. */
-    STORED_MARKS = 15,
+    STORED_MARKS = 15,  /* Older files may have 8 as well, which means nothing now. */
     /* These exist only while a world is being made. */
     MARK_FRESH = 16, /* Contacts that name its id were with some earlier body. */
     MARK_DEAD = 32,

@@ -30,10 +30,22 @@ static void wake_all(draft *d) {
             zoe__draft_wake(d, leaf->minor);
 }
 
+/* A contact is about to go from its owner's list, where its partner would have to find it. */
+static void upset_partner(draft *d, zoe_body_id id, float impulse) {
+    const body *partner = impulse > 0 && !draft_failed(d) ? zoe__draft_peek(d, id) : NULL;
+    if (partner && partner->traits->pushed)
+        draft_upset(d, partner);
+}
+
 static void drop_contacts(draft *d, body *b) {
+    draft_upset(d, b);
+    for (uint32_t i = 0; i < b->particle_contact_count; i++)
+        upset_partner(d, b->particle_contacts[i].partner, b->particle_contacts[i].impulse);
     zoe_body_id reported = ZOE_NO_ID;
     for (uint32_t i = 0; i < b->contact_count; i++) {
         const contact *c = &b->contacts[i];
+        const float *impulses = c->normal_impulses;
+        upset_partner(d, c->partner, impulses[0] + impulses[1] + impulses[2] + impulses[3]);
         if (c->flags & CONTACT_TOUCHING && c->partner != reported) {
             draft_report(d, pair_event(ZOE_EVENT_CONTACT_END, b->id, c->partner));
             reported = c->partner;
@@ -90,7 +102,12 @@ zoe_status zoe__spawn(draft *d, edit_job *job) {
 /* ---- Edits of one body */
 
 void zoe__place_body(draft *d, body *b, zoe_pose pose) {
-    (void)d;
+    /* A correction within the margin leaves every contact as it was. */
+    float cosine = quat_dot(b->rotation, pose.rotation);
+    float turn = 2 * sqrtf(max_f(1 - cosine * cosine, 0));
+    if (v3_length(dv3_sub(pose.position, b->position)) + turn * b->traits->shape->extent >
+        b->traits->margin)
+        draft_upset(d, b);
     b->position = pose.position;
     b->rotation = pose.rotation;
     b->marks |= MARK_DISTURBED;
@@ -108,8 +125,10 @@ static void change_traits(draft *d, body *b, const traits *changed) {
     }
     if (v3_is_zero(v3_sub(old->torque, changed->props.torque)))
         b->marks |= MARK_DISTURBED;
-    if (changed->mass < 0.9F * b->traits->mass)
-        b->marks |= MARK_LIGHTENED;
+    if (changed->mass < b->traits->mass || changed->shape->hash != b->traits->shape->hash ||
+        changed->sensor != b->traits->sensor || changed->props.locks != old->locks ||
+        changed->props.category != old->category || changed->props.mask != old->mask)
+        draft_upset(d, b);
     zoe__draft_change_traits(d, b->traits, changed);
     b->traits = changed;
 }

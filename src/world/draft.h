@@ -23,6 +23,20 @@ typedef struct few_traits {
     const traits *items[FEW_TRAITS];
 } few_traits;
 
+/* A body whose impulses may no longer balance, as it was before that. */
+typedef struct upset {
+    zoe_body_id id;
+    uint64_t shape; /* Its hash. */
+    zoe_pose pose;
+    bool blown_up; /* None of its impulses means anything. */
+} upset;
+
+/* A joint whose limits, motor or spring may now give less than they did. */
+typedef struct loosened_joint {
+    zoe_joint_id id;
+    joint_tuning old;
+} loosened_joint;
+
 typedef struct draft {
     zoe_engine *engine;
     const zoe_world *before;
@@ -38,6 +52,8 @@ typedef struct draft {
     body *lifted;    /* Until there is an `own`: what has become of each of `dead`. */
     list events;     /* Of zoe_event, in any order. */
     list joint_news; /* See draft_joints.h. */
+    list upsets;     /* Of upset, as they happened. */
+    list loosened;   /* Of loosened_joint. */
     list made_traits;
     const traits **recent_traits; /* A cache, by hash, through which like bodies share. */
     few_traits gained, lost;      /* By some awake body. */
@@ -80,6 +96,18 @@ const traits *zoe__draft_traits(draft *d, const body_props *props, const zoe_sha
 
 /* Notes that an awake body has swapped its traits. NULL stands for arriving or leaving. */
 void zoe__draft_change_traits(draft *d, const traits *old, const traits *changed);
+
+static inline upset upset_as_is(const body *b) {
+    return (upset){b->id, b->traits->shape->hash, {b->position, b->rotation}, false};
+}
+
+static inline void draft_upset(draft *d, const body *b) {
+    const upset was = upset_as_is(b);
+    list_add(&d->engine->scratch, &d->upsets, &was, sizeof was);
+}
+
+/* The same for each end of a joint that is still there. */
+void zoe__draft_upset_ends(draft *d, const joint_spec *spec);
 
 static inline zoe_event event_of(zoe_event_kind kind, uint64_t a, uint64_t b) {
     return (zoe_event){.kind = kind, .a = a, .b = b};

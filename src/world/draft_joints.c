@@ -33,7 +33,17 @@ void zoe__draft_put_joint(draft *d, zoe_joint_id id, const joint_spec *spec) {
     draft_require(d, !draft_failed(d) && zoe__joints_put(d->engine->pool, set, id, spec));
 }
 
+void zoe__draft_upset_ends(draft *d, const joint_spec *spec) {
+    for (uint32_t side = 0; side < 2 && !draft_failed(d); side++) {
+        const body *b = zoe__draft_peek(d, spec->bodies[side]);
+        if (b && b->traits->pushed)
+            draft_upset(d, b);
+    }
+}
+
 void zoe__draft_remove_joint(draft *d, zoe_joint_id id) {
+    if (!draft_failed(d))
+        zoe__draft_upset_ends(d, &joint_record_of(&d->world->joints, id)->spec);
     announce(d, (joint_news){.id = id, .fate = JOINT_LEAVES});
     draft_require(d,
                   !draft_failed(d) && zoe__joints_remove(d->engine->pool, &d->world->joints, id));

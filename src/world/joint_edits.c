@@ -73,6 +73,8 @@ zoe_status zoe__add_joint(draft *d, edit_job *job) {
     joint_spec spec = place_joint(placing, ends);
     TRY(zoe__check_joint(&spec));
     rouse_both(d, &spec);
+    if (!spec.tuning.collide)
+        zoe__draft_upset_ends(d, &spec);
     zoe__draft_put_joint(d, id, &spec);
     return ZOE_OK;
 }
@@ -86,6 +88,13 @@ zoe_status zoe__remove_joint(draft *d, edit_job *job) {
     return ZOE_OK;
 }
 
+static bool is_looser(const joint_tuning *now, const joint_tuning *old) {
+    return now->low < old->low || now->high > old->high || now->swing_limit > old->swing_limit ||
+           now->spring.hertz < old->spring.hertz || now->collide < old->collide ||
+           (old->motor.mode != ZOE_MOTOR_OFF &&
+            (now->motor.mode == ZOE_MOTOR_OFF || now->motor.max_force < old->motor.max_force));
+}
+
 zoe_status zoe__change_joint(draft *d, edit_job *job) {
     const joint_record *old = joint_record_of(&d->world->joints, job->id);
     if (!old)
@@ -94,6 +103,11 @@ zoe_status zoe__change_joint(draft *d, edit_job *job) {
     zoe__change_tuning(&spec.tuning, &job->value->joint_change);
     TRY(zoe__check_joint(&spec));
     rouse_both(d, &spec);
+    if (is_looser(&spec.tuning, &old->spec.tuning)) {
+        const loosened_joint news = {job->id, old->spec.tuning};
+        list_add(&d->engine->scratch, &d->loosened, &news, sizeof news);
+        zoe__draft_upset_ends(d, &spec);
+    }
     zoe__draft_put_joint(d, job->id, &spec);
     return ZOE_OK;
 }

@@ -13,6 +13,7 @@ tick_tests = [
   'phases',
   'same_bits',
   'sleep',
+  'warm_start',
   'workers',
 ]
 foreach name : tick_tests

@@ -162,6 +162,19 @@
 /* So does one at full force that makes under this share of its speed. */
 #define MOTOR_STALLED 0.25F
 
+/* ---- The warm start after edits */
+
+/* A stale impulse that changes a body's speed by less than this in a substep (m/s) is left to the
+ * solver. It is the speed of a hop of 2 mm. Test: no_bearer_is_fired_however_its_load_goes. */
+#define HARMLESS_KICK 0.2F
+
+/* The cosine of half of a turn, about 25 degrees, after which a contact's arms mean nothing. */
+#define TURNED_AWAY 0.976F
+
+/* A joint that is this far within its limits (m or rad) does not lean on them. Test:
+ * edits_made_in_every_tick_keep_the_load_borne. */
+#define LIMIT_CLEARANCE 0.01
+
 /* ---- Moving bodies */
 
 /* A shift, a speed or a spin under this becomes zero, so that decaying values end and are never

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/invariant.h"
 #include "tick/edit/bulk_edits.h"
+#include "tick/edit/warm_start.h"
 
 #include <inttypes.h>
 
@@ -45,5 +46,8 @@ zoe_status zoe__apply_edits(draft *d, const zoe_edits *edits) {
         offset += run.count * size;
         ASSERT(offset <= edits->used);
     }
-    return zoe__draft_merge(d);
+    TRY(zoe__draft_merge(d));
+    zoe__rescale_impulses(d);
+    zoe__rebalance_impulses(d);
+    return draft_failed(d) ? FAIL_MEMORY() : ZOE_OK;
 }

@@ -31,7 +31,7 @@ static void find_forces(void *job, uint32_t first, uint32_t end, uint32_t worker
         const body *b = &f.bodies[i];
         prefetch_bytes(b, STREAM_AHEAD, sizeof *b);
         uint32_t notes = notes_of_traits(b);
-        if (b->marks & (MARK_FRESH | MARK_LIGHTENED))
+        if (b->marks & MARK_FRESH)
             notes |= BODY_RENEWED;
         quad torque = LOAD_VECTOR(&b->traits->props, torque) + LOAD_VECTOR(b, next_torque);
         f.accelerations[i] = acceleration_of(&f.laws, b);

@@ -137,8 +137,7 @@ ALWAYS_INLINE void finish_contact(pairing *p, contact *c, patch found, const bod
                               b ? own_or(found.surface_b.restitution, y->restitution) : 0);
     const contact *old = claim_old(p, found.normal, found.part_a, found.part_b);
     static const contact none;
-    const contact *carried =
-        old && !((a->marks | (b ? b->marks : 0)) & MARK_LIGHTENED) ? old : &none;
+    const contact *carried = old ? old : &none;
     c->partner = p->id;
     c->part = found.part_a;
     c->partner_part = found.part_b;

@@ -7,10 +7,7 @@ ALWAYS_INLINE float carried_impulse(contact_maker *m, const body *b, uint32_t in
         old++;
     bool known = old != m->old_particle_end && old->partner == b->id;
     m->old_particle = known ? old + 1 : old;
-    return known && !(m->job->body_notes[index] & BODY_RENEWED) &&
-                   !(m->owner.body->marks & MARK_LIGHTENED)
-               ? old->impulse
-               : 0;
+    return known && !(m->job->body_notes[index] & BODY_RENEWED) ? old->impulse : 0;
 }
 
 ALWAYS_INLINE void make_particle_contact(contact_maker *m, swept_body owner, swept_body partner,

@@ -4,6 +4,7 @@
 #include "base/invariant.h"
 #include "tick/common/crowding.h"
 #include "tick/edit/apply_edits.h"
+#include "tick/edit/warm_start.h"
 #include "tick/publish/events.h"
 #include "tick/publish/rest.h"
 
@@ -117,7 +118,8 @@ zoe_status zoe__publish(const workspace *work, const step_outcome *outcome, draf
     if (r.any_resting)
         zoe__lay_to_rest(work, outcome, d);
     TRY(zoe__draft_merge(d));
-    if (moved->any_lost)
+    /* Lost bodies and broken joints upset their neighbours, as edits do. */
+    if (zoe__rebalance_impulses(d) || moved->any_lost)
         zoe__keep_contacts(d, false);
     zoe__draft_publish_events(d, contacts.events, sorted);
     return ZOE_OK;
