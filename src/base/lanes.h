@@ -113,9 +113,10 @@ ALWAYS_INLINE wide w_inverse(wide x) {
     return w_where(x > 1e-36F, 1.0F / w_max(x, w_all(1e-36F)));
 }
 
-/* Decaying values end at zero, and a zero has no sign. */
+/* An impulse as a world keeps it. Decaying values end at zero, and a zero has no sign. What a
+ * blow-up leaves is dropped too: NaN, and all that could overflow when summed. */
 ALWAYS_INLINE wide w_snap(wide x) {
-    return w_where(w_abs(x) > 1e-24F, x);
+    return w_where((w_abs(x) > 1e-24F) & (w_abs(x) < 1e32F), x);
 }
 
 ALWAYS_INLINE wide3 w3_add(wide3 a, wide3 b) {

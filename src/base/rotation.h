@@ -5,11 +5,16 @@
 
 #include "base/quad.h"
 
+/* Half of a turn is taken to be at most this many radians about each axis. Long before that, a
+ * float cannot tell which way the body ends up facing. */
+#define WIDEST_HALF_TURN 0x1p29F
+
 static inline quat quat_from_turn(vec3 turn) {
-    vec3 half = v3_scale(turn, 0.5F);
+    vec3 half =
+        v3_min(v3_max(v3_scale(turn, 0.5F), v3_all(-WIDEST_HALF_TURN)), v3_all(WIDEST_HALF_TURN));
     float square = v3_dot(half, half);
     uint32_t halvings = 0;
-    for (; square > 0.125F && halvings < 64; halvings++) {
+    for (; square > 0.125F; halvings++) {
         half = v3_scale(half, 0.5F);
         square *= 0.25F;
     }

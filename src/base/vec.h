@@ -111,6 +111,14 @@ static inline vec3 v3_cross(vec3 a, vec3 b) {
 }
 
 /* `a` at unit length, or `fallback` if it is too short to have a direction. */
+/* For a vector whose square may not fit a float. */
+static inline double v3_great_length(vec3 a) {
+    double x = (double)a.x;
+    double y = (double)a.y;
+    double z = (double)a.z;
+    return sqrt(x * x + y * y + z * z);
+}
+
 static inline vec3 v3_unit_or(vec3 a, vec3 fallback) {
     float square = v3_dot(a, a);
     return square > 1e-30F ? v3_scale(a, 1 / sqrtf(square)) : fallback;

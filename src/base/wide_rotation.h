@@ -3,6 +3,7 @@
 #define ZOE_BASE_WIDE_ROTATION_H
 
 #include "base/lanes.h"
+#include "base/rotation.h"
 
 /* Three columns. */
 typedef struct wide_matrix {
@@ -70,9 +71,13 @@ ALWAYS_INLINE wide4 wq_from_half_turn(wide3 half) {
     wide square = w3_dot(half, half);
     wide_mask halvings = {0};
     int32_t most = 0;
-    for (; __builtin_expect(w_bits(square > 0.125F) != 0, 0) && most < 32; most++) {
+    for (; __builtin_expect(w_bits(square > 0.125F) != 0, 0); most++) {
         wide_mask large = square > 0.125F;
-        half = w3_scale(half, w_select(large, w_all(0.5F), w_all(1)));
+        const wide most_half = w_all(WIDEST_HALF_TURN);
+        const wide3 bounded = {w_clamp(half.x, -most_half, most_half),
+                               w_clamp(half.y, -most_half, most_half),
+                               w_clamp(half.z, -most_half, most_half)};
+        half = w3_select(large, w3_scale(bounded, w_all(0.5F)), half);
         square = w3_dot(half, half);
         halvings -= large;
     }

@@ -1,4 +1,5 @@
 tick_tests = [
+  'blow_ups',
   'contacts',
   'crowding',
   'crowds',

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/rotation.h"
 #include "tick/finish/backstop.h"
+#include "tick/finish/runaway.h"
 #include "tick/finish/sleep_timers.h"
 #include "tick/finish/speed_cap.h"
 #include "tick/finish/tumble.h"
@@ -20,18 +21,44 @@ typedef struct motion {
     uint32_t solved;         /* Of solved_note. */
 } motion;
 
-/* Decaying values end at zero, and a zero has no sign. NaN passes, to be caught below. */
+/* Decaying values end at zero, and a zero has no sign. NaN passes, to be caught. */
 ALWAYS_INLINE quad snapped(quad v) {
     return quad_where(~(quad_abs(v) < LEAST_MOTION), quad_vector(v));
 }
 
-ALWAYS_INLINE bool is_in_range(const body *b, quad squares) {
-    return quad_bits(squares < FLT_MAX) == 15 && fabs(b->position.x) <= ZOE_MAX_POSITION &&
-           fabs(b->position.y) <= ZOE_MAX_POSITION && fabs(b->position.z) <= ZOE_MAX_POSITION;
+ALWAYS_INLINE bool is_in_range(const body *b) {
+    return fabs(b->position.x) <= ZOE_MAX_POSITION && fabs(b->position.y) <= ZOE_MAX_POSITION &&
+           fabs(b->position.z) <= ZOE_MAX_POSITION;
+}
+
+static void note_blow_up(const body_mover *mover, uint32_t index) {
+    add_notes(mover->moved->notes, index, MOVED_BLOWN_UP);
+    add_notes(mover->moved->notes, island_of(&mover->islands, index), MOVED_RESTLESS);
+    mover->moved->any_blown_up = true;
+}
+
+static motion tame_motion(const body_mover *mover, uint32_t index, motion m) {
+    float furthest = RUNAWAY_SPEED * mover->laws.dt;
+    if (!(is_within(m.velocity, RUNAWAY_SPEED) && is_within(m.spin, RUNAWAY_SPEED) &&
+          is_within(m.shift, furthest) && is_within(m.turn, furthest)))
+        note_blow_up(mover, index);
+    m.velocity = tamed(m.velocity, ZOE_MAX_SPEED);
+    m.spin = tamed(m.spin, ZOE_MAX_SPEED);
+    m.shift = tamed(m.shift, furthest);
+    m.turn = tamed(m.turn, furthest);
+    return m;
+}
+
+/* Every motion passes through here before anything is made of it. */
+ALWAYS_INLINE motion admitted(const body_mover *mover, uint32_t index, motion m) {
+    return __builtin_expect(may_run_away(m.velocity, m.spin, m.shift, m.turn, mover->laws.dt), 0)
+               ? tame_motion(mover, index, m)
+               : m;
 }
 
 /* Returns the new rotation, and makes the motion's spin the true one. */
-ALWAYS_INLINE quad turn_body(const step_laws *laws, const body *b, motion *m) {
+ALWAYS_INLINE quad turn_body(const body_mover *mover, uint32_t index, motion *m) {
+    const body *b = &mover->old.awake[index];
     const traits *kind = b->traits;
     quad old = quad_of_quat(&b->rotation);
     if (!m->turned && quad_is_zero(m->turn))
@@ -40,12 +67,17 @@ ALWAYS_INLINE quad turn_body(const step_laws *laws, const body *b, motion *m) {
     if (m->turned) {
         rotation = quad_mended(quad_turn(quad_of_quat(&m->turned->turned), old));
         m->spin = snapped(load_quad(m->turned, offsetof(body_turn, spin)));
-    } else if (kind->isotropic || !kind->pushed || locks_of(laws, b) & SPIN_LOCKS) {
+    } else if (kind->isotropic || !kind->pushed || locks_of(&mover->laws, b) & SPIN_LOCKS) {
         rotation = quad_mended(quad_turn(quad_from_turn(m->turn), old));
     } else {
         quad spin = m->spin;
         rotation = zoe__tumble(kind->shape, old, m->turn, &spin);
         m->spin = quad_vector(spin);
+    }
+    if (__builtin_expect(!is_sound_turn(rotation, m->spin), 0)) {
+        note_blow_up(mover, index);
+        m->spin = quad_all(0);
+        return old;
     }
     m->spin = quad_at_most(m->spin, ZOE_MAX_SPEED);
     if (kind->off_center) {
@@ -59,10 +91,9 @@ ALWAYS_INLINE void move_body(const body_mover *mover, uint32_t index, motion m, 
     const body *old = &mover->old.awake[index];
     moved_bodies *moved = mover->moved;
     body *b = &moved->bodies[index];
-    m = (motion){snapped(m.shift), quad_at_most(snapped(m.velocity), ZOE_MAX_SPEED),
-                 snapped(m.turn),  snapped(m.spin),
-                 m.turned,         m.solved};
-    quad rotation = turn_body(&mover->laws, old, &m);
+    m = (motion){snapped(m.shift), snapped(m.velocity), snapped(m.turn), snapped(m.spin), m.turned,
+                 m.solved};
+    quad rotation = turn_body(mover, index, &m);
     if (b != old)
         *b = *old;
     uint32_t met = notes_at(mover->contacts.notes, index);
@@ -78,7 +109,7 @@ ALWAYS_INLINE void move_body(const body_mover *mover, uint32_t index, motion m, 
 
     uint32_t notes = (met & NOTE_PARTED || m.solved & SOLVED_EVENTFUL ? MOVED_EVENTFUL : 0) |
                      (b->marks || !b->traits->pushed ? MOVED_UNFINISHED : 0);
-    if (!is_in_range(b, m.velocity * m.velocity + m.spin * m.spin + rotation * rotation)) {
+    if (!is_in_range(b)) {
         notes |= MOVED_LOST;
         restless = true;
         moved->any_lost = true;
@@ -114,13 +145,20 @@ static void move_fast_body(const body_mover *mover, uint32_t index, const motion
                            bool constrained) {
     const body old = mover->old.awake[index];
     move_body(mover, index, *m, constrained);
+    body *b = &mover->moved->bodies[index];
+    const dvec3 unheld = b->position;
     zoe__hold_in_front(mover, index, &old, quad_xyz(m->shift));
+    /* Walls that whirl, or that contradict each other, could put it anywhere. */
+    if (!is_in_range(b) ||
+        !is_within(quad_between(&b->position, &old.position), RUNAWAY_SPEED * mover->laws.dt))
+        b->position = unheld;
 }
 
 /* For a body that has been through the substeps. */
 ALWAYS_INLINE void move_solved_body(const body_mover *mover, uint32_t index, motion m,
                                     uint32_t degree) {
     const body *b = &mover->old.awake[index];
+    m = admitted(mover, index, m);
     if (needs_cap(mover, index, degree > 1, m.velocity, m.shift)) {
         quad capped[] = {m.velocity, m.shift};
         zoe__cap_pushes(mover, index, &capped[0], &capped[1]);
@@ -225,10 +263,11 @@ static void move_free_bodies(void *job, uint32_t first, uint32_t end, uint32_t w
         quad velocity = starting_velocity(&mover->laws, b);
         quad spin = starting_spin(&mover->laws, b);
         quad gained = mover->forces.accelerations[i] * mover->laws.dt;
-        move_body(mover, i,
-                  (motion){(velocity + gained * 0.5F) * mover->laws.dt, velocity + gained,
-                           spin * mover->laws.dt, spin, NULL, 0},
-                  false);
+        const motion flight = {.shift = (velocity + gained * 0.5F) * mover->laws.dt,
+                               .velocity = velocity + gained,
+                               .turn = spin * mover->laws.dt,
+                               .spin = spin};
+        move_body(mover, i, admitted(mover, i, flight), false);
     }
 }
 
@@ -245,5 +284,6 @@ zoe_status zoe__make_room_to_move(const workspace *work, draft *d, moved_bodies 
     moved->bodies = d->own;
     moved->count = d->count;
     atomic_init(&moved->any_lost, false);
+    atomic_init(&moved->any_blown_up, false);
     return ZOE_OK;
 }

@@ -7,10 +7,11 @@
 #include "tick/solve/shared/context.h"
 
 enum moved_note {
-    MOVED_RESTLESS = 1,  /* On a root: its island may not sleep. */
-    MOVED_LOST = 2,      /* It has left the supported range. */
-    MOVED_EVENTFUL = 4,  /* Its contacts may have raised events. */
-    MOVED_UNFINISHED = 8 /* It has marks, or is not pushed. */
+    MOVED_RESTLESS = 1,   /* On a root: its island may not sleep. */
+    MOVED_LOST = 2,       /* It has left the supported range. */
+    MOVED_EVENTFUL = 4,   /* Its contacts may have raised events. */
+    MOVED_UNFINISHED = 8, /* It has marks, or is not pushed. */
+    MOVED_BLOWN_UP = 16   /* Its motion was past the limits, and has been cut short. */
 };
 
 typedef struct moved_bodies {
@@ -23,7 +24,7 @@ typedef struct moved_bodies {
     body *bodies;
     uint32_t count;
     _Atomic uint8_t *notes; /* By body, of moved_note. */
-    atomic_bool any_lost;
+    atomic_bool any_lost, any_blown_up;
 } moved_bodies;
 
 /* The phase's inputs, and last its output. */

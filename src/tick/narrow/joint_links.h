@@ -54,9 +54,9 @@ zoe_status zoe__link_joints(const workspace *work, const step_laws *laws, const 
 static inline bool is_overloaded(const joint *j) {
     const joint_tuning *tuning = &j->record->spec.tuning;
     return (tuning->break_force < ZOE_UNLIMITED &&
-            v3_length(j->state.force) > tuning->break_force) ||
+            v3_great_length(j->state.force) > (double)tuning->break_force) ||
            (tuning->break_torque < ZOE_UNLIMITED &&
-            v3_length(j->state.torque) > tuning->break_torque);
+            v3_great_length(j->state.torque) > (double)tuning->break_torque);
 }
 
 /* Whether a joint keeps a body from colliding with a partner whose contacts it would own. */

@@ -57,8 +57,8 @@ static void report_hit(const contact_set *set, const body *owner, uint32_t first
     zoe_event hit = owned_event(ZOE_EVENT_HIT, owner, c->partner);
     hit.point = dv3_add(body_center(owner), contact_middle(c));
     hit.normal = hit.a == owner->id ? c->normal : v3_neg(c->normal);
-    hit.speed = set->hit_speeds[hardest];
-    hit.impulse = impulse;
+    hit.speed = min_f(set->hit_speeds[hardest], FLT_MAX); /* A blow-up can overflow these. */
+    hit.impulse = min_f(impulse, FLT_MAX);
     sink_add(sink, hit);
 }
 

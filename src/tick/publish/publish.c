@@ -85,6 +85,17 @@ static void remove_lost(const moved_bodies *moved, draft *d) {
     }
 }
 
+/* Or their impulses would start the next tick where this one went wrong. */
+static void upset_blown_up(const moved_bodies *moved, draft *d) {
+    for (uint32_t i = 0; i < moved->count; i++) {
+        if (!(notes_at(moved->notes, i) & MOVED_BLOWN_UP) || !d->own[i].traits->pushed)
+            continue;
+        upset news = upset_as_is(&d->own[i]);
+        news.blown_up = true;
+        list_add(&d->engine->scratch, &d->upsets, &news, sizeof news);
+    }
+}
+
 static void adopt_arrays(const step_outcome *outcome, draft *d) {
     zoe_world *world = d->world;
     ASSERT(d->own == outcome->moved->bodies && !world->contacts && !world->particle_contacts);
@@ -111,6 +122,8 @@ zoe_status zoe__publish(const workspace *work, const step_outcome *outcome, draf
 
     review r = {.outcome = outcome, .bodies = d->own};
     zoe__pmap(work->team, moved->count, LIGHT_GRAIN, review_bodies, &r);
+    if (moved->any_blown_up)
+        upset_blown_up(moved, d);
     if (moved->any_lost)
         remove_lost(moved, d);
     if (r.any_resting || outcome->solved->any_broken || joints->owned_count < joints->count)

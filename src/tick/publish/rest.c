@@ -11,8 +11,9 @@ static void break_joint(const step_laws *laws, const joint *j, draft *d) {
     const body *b = zoe__draft_peek(d, spec->bodies[1]);
     zoe_event event = event_of(ZOE_EVENT_JOINT_BROKEN, j->id, ZOE_NO_ID);
     event.point = dv3_add(b->position, quat_rotate(b->rotation, spec->anchors[1]));
-    event.normal = v3_unit_or(j->state.force, v3_all(0));
-    event.impulse = v3_length(j->state.force) * laws->dt;
+    double force = v3_great_length(j->state.force);
+    event.normal = force > 0 ? v3_scale(j->state.force, (float)(1 / force)) : v3_all(0);
+    event.impulse = (float)force * laws->dt;
     draft_report(d, event);
     zoe__draft_remove_joint(d, j->id);
 }
