@@ -22,3 +22,6 @@ foreach name : tick_tests
   program = executable('test_' + name, 'test_' + name + '.c', dependencies: deps)
   test('tick_' + name, program, suite: 'tick', timeout: 300)
 endforeach
+
+extremes = files('extremes.c', 'fuzz_worlds.c', 'test_extremes.c')
+test('tick_extremes', executable('test_extremes', extremes, kwargs: store_settings), suite: 'tick', timeout: 300)

@@ -1,0 +1,231 @@
+#include "extremes.h"
+
+#include <math.h>
+
+enum {
+    ROW_SIZE = 140,
+    CROWD_SIZE = 4 * ROW_SIZE
+};
+
+uint32_t choose(extremes *x, uint32_t choices) {
+    if (x->left == 0)
+        return 0;
+    x->left--;
+    return *x->bytes++ % choices;
+}
+
+static float about_one(extremes *x) {
+    return (float)(int8_t)choose(x, 256) / 64;
+}
+
+/* Mostly `usual`; else an end of the range, or any order of magnitude within it. */
+static float amount(extremes *x, float usual, float least, float most) {
+    uint32_t how = choose(x, 16);
+    if (how < 11)
+        return usual;
+    if (how < 13)
+        return how == 11 ? least : most;
+    double low = fmax((double)least, 1e-12);
+    return fminf((float)(low * pow((double)most / low, choose(x, 256) / 255.0)), most);
+}
+
+static zoe_vec3 vector(extremes *x, float usual, float most) {
+    float size = amount(x, usual, 0, most);
+    float parts[3] = {0};
+    for (uint32_t i = 0; i < 3 && size > 0; i++)
+        parts[i] = fmaxf(-most, fminf(size * about_one(x), most));
+    return (zoe_vec3){parts[0], parts[1], parts[2]};
+}
+
+static zoe_quat rotation(extremes *x) {
+    zoe_vec3 axis = vector(x, (float)choose(x, 2), 1e6F);
+    return (zoe_quat){axis.x, axis.y, axis.z, 1};
+}
+
+static zoe_position place(extremes *x) {
+    zoe_vec3 off = vector(x, x->size, 1e9F);
+    return (zoe_position){x->middle.x + (double)off.x, x->middle.y + (double)off.y,
+                          x->middle.z + (double)off.z};
+}
+
+static float length(extremes *x) {
+    return amount(x, x->size, ZOE_MIN_SIZE, ZOE_MAX_SIZE);
+}
+
+static void make_shape(extremes *x, zoe_engine *engine, uint32_t number) {
+    static const uint32_t triangles[] = {0, 1, 2, 2, 1, 3, 2, 3, 4, 4, 3, 5};
+    zoe_vec3 points[6];
+    float heights[6];
+    zoe_shape_part parts[] = {ZOE_SHAPE_PART_INIT, ZOE_SHAPE_PART_INIT, ZOE_SHAPE_PART_INIT};
+    zoe_shape_desc desc = {.struct_size = sizeof desc,
+                           .type = choose(x, ZOE_SHAPE_HEIGHTFIELD + 1),
+                           .point_count = 6,
+                           .triangle_count = 4,
+                           .columns = 3,
+                           .rows = 2,
+                           .points = points,
+                           .triangles = triangles,
+                           .parts = parts,
+                           .heights = heights};
+    desc.half_extents.x = desc.radius = desc.spacing_x = length(x);
+    desc.half_extents.y = desc.half_height = length(x);
+    desc.half_extents.z = desc.spacing_z = length(x);
+    for (uint32_t i = 0; i < 6 && desc.type >= ZOE_SHAPE_HULL; i++) {
+        points[i] = vector(x, x->size, ZOE_MAX_SIZE);
+        heights[i] = points[i].y;
+    }
+    for (; desc.type == ZOE_SHAPE_COMPOUND && desc.part_count < 3 && desc.part_count < number;) {
+        zoe_shape_part *part = &parts[desc.part_count];
+        part->shape = x->shapes[choose(x, number)];
+        part->position = points[desc.part_count++];
+        part->rotation = rotation(x);
+        part->relative_density = amount(x, 1, 1e-6F, 1e6F);
+    }
+    if (zoe_shape_create(engine, &desc, &x->shapes[number]) != ZOE_OK)
+        MUST(zoe_shape_create_box(engine, desc.half_extents, &x->shapes[number]));
+}
+
+extremes open_extremes(zoe_engine *engine, const uint8_t *bytes, size_t size) {
+    extremes x = {.bytes = bytes, .left = size};
+    x.middle = place(&x);
+    x.size = amount(&x, 0.5F, ZOE_MIN_SIZE, ZOE_MAX_SIZE);
+    for (uint32_t i = 0; i < EXTREME_SHAPES; i++)
+        make_shape(&x, engine, i);
+    return x;
+}
+
+zoe_settings extreme_settings(extremes *x) {
+    zoe_settings settings = ZOE_SETTINGS_INIT;
+    settings.substeps = (uint32_t)amount(x, 12, 1, choose(x, 16) == 15 ? 1000 : 30);
+    settings.tick_rate = (double)amount(x, 60, 1, 1e5F);
+    settings.gravity = choose(x, 4) < 3 ? settings.gravity : vector(x, 0, 1e6F);
+    settings.wind = vector(x, 0, ZOE_MAX_SPEED);
+    settings.limit_center = x->middle;
+    settings.limit_radius = choose(x, 4) < 3 ? 0 : amount(x, 3 * x->size, 0, 1e9F);
+    settings.hit_speed = amount(x, 1, 0, 1e38F);
+    settings.planar = choose(x, 8) == 7;
+    settings.sleep = choose(x, 4) < 3;
+    return settings;
+}
+
+static float property(extremes *x, uint32_t which) {
+    static const float ranges[][3] = {
+        {1000, 1e-6F, 1e12F}, {0, 1e-12F, 1e20F}, {0.6F, 0, 1e6F}, {0, 0, 1},        {0, 0, 1e6F},
+        {0, 0, 1e6F},         {0, 0, 1e6F},       {0, 0, 1e6F},    {1, -1e6F, 1e6F}, {1, 0, 1e6F}};
+    return amount(x, ranges[which][0], ranges[which][1], ranges[which][2]);
+}
+
+void spawn_extreme(extremes *x, zoe_edits *edits, zoe_body_id id) {
+    zoe_body_desc desc = ZOE_BODY_DESC_INIT;
+    desc.id = id;
+    desc.shape = x->shapes[choose(x, EXTREME_SHAPES)];
+    desc.motion = choose(x, 2) ? choose(x, 4) : ZOE_MOTION_DYNAMIC;
+    desc.position = place(x);
+    desc.rotation = rotation(x);
+    desc.velocity = vector(x, 0, ZOE_MAX_SPEED);
+    desc.spin = vector(x, 0, ZOE_MAX_SPEED);
+    desc.mass = property(x, ZOE_PROPERTY_MASS);
+    desc.mask = ~(uint32_t)SPARE_CATEGORY;
+    if (zoe_spawn(edits, &desc, NULL) == ZOE_OK)
+        return;
+    desc.motion = ZOE_MOTION_STATIC;
+    desc.velocity = desc.spin = (zoe_vec3){0, 0, 0};
+    (void)zoe_spawn(edits, &desc, NULL);
+}
+
+void spawn_crowd(extremes *x, zoe_engine *engine, zoe_edits *edits, zoe_body_id first) {
+    zoe_shape *ball = NULL;
+    const float radius = length(x);
+    MUST(zoe_shape_create_sphere(engine, radius, &ball));
+    zoe_body_desc desc = ZOE_BODY_DESC_INIT;
+    desc.shape = ball;
+    desc.mass = 1;
+    desc.mask = ~(uint32_t)SPARE_CATEGORY;
+    desc.motion = choose(x, 2) ? ZOE_MOTION_PARTICLE : ZOE_MOTION_DYNAMIC;
+    /* In rows, each of which has its own place and speed. */
+    for (desc.id = first; desc.id < first + CROWD_SIZE; desc.id++) {
+        if ((desc.id - first) % ROW_SIZE == 0) {
+            desc.position = place(x);
+            desc.velocity = vector(x, 0, ZOE_MAX_SPEED);
+        }
+        desc.position.x += 1.99 * (double)radius;
+        (void)zoe_spawn(edits, &desc, NULL);
+    }
+    zoe_shape_release(ball);
+}
+
+static float signed_amount(extremes *x, float usual, float most) {
+    float size = amount(x, usual, 0, most);
+    return choose(x, 2) ? -size : size;
+}
+
+static void tune(extremes *x, zoe_edits *edits, zoe_joint_id id) {
+    uint32_t which = choose(x, 6);
+    float position = signed_amount(x, 0.5F, 1e9F);
+    float rate = amount(x, 2, 0, 1e6F);
+    float force = amount(x, 1000, 0, ZOE_UNLIMITED);
+    if (which == 0)
+        (void)zoe_set_joint_limits(edits, id, position, position + amount(x, 0, 0, 1e9F));
+    else if (which == 1)
+        (void)zoe_set_joint_swing_limit(edits, id, position);
+    else if (which == 2)
+        (void)zoe_set_joint_motor(edits, id, (zoe_motor){choose(x, 3), rate, position, force});
+    else if (which == 3)
+        (void)zoe_set_joint_spring(edits, id, (zoe_spring){rate, amount(x, 1, 0, 1e6F), position});
+    else if (which == 4)
+        (void)zoe_set_joint_breaking(edits, id, force, force);
+    else
+        (void)zoe_set_joint_collide(edits, id, position > 0);
+}
+
+void join_extreme(extremes *x, zoe_edits *edits, zoe_joint_id id) {
+    zoe_joint_desc desc = ZOE_JOINT_DESC_INIT;
+    desc.id = id;
+    desc.type = choose(x, ZOE_JOINT_DISTANCE + 1);
+    desc.a = choose(x, EXTREME_BODIES);
+    desc.b = choose(x, EXTREME_BODIES);
+    desc.anchor = place(x);
+    desc.anchor_b = place(x);
+    desc.axis = vector(x, 1, 1e38F);
+    desc.flags = choose(x, 4);
+    zoe_vec3 arm = vector(x, x->size, 8e9F);
+    desc.frame_a = (zoe_pose){{(double)arm.x, (double)arm.y, (double)arm.z}, rotation(x)};
+    if (zoe_add_joint(edits, &desc, NULL) == ZOE_OK && choose(x, 2))
+        tune(x, edits, id);
+}
+
+void edit_extreme(extremes *x, zoe_edits *edits) {
+    typedef zoe_status (*vector_fn)(zoe_edits *, zoe_body_id, zoe_vec3);
+    static const vector_fn speeds[] = {zoe_set_velocity, zoe_set_spin, zoe_set_surface_velocity};
+    static const vector_fn pushes[] = {zoe_set_force,  zoe_set_torque,  zoe_add_force,
+                                       zoe_add_torque, zoe_add_impulse, zoe_add_spin_impulse};
+    uint64_t id = choose(x, EXTREME_BODIES);
+    uint32_t kind = choose(x, 16);
+    uint32_t word = choose(x, 240);
+    if (kind < 2) {
+        (void)speeds[word % 3](edits, id, vector(x, 3, ZOE_MAX_SPEED));
+    } else if (kind < 4) {
+        (void)pushes[word % 6](edits, id, vector(x, 1e13F, 1e24F));
+    } else if (kind < 7) {
+        (void)zoe_set_property(edits, id, (zoe_property)(word % 10), property(x, word % 10));
+    } else if (kind < 9) {
+        zoe_pose pose = {.position = place(x)};
+        pose.rotation = rotation(x);
+        (void)(word % 2 ? zoe_move_to : zoe_set_pose)(edits, id, pose);
+    } else if (kind == 9) {
+        zoe_vec3 push = vector(x, 1e3F, 1e24F);
+        (void)(word % 2 ? zoe_add_force_at : zoe_add_impulse_at)(edits, id, push, place(x));
+    } else if (kind == 10) {
+        (void)(word % 2 ? zoe_set_motion(edits, id, (zoe_motion)(word / 2 % 4))
+                        : zoe_set_shape(edits, id, x->shapes[word / 2 % EXTREME_SHAPES]));
+    } else if (kind == 11) {
+        (void)(word < 192 ? zoe_set_locks(edits, id, word % 64)
+                          : zoe_set_flags(edits, id, word % 4));
+    } else if (kind == 12) {
+        (void)(word % 2 ? zoe_despawn : zoe_remove_joint)(edits, id);
+        if (word % 4 == 1)
+            spawn_extreme(x, edits, id);
+    } else {
+        (kind == 13 ? join_extreme : tune)(x, edits, id);
+    }
+}
