@@ -9,6 +9,8 @@ core_deps = [
 
 # Fusing a multiply with an add would change the bits from one machine to the next.
 exact_args = ['-ffp-contract=off', '-fno-math-errno']
+# This analysis in gcc 12 overlooks the store in `p->a = p->b` where the members are structs.
+exact_args += cc.get_supported_arguments('-fno-ipa-modref')
 source_args = exact_args + ['-Wconversion', '-D_POSIX_C_SOURCE=200809L']
 core_args = source_args + ['-Wno-psabi', '-DZOE_VERSION="@0@"'.format(meson.project_version())]
 
