@@ -19,8 +19,8 @@ typedef struct shape_pair {
     vec3 travel;  /* How far b would move relative to a in this tick, if nothing stopped it. */
     float margin; /* Points are wanted whose gap is under margin + |travel|. */
     uint64_t tie; /* Hashed from both ids: it picks a direction when the centres coincide. */
-    /* Whether each is static or kinematic, and so may be one of several that lie flush. An edge of
-     * such a shape gives no manifold to what only skims the face beside it. */
+    /* Whether each is static or kinematic. An edge gives no manifold to what only skims the face
+     * beside it; the rule is stricter for an edge that can be pushed. */
     bool fixed_a, fixed_b;
 } shape_pair;
 
@@ -46,7 +46,8 @@ typedef struct manifold {
 
 typedef void (*manifold_fn)(void *context, const manifold *found);
 
-/* Passes each manifold of the pair to `emit`, in an order that depends on the pair alone. */
+/* Passes each manifold of the pair to `emit`, in an order that depends on the pair alone. Whatever
+ * the pair's numbers are, a manifold's are finite and its normal is unit. */
 void zoe__find_manifolds(const shape_pair *pair, manifold_fn emit, void *context);
 
 /* The same for `pair->a` against the inside of a sphere about `pair->b.position`, or of a circle

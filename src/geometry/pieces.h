@@ -52,7 +52,21 @@ static inline bool can_touch(const zoe_shape *a, const zoe_shape *b) {
     return is_solid(a) || is_solid(b);
 }
 
+/* Whether the numbers are fit to search with. Those of a body that has blown up are not, and
+ * could lead a walk to every leaf of a tree. */
+static inline bool is_sound(const placed_shape *a, const placed_shape *b, vec3 travel,
+                            float margin) {
+    vec3 apart = dv3_sub(b->position, a->position);
+    return fabsf(quat_dot(a->rotation, a->rotation) - 1) +
+                   fabsf(quat_dot(b->rotation, b->rotation) - 1) <
+               0.01F &&
+           v3_dot(apart, apart) + v3_dot(travel, travel) + margin * margin <= FLT_MAX;
+}
+
 /* mesh_contact.c: a pair of which one is made of triangles and the other is convex. */
 void zoe__find_mesh_manifolds(const shape_pair *pair, manifold_fn emit, void *context);
+
+/* compound_contact.c: a pair of which one or both are compounds. */
+void zoe__find_compound_manifolds(const shape_pair *pair, manifold_fn emit, void *context);
 
 #endif

@@ -92,6 +92,38 @@ zoe_shape_part part_at(const zoe_shape *shape, vec3 position) {
     return part;
 }
 
+static vec3 corner_of(uint32_t i, vec3 half) {
+    return v3_mul(half, v3(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1));
+}
+
+const zoe_shape *make_block(fixture *f, zoe_shape_type type, vec3 half, float taper) {
+    static const uint32_t triangles[] = {2, 6, 3, 3, 6, 7, 0, 1, 4, 1, 5, 4, 0, 4, 2, 2, 4, 6,
+                                         1, 3, 5, 3, 7, 5, 0, 2, 1, 1, 2, 3, 4, 5, 6, 5, 7, 6};
+    vec3 points[8];
+    for (uint32_t i = 0; i < 8; i++)
+        points[i] = v3_mul(corner_of(i, half), i & 2 ? v3_all(1) : v3(taper, 1, taper));
+    return make_shape(f, (zoe_shape_desc){.type = type,
+                                          .points = points,
+                                          .point_count = 8,
+                                          .triangles = triangles,
+                                          .triangle_count = 12});
+}
+
+const zoe_shape *make_tiles(fixture *f, uint32_t across, vec3 half, float taper) {
+    zoe_shape_part *parts = test_calloc(across * across, sizeof *parts);
+    vec3 own = v3(half.x / (float)across, half.y, half.z / (float)across);
+    const zoe_shape *tile =
+        taper == 1 ? make_box(f, own.x, own.y, own.z) : make_block(f, ZOE_SHAPE_HULL, own, taper);
+    for (uint32_t row = 0; row < across; row++)
+        for (uint32_t i = 0; i < across; i++)
+            parts[row * across + i] =
+                part_at(tile, v3_mul(half, v3((float)(2 * i + 1) / (float)across - 1, 0,
+                                              (float)(2 * row + 1) / (float)across - 1)));
+    const zoe_shape *made = make_compound(f, parts, across * across);
+    test_free(parts);
+    return made;
+}
+
 placed_shape make_terrain(fixture *f, zoe_shape_type type, uint32_t cells, float cell,
                           height_fn *height, const void *context) {
     uint32_t side = cells + 1;
@@ -133,6 +165,28 @@ placed_shape make_ground(fixture *f, zoe_shape_type type, uint32_t cells, float 
     return make_terrain(f, type, cells, cell, rolling_height, &hills);
 }
 
+const zoe_shape *make_rough_prism(fixture *f, uint32_t sides, uint32_t inner, float noise) {
+    vec3 points[128];
+    for (uint32_t i = 0; i < 2 * (sides + inner); i++) {
+        float angle = 2 * PI_F * (float)(i >> 1) / (float)sides;
+        vec3 at = i < 2 * sides ? v3(0.6F * cosf(angle), 0, 0.6F * sinf(angle)) : in_cube(f, 0.2F);
+        points[i] = v3_add(v3(at.x, i % 2 ? 0.3F : -0.3F, at.z), in_cube(f, noise));
+    }
+    return make_hull(f, points, 2 * (sides + inner));
+}
+
+void make_floors(fixture *f, placed_shape *floors) {
+    vec3 half = v3(3, 0.5F, 3);
+    floors[0] = place(make_plane(f), 0, 0, 0);
+    floors[1] = place(make_box(f, half.x, half.y, half.z), 0, -0.5, 0);
+    floors[2] = place(make_block(f, ZOE_SHAPE_HULL, half, 0.8F), 0, -0.5, 0);
+    floors[3] = place(make_rod(f, ZOE_SHAPE_CYLINDER, 4.3F, 0.5F), 0, -0.5, 0);
+    floors[4] = make_ground(f, ZOE_SHAPE_MESH, 2, 3, 0);
+    floors[5] = make_ground(f, ZOE_SHAPE_MESH, 24, 0.25F, 0);
+    floors[6] = make_ground(f, ZOE_SHAPE_HEIGHTFIELD, 12, 0.5F, 0);
+    floors[7] = place(make_tiles(f, 12, half, 1), 0, -0.5, 0);
+}
+
 const zoe_shape *any_solid(fixture *f, uint32_t kind, float size) {
     static const zoe_shape_type types[SOLID_TYPES] = {ZOE_SHAPE_SPHERE, ZOE_SHAPE_CAPSULE,
                                                       ZOE_SHAPE_BOX,    ZOE_SHAPE_CYLINDER,
@@ -168,6 +222,11 @@ void collect_manifold(void *list, const manifold *found) {
         into->least_gap = min_f(into->least_gap, found->gaps[i]);
     }
     into->all[into->count++] = *found;
+}
+
+void assert_one_plane(const manifold_list *list, const zoe_shape *a, const zoe_shape *b) {
+    assert_in_range(list->count, 1, a->solid || b->solid ? 2 : 1);
+    assert_same_vector(list->all[list->count - 1].normal, list->all[0].normal, 0);
 }
 
 manifold_list manifolds_of(placed_shape a, placed_shape b, vec3 travel, bool fixed) {

@@ -37,6 +37,11 @@ const zoe_shape *make_hull(fixture *f, const vec3 *points, uint32_t count);
 const zoe_shape *make_compound(fixture *f, const zoe_shape_part *parts, uint32_t count);
 zoe_shape_part part_at(const zoe_shape *shape, vec3 position);
 
+/* A box as a hull or a closed mesh, whose lower face is `taper` times as wide as its upper. */
+const zoe_shape *make_block(fixture *f, zoe_shape_type type, vec3 half, float taper);
+/* A slab as a compound of such blocks, `across` by `across`; of true boxes if `taper` is 1. */
+const zoe_shape *make_tiles(fixture *f, uint32_t across, vec3 half, float taper);
+
 /* A square of `cells` a side about x = z = 0, as a mesh or as a height field, which is placed so
  * that the two coincide. */
 typedef float height_fn(const void *context, uint32_t column, uint32_t row);
@@ -45,7 +50,14 @@ placed_shape make_terrain(fixture *f, zoe_shape_type type, uint32_t cells, float
 /* The same, with hills of the given height. */
 placed_shape make_ground(fixture *f, zoe_shape_type type, uint32_t cells, float cell, float hills);
 
+/* A hull of radius 0.6 and height 0.6 with `inner` more points in each end, all off by `noise`. */
+const zoe_shape *make_rough_prism(fixture *f, uint32_t sides, uint32_t inner, float noise);
+/* LEVEL_FLOORS of them, of every kind. Each has its top at y = 0, and reaches 3 m from the origin.
+ */
+void make_floors(fixture *f, placed_shape *floors);
+
 enum {
+    LEVEL_FLOORS = 8,
     CONVEX_TYPES = 5,
     SOLID_TYPES = 6
 };
@@ -65,6 +77,8 @@ typedef struct manifold_list {
 
 /* A manifold_fn that checks what must hold of any manifold. */
 void collect_manifold(void *list, const manifold *found);
+/* One plane parts the pair: it has one manifold, and a hull's bumps may have a second. */
+void assert_one_plane(const manifold_list *list, const zoe_shape *a, const zoe_shape *b);
 /* With a margin of 2 cm, and `a` fixed if asked. */
 manifold_list manifolds_of(placed_shape a, placed_shape b, vec3 travel, bool fixed);
 

@@ -4,7 +4,15 @@ geometry_fixture = static_library(
   'oracle.c',
   dependencies: [zoetrope_private_dep, cmocka],
 )
-geometry_tests = {'shapes': [], 'manifolds': [], 'meshes': [], 'casts': [], 'simulation': []}
+geometry_tests = {
+  'bad_numbers': [],
+  'casts': [],
+  'manifolds': [],
+  'meshes': [],
+  'patches': [],
+  'shapes': [],
+  'simulation': [],
+}
 qhull = dependency('qhull_r', required: false)
 if qhull.found()
   geometry_tests += {'hulls': [qhull]}

@@ -18,7 +18,7 @@ static void assert_on_surface(const placed_shape *shape, vec3 point, double slac
 
 static void check_convex_pair(fixture *f, placed_shape a, placed_shape b, double slack) {
     manifold_list list = manifolds_of(a, b, STILL, false);
-    assert_int_equal(list.count, 1);
+    assert_one_plane(&list, a.shape, b.shape);
     const manifold *m = list.all;
     double along = oracle_gap_along(&a, &b, m->normal);
     double best = oracle_gap(f, &a, &b, 0);
@@ -27,13 +27,14 @@ static void check_convex_pair(fixture *f, placed_shape a, placed_shape b, double
     assert_between(along, (boxes ? fmin(best, 0) : best) - slack, DBL_MAX);
     assert_between(list.least_gap, along - slack,
                    (boxes ? fmax(along, best + slack) + (best > 0 ? 0.04 : 0) : along) + slack);
-    for (uint32_t i = 0; i < m->count; i++) {
-        double loose = 2 * slack + fabs((double)m->gaps[i]) / (boxes ? 1 : 4);
-        /* A round side's points share one normal, though it may slope by 0.2 under them. */
-        loose += 0.02 * (double)(a.shape->radius + b.shape->radius);
-        assert_on_surface(&a, v3_step(m->points[i], m->normal, -m->gaps[i] / 2), loose);
-        assert_on_surface(&b, v3_step(m->points[i], m->normal, m->gaps[i] / 2), loose);
-    }
+    for (; m < list.all + list.count; m++)
+        for (uint32_t i = 0; i < m->count; i++) {
+            double loose = 2 * slack + fabs((double)m->gaps[i]) / (boxes ? 1 : 4);
+            /* A round side's points share one normal, though it may slope by 0.2 under them. */
+            loose += 0.02 * (double)(a.shape->radius + b.shape->radius);
+            assert_on_surface(&a, v3_step(m->points[i], m->normal, -m->gaps[i] / 2), loose);
+            assert_on_surface(&b, v3_step(m->points[i], m->normal, m->gaps[i] / 2), loose);
+        }
 }
 
 static void every_convex_pair_agrees_with_the_oracle(void **state) {
@@ -84,7 +85,7 @@ static void deep_and_coincident_overlaps_give_a_way_out(void **state) {
         if (i % 3 == 0)
             a.rotation = b.rotation = quat_identity();
         manifold_list list = manifolds_of(a, b, STILL, false);
-        assert_int_equal(list.count, 1);
+        assert_one_plane(&list, a.shape, b.shape);
         double along = oracle_gap_along(&a, &b, list.all[0].normal);
         assert_between(along, 1.03 * oracle_gap(f, &a, &b, 0), 0);
         assert_between(list.least_gap, along - 1e-3, 0);
@@ -123,8 +124,9 @@ static void aligned_boxes_give_symmetric_patches(void **state) {
     assert_patch(manifolds_of(a, place(cube, 0.5, 1, 0), STILL, false), UP, 4, v3(0.25F, 0.5F, 0));
     assert_patch(manifolds_of(a, place(cube, 0, 0, -1), STILL, false), v3(0, 0, -1), 4,
                  v3(0, 0, -0.5F));
-    assert_patch(manifolds_of(a, place(cube, 1, 1, 0), STILL, false), v3(1, 0, 0), 2,
-                 v3(0.5F, 0.5F, 0));
+    /* Edge to edge, each is free to slide onto the other, but not to run through it. */
+    assert_int_equal(manifolds_of(a, place(cube, 1, 1, 0), STILL, false).count, 0);
+    assert_int_equal(manifolds_of(a, place(cube, 1, 1, 0), v3(-0.01F, -0.01F, 0), false).count, 1);
     placed_shape twisted = {cube, {0, 1, 0}, turn_about(UP, PI_F / 4)};
     assert_patch(manifolds_of(a, twisted, STILL, false), UP, 4, v3(0, 0.5F, 0));
 }
@@ -203,7 +205,7 @@ static void fast_pairs_are_stopped_by_a_hit_and_not_by_a_miss(void **state) {
                 assert_close(list.least_gap + rate * list.all[0].time, 0, 2e-4);
         } else if (v3_dot(hit.normal, travel) < -1) {
             hits++;
-            assert_int_equal(list.count, 1);
+            assert_one_plane(&list, a.shape, b.shape);
             assert_close(list.all[0].time, hit.fraction, 1e-3);
             assert_close(list.least_gap / -v3_dot(travel, list.all[0].normal), hit.fraction, 1e-3);
         }

@@ -59,7 +59,7 @@ static void a_flat_mesh_gives_one_upright_manifold(void **state) {
         body.position.y = oracle_reach(&body, (dvec3){0, -1, 0}) + (double)gap;
         vec3 travel = v3_mul(in_cube(f, i % 11 < 4 ? 0.01F : 0.6F), v3(1, 0, 1));
         manifold_list list = manifolds_of(grounds[i % 3], body, travel, true);
-        assert_int_equal(list.count, 1);
+        assert_one_plane(&list, body.shape, body.shape);
         assert_same_vector(list.all[0].normal, UP, 1e-6);
         assert_close(list.least_gap, gap, 2e-4);
     }
@@ -102,7 +102,7 @@ static void a_wall_buried_between_flush_blocks_is_not_felt(void **state) {
             place(any_solid(f, i % CONVEX_TYPES, 0.5F), (double)between(f, -0.6F, 0.2F), 0, 0);
         body.position.y = oracle_reach(&body, (dvec3){0, -1, 0}) - (double)between(f, 0, 5e-4F);
         manifold_list list = manifolds_of(blocks, body, v3(between(f, 0, 0.2F), 0, 0), true);
-        assert_int_equal(list.count, 1);
+        assert_one_plane(&list, body.shape, body.shape);
         assert_same_vector(list.all[0].normal, UP, 1e-6);
     }
 }

@@ -121,8 +121,10 @@ static void the_largest_heaps_allowed_fit_and_the_next_are_refused(void **state)
 static void heaps_of_parts_solids_and_sensors_are_refused_too(void **state) {
     lab *l = *state;
     zoe_shape_part parts[100];
-    for (int i = 0; i < 100; i++)
+    for (int i = 0; i < 100; i++) {
         parts[i] = part_at(l->ball, v3(0.001F * (float)i, 0, 0));
+        parts[i].friction = 0.01F * (float)i; /* Like parts would share their contacts. */
+    }
     start(l, in_space());
     put_heap(l, body_at(make_compound(l->f, parts, 100), 0, 0, 0), 10);
     assert_too_crowded(l);

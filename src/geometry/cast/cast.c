@@ -50,6 +50,8 @@ static bool advance(const piece *target, piece mover, cast_path path, shape_hit 
 
 double zoe__cast_shape(const placed_shape *target, const placed_shape *mover, cast_path path,
                        hit_fn report, void *context) {
+    if (!is_sound(target, mover, path.travel, 0))
+        return path.most;
     uint32_t parts = mover->shape->desc.part_count;
     for (uint32_t i = 0; i < max_u(parts, 1) && is_solid(mover->shape); i++) {
         piece part = parts ? compound_piece(mover, i) : whole_piece(mover);
@@ -98,7 +100,7 @@ static void try_pieces(const piece *a, const piece *b, gap_search *search) {
 }
 
 static bool search_gap(const placed_shape *a, const placed_shape *b, gap_search *search) {
-    if (!can_touch(a->shape, b->shape))
+    if (!can_touch(a->shape, b->shape) || !is_sound(a, b, v3_all(0), 0))
         return false;
     /* The outer loop takes the one with fewer pieces, so that the inner one prunes well. */
     bool b_first = is_made_of_triangles(a->shape) || !b->shape->tree;

@@ -3,7 +3,7 @@
  * A manifold is a plane that the solver holds the pair to for a whole tick. The plane at the start
  * is right for a slow pair. For a fast one it may stand across a path that misses, so the pair is
  * first moved to where it hits, by conservative advancement (Mirtich, 1996). */
-#include "geometry/convex/convex.h"
+#include "geometry/contact/seam.h"
 
 enum {
     MOST_ADVANCES = 24
@@ -68,50 +68,58 @@ static void snap_to_face(const convex *flat, const convex *other, float sign, se
         found->normal = v3_scale(face.normal, sign);
 }
 
-static inline void find_points(const convex *a, const convex *b, float wanted, bool may_turn,
+/* Returns whether they may be uneven. */
+static inline bool find_points(const convex *a, const convex *b, float wanted, bool may_turn,
                                separation *apart, cloud *all) {
     if (are_boxes(a, b)) {
         zoe__touch_boxes(a, b, apart, wanted, all);
-        return;
+        return false;
     }
     if (may_turn && (a->kind == CORE_CYLINDER || b->kind == CORE_CYLINDER)) {
         snap_to_face(a, b, 1, apart);
         snap_to_face(b, a, -1, apart);
     }
-    zoe__touch_convex(a, b, apart, wanted, all);
+    return zoe__touch_convex(a, b, apart, wanted, all);
 }
 
-bool zoe__convex_manifold(const shape_pair *pair, manifold *found) {
+void zoe__find_convex_manifolds(const shape_pair *pair, manifold_fn emit, void *context) {
     float distance = v3_length(pair->travel);
     float limit = pair->margin + distance;
     if (spheres_are_apart(pair, limit))
-        return false;
+        return;
     convex a;
     convex b;
     vec3 shift = zoe__place_pair(&pair->a, &pair->b, limit, &a, &b);
     separation apart;
     if (!separate(&a, &b, limit, pair->tie, &apart))
-        return false;
+        return;
     float tolerance = pair_tolerance(&a, &b);
     float time = 0;
     bool fast = is_fast(distance, min_f(a.thickness, b.thickness));
     if (fast && !zoe__follow_path(&a, &b, pair->travel, tolerance, &apart, &time))
-        return false;
+        return;
     /* Any other plane than the one found for a fast miss might cut its path. */
     bool may_turn = !fast || apart.gap <= tolerance;
     cloud all;
     all.count = 0;
-    find_points(&a, &b, limit + tolerance, may_turn, &apart, &all);
+    bool uneven = find_points(&a, &b, limit + tolerance, may_turn, &apart, &all);
     /* Boxes that are apart corner to corner have no overlap to clip. */
     if (all.count == 0 && may_turn && apart.gap < pair->margin &&
         zoe__separate_by_support(&a, &b, limit, pair->tie, &apart))
         cloud_add(&all, apart.point, apart.gap);
-    float closed = -time * v3_dot(pair->travel, apart.normal);
-    if (all.count > MANIFOLD_POINTS)
+    if (all.count == 0)
+        return;
+    uint32_t split = all.count;
+    if (uneven) {
+        split = zoe__reduce_uneven_cloud(&all, apart.normal, tolerance);
+    } else if (all.count > MANIFOLD_POINTS) {
         zoe__reduce_cloud(&all, apart.normal, tolerance);
+        split = all.count;
+    }
+    float closed = -time * v3_dot(pair->travel, apart.normal);
     for (uint32_t i = 0; i < all.count; i++)
         all.gaps[i] += closed;
-    fill_manifold(&all, apart.normal, shift, found);
-    found->time = time;
-    return all.count > 0 && (pair->fixed_a == pair->fixed_b || zoe__mend_seam(pair, &a, &b, found));
+    zoe__mend_seam(pair, &a, &b, time, &apart.normal, &all);
+    manifold made = blank_manifold(apart.normal, time);
+    emit_cloud(&all, split, shift, &made, emit, context);
 }

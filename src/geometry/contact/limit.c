@@ -4,7 +4,7 @@
 #include "geometry/pieces.h"
 
 enum {
-    MOST_GROUPS = 8
+    MOST_NORMALS = 8
 };
 
 typedef struct limit_group {
@@ -20,7 +20,7 @@ typedef struct limit_search {
     float tolerance;
     bool planar;
     uint32_t count;
-    limit_group groups[MOST_GROUPS];
+    limit_group groups[MOST_NORMALS];
 } limit_search;
 
 static dvec3 from_center(const limit_search *search, vec3 point) {
@@ -29,15 +29,16 @@ static dvec3 from_center(const limit_search *search, vec3 point) {
 }
 
 static limit_group *group_for(limit_search *search, vec3 normal) {
-    limit_group *best = NULL;
-    float most = search->count < MOST_GROUPS ? 0.9995F : -FLT_MAX;
+    bool full = search->count == MOST_NORMALS;
+    limit_group *best = full ? search->groups : NULL;
+    float most = full ? -FLT_MAX : 0.9995F;
     for (uint32_t i = 0; i < search->count; i++) {
         float facing = v3_dot(search->groups[i].normal, normal);
         best = facing > most ? &search->groups[i] : best;
         most = max_f(facing, most);
     }
     if (!best) {
-        ASSERT(search->count < MOST_GROUPS);
+        ASSERT(search->count < MOST_NORMALS);
         best = &search->groups[search->count++];
         best->normal = normal;
         best->touching.count = 0;
@@ -62,15 +63,13 @@ static void add_corner(limit_search *search, vec3 corner, float radius) {
         return;
     dvec3 hit = d3_step(at, d3(search->travel), leaving_time(at, d3(search->travel), inner));
     double distance = sqrt(d3_dot(hit, hit));
-    if (distance < 1e-12)
+    if (!(distance >= 1e-12))
         return;
     dvec3 outward = d3_scale(hit, 1 / distance);
     vec3 normal = d3_round(outward);
     float gap = (float)(inner - d3_dot(at, outward));
     limit_group *group = group_for(search, normal);
-    if (group->touching.count == CLOUD_POINTS)
-        zoe__reduce_cloud(&group->touching, group->normal, search->tolerance);
-    cloud_add(&group->touching, v3_step(corner, normal, radius + gap / 2), gap);
+    cloud_gather(&group->touching, group->normal, v3_step(corner, normal, radius + gap / 2), gap);
 }
 
 static void add_rims(limit_search *search, const convex *cylinder) {
@@ -101,7 +100,8 @@ static void add_corners(limit_search *search, const convex *shape) {
 }
 
 /* A group of several takes the normal at its middle, so that it favours none of its corners. */
-static void emit_group(const limit_search *search, limit_group *group, manifold *found) {
+static void emit_group(const limit_search *search, limit_group *group, const piece *part,
+                       manifold_fn emit, void *context) {
     cloud *all = &group->touching;
     if (all->count > MANIFOLD_POINTS)
         zoe__reduce_cloud(all, group->normal, search->tolerance);
@@ -112,7 +112,10 @@ static void emit_group(const limit_search *search, limit_group *group, manifold 
             sum = d3_add(sum, from_center(search, all->points[i]));
         normal = v3_unit_or(d3_round(sum), normal);
     }
-    fill_manifold(all, normal, v3_all(0), found);
+    manifold made = blank_manifold(normal, 0);
+    made.part_a = part->index;
+    made.surface_a = part->material;
+    emit_cloud(all, all->count, v3_all(0), &made, emit, context);
 }
 
 static void touch_limit(limit_search *search, const piece *part, manifold_fn emit, void *context) {
@@ -122,13 +125,8 @@ static void touch_limit(limit_search *search, const piece *part, manifold_fn emi
     search->count = 0;
     search->tolerance = pair_tolerance(&shape, &shape);
     add_corners(search, &shape);
-    for (uint32_t i = 0; i < search->count; i++) {
-        manifold found;
-        emit_group(search, &search->groups[i], &found);
-        found.part_a = part->index;
-        found.surface_a = part->material;
-        emit(context, &found);
-    }
+    for (uint32_t i = 0; i < search->count; i++)
+        emit_group(search, &search->groups[i], part, emit, context);
 }
 
 void zoe__find_limit_manifolds(const shape_pair *pair, float radius, bool planar, manifold_fn emit,
@@ -141,7 +139,8 @@ void zoe__find_limit_manifolds(const shape_pair *pair, float radius, bool planar
     search.wanted = pair->margin + v3_length(pair->travel);
     search.planar = planar;
     dvec3 at = from_center(&search, v3_all(0));
-    if (!is_solid(shape) ||
+    const placed_shape center = {NULL, pair->b.position, quat_identity()};
+    if (!is_solid(shape) || !is_sound(&pair->a, &center, pair->travel, pair->margin) ||
         sqrt(d3_dot(at, at)) + (double)(shape->extent + search.wanted) < search.radius)
         return;
     placed_shape whole = {shape, {0, 0, 0}, pair->a.rotation};

@@ -32,6 +32,7 @@ typedef struct mesh_search {
     /* The leg of the path that is being searched. */
     vec3 from, travel;
     float from_time;
+    skimmed_planes skimmed;
     patch_set found;
 } mesh_search;
 
@@ -86,26 +87,54 @@ static bool touch_face(mesh_search *s, const near_triangle *t, patch_plane plane
         feature face;
         feature incident;
         face.count = 3;
+        face.partial = false;
         face.normal = t->normal;
         for (uint32_t k = 0; k < 3; k++)
             face.points[k] = t->corners[k];
         face.offset = t->offset;
         s->shape.origin = plane.moved;
         zoe__find_feature(&s->shape, v3_neg(t->normal), &incident);
+        if (incident.partial) {
+            const convex ground = convex_triangle(t->corners);
+            zoe__overlay(&ground, &face, &s->shape, &incident, t->normal, s->limit, &points);
+            s->found.uneven = true;
+        } else {
+            zoe__clip_to_face(&face, &incident, t->normal, s->shape.radius,
+                              0.1F * s->found.tolerance, s->limit, &points);
+        }
         s->shape.origin = v3_all(0);
-        zoe__clip_to_face(&face, &incident, t->normal, s->shape.radius, 0.1F * s->found.tolerance,
-                          s->limit, &points);
     }
     for (uint32_t i = 0; i < points.count; i++)
         plane.holds |= points.gaps[i] <= gap + 0.2F * s->found.tolerance;
     if (over && !plane.holds) {
         plane.holds = true;
-        cloud_add(&points,
-                  v3_step(v3_add(t->lowest, plane.moved), t->normal, -s->shape.radius - gap / 2),
-                  gap);
+        cloud_gather(&points, t->normal,
+                     v3_step(v3_add(t->lowest, plane.moved), t->normal, -s->shape.radius - gap / 2),
+                     gap);
     }
-    zoe__add_patch(&s->found, plane, &points);
+    zoe__add_patch(&s->found, plane, t->corners, &points);
     return plane.holds;
+}
+
+static void note_skimmed(mesh_search *s, const near_triangle *t) {
+    skimmed_planes *planes = &s->skimmed;
+    for (uint32_t i = 0; i < planes->count; i++)
+        if (v3_dot(planes->all[i].normal, t->normal) > 0.99999F &&
+            fabsf(planes->all[i].offset - t->offset) < s->found.tolerance)
+            return;
+    if (planes->count == COUNT_OF(planes->all))
+        return;
+    planes->all[planes->count].normal = t->normal;
+    planes->all[planes->count++].offset = t->offset;
+}
+
+/* Whether the lowest point, on its way down through the plane, is over the triangle before it is
+ * deeper than resting. One that has sagged into a floor crosses a ramp's plane just short of it. */
+static inline bool runs_onto(const mesh_search *s, const near_triangle *t, float end) {
+    if (t->gap < -s->slop || end >= min_f(t->gap, 0))
+        return false;
+    float time = min_f((t->gap + s->slop) / (t->gap - end), 1);
+    return lies_over(t, v3_add(t->lowest, v3_step(s->from, s->travel, time)), 0);
 }
 
 /* Returns whether the triangle still needs a search. Adds its face if `adding`. */
@@ -115,6 +144,9 @@ static inline bool try_face(mesh_search *s, const near_triangle *t, bool adding)
     patch_plane plane = plane_at(s, t, time);
     bool over = t->gap + s->shape.radius > -0.5F * s->shape.thickness &&
                 lies_over(t, v3_add(t->lowest, plane.moved), 0.01F * s->found.tolerance);
+    over = over || runs_onto(s, t, end);
+    if (adding && t->gap > -s->slop && min_f(t->gap, end) < s->slop)
+        note_skimmed(s, t);
     bool close = !plane.deep && min_f(t->gap, end) < s->margin && s->shape.kind != CORE_POINT;
     if (adding && (over || close) && touch_face(s, t, plane, over))
         return false;
@@ -167,8 +199,9 @@ static void search_triangle(mesh_search *s, const near_triangle *t) {
     plane.deep = apart.gap + mover.radius < -s->slop;
     cloud points;
     points.count = 0;
-    zoe__touch_convex(&face, &mover, &apart, max_f(apart.gap, 0) + s->margin, &points);
-    zoe__add_patch(&s->found, plane, &points);
+    s->found.uneven |=
+        zoe__touch_convex(&face, &mover, &apart, max_f(apart.gap, 0) + s->margin, &points);
+    zoe__add_patch(&s->found, plane, t->corners, &points);
 }
 
 static void start_leg(const mesh_search *s, triangle_walk *walk) {
@@ -223,17 +256,14 @@ static void emit_patches(const shape_pair *pair, bool mesh_is_a, patch_set *foun
     quat rotation = mesh_is_a ? pair->a.rotation : pair->b.rotation;
     patch_plane plane;
     cloud points;
-    while (zoe__take_patches(found, &plane, &points)) {
+    for (uint32_t split; (split = zoe__take_patches(found, &plane, &points));) {
         vec3 normal = quat_rotate(rotation, plane.normal);
         vec3 shift = v3_step(dv3_sub(pair->b.position, pair->a.position), pair->travel, plane.time);
         for (uint32_t i = 0; i < points.count; i++)
             points.points[i] = quat_rotate(rotation, points.points[i]);
-        manifold made;
-        fill_manifold(&points, mesh_is_a ? normal : v3_neg(normal), mesh_is_a ? shift : v3_all(0),
-                      &made);
-        made.time = plane.time;
+        manifold made = blank_manifold(mesh_is_a ? normal : v3_neg(normal), plane.time);
         *(mesh_is_a ? &made.part_a : &made.part_b) = plane.triangle;
-        emit(context, &made);
+        emit_cloud(&points, split, mesh_is_a ? shift : v3_all(0), &made, emit, context);
     }
 }
 
@@ -259,7 +289,10 @@ void zoe__find_mesh_manifolds(const shape_pair *pair, manifold_fn emit, void *co
     s.found.kind = s.shape.kind;
     s.found.tolerance = pair_tolerance(&s.shape, &s.shape);
     s.found.count = 0;
+    s.found.uneven = false;
+    s.skimmed.count = 0;
     search_leg(&s);
+    zoe__mend_mesh_seams(&s.found, &s.skimmed, &s.shape, s.travel);
     if (s.fast && deflect(&s))
         search_leg(&s);
     zoe__drop_ghosts(&s.found);

@@ -8,7 +8,7 @@
 
 enum {
     MOST_PATCHES = 32,
-    PATCH_POINTS = 12
+    PATCH_POINTS = 28
 };
 
 /* A plane that the shape touches or nears. */
@@ -26,6 +26,7 @@ typedef struct patch_plane {
 
 typedef struct patch {
     patch_plane plane;
+    vec3 corners[3]; /* Of the plane's triangle. */
     uint32_t count;
     vec3 points[PATCH_POINTS]; /* As if the shape had not moved. */
     float gaps[PATCH_POINTS];
@@ -33,19 +34,48 @@ typedef struct patch {
 
 typedef struct patch_set {
     core_kind kind; /* Of the convex shape. */
+    bool uneven;    /* Several of its faces are nearly level. */
     float tolerance;
     uint32_t count;
     patch all[MOST_PATCHES];
 } patch_set;
 
+static inline void remove_patch(patch_set *set, uint32_t i) {
+    if (i < --set->count)
+        set->all[i] = set->all[set->count];
+}
+
 /* Adds points that were found with the shape moved as `plane` says. Sets the plane's gap. */
-void zoe__add_patch(patch_set *set, patch_plane plane, const cloud *points);
+void zoe__add_patch(patch_set *set, patch_plane plane, const vec3 *corners, const cloud *points);
+
+/* The planes of triangles that the shape skims. */
+typedef struct skimmed_planes {
+    uint32_t count;
+    struct {
+        vec3 normal;
+        float offset;
+    } all[4];
+} skimmed_planes;
+
+/* mesh_seams.c: drops or corrects the patches at the mesh's rim that would catch a shape that comes
+ * from something flush with it. */
+void zoe__mend_mesh_seams(patch_set *set, const skimmed_planes *planes, const convex *shape,
+                          vec3 travel);
+
+/* Whether a patch's triangle is nowhere more than `slack` above a plane. */
+static inline bool lies_under(const patch *p, vec3 normal, float offset, float slack) {
+    for (uint32_t k = 0; k < 3; k++)
+        if (v3_dot(p->corners[k], normal) >
+            offset + slack + 1e-6F * v3_largest(v3_abs(p->corners[k])))
+            return false;
+    return true;
+}
 
 /* Removes the patches that another one hides. */
 void zoe__drop_ghosts(patch_set *set);
 
-/* Takes the nearest patch and those that face nearly its way out of the set, as at most
- * MANIFOLD_POINTS points. False if the set is empty. */
-bool zoe__take_patches(patch_set *set, patch_plane *plane, cloud *points);
+/* Takes the nearest patch and those that face nearly its way out of the set, as a reduced cloud.
+ * Returns how many of its points make the first manifold, or 0 if the set is empty. */
+uint32_t zoe__take_patches(patch_set *set, patch_plane *plane, cloud *points);
 
 #endif

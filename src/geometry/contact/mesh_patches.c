@@ -5,19 +5,21 @@
  * needs no neighbours, so it holds across T-junctions, unwelded seams and buried walls. */
 #include "geometry/contact/mesh_contact.h"
 
+#include "geometry/contact/merge.h"
+
+#include <string.h>
+
 static const float SAME_PLANE = 0.999999F;
 
-/* A polytope's points are where they are whatever the normal, so it can share one widely. A round
- * shape's would give it a false torque. */
-static float sharing_cosine(const patch_set *set) {
-    return is_round(set->kind) ? 0.99995F : 0.998F;
+static float patch_cosine(const patch_set *set) {
+    return sharing_cosine(is_round(set->kind));
 }
 
 /* Gaps are carried back to the start of the tick along the normal that they will have. */
 static void pour(const patch *from, vec3 normal, cloud *into) {
     float change = v3_dot(from->plane.moved, v3_sub(from->plane.normal, normal));
     for (uint32_t i = 0; i < from->count; i++)
-        cloud_add(into, from->points[i], from->gaps[i] + change);
+        cloud_gather(into, normal, from->points[i], from->gaps[i] + change);
 }
 
 /* Whether `a` has the better claim to give its normal to a patch that the two share. */
@@ -32,7 +34,7 @@ static bool leads(const patch_plane *a, const patch_plane *b, float tolerance) {
 static patch *find_room(patch_set *set, const patch_plane *plane) {
     patch *furthest = NULL;
     patch *likest = NULL;
-    float most = sharing_cosine(set);
+    float most = patch_cosine(set);
     for (patch *p = set->all; p < set->all + set->count; p++) {
         float facing = v3_dot(p->plane.normal, plane->normal);
         if (facing > SAME_PLANE && fabsf(p->plane.offset - plane->offset) < set->tolerance)
@@ -50,36 +52,51 @@ static patch *find_room(patch_set *set, const patch_plane *plane) {
     return furthest;
 }
 
-void zoe__add_patch(patch_set *set, patch_plane plane, const cloud *points) {
-    float closed = -v3_dot(plane.moved, plane.normal);
-    plane.gap = FLT_MAX;
-    for (uint32_t i = 0; i < points->count; i++)
-        plane.gap = min_f(plane.gap, points->gaps[i] + closed);
-    patch *into = points->count > 0 ? find_room(set, &plane) : NULL;
+static void store_points(const cloud *all, patch *into) {
+    ASSERT(all->count <= PATCH_POINTS);
+    into->count = all->count;
+    memcpy(into->points, all->points, all->count * sizeof(vec3));
+    memcpy(into->gaps, all->gaps, all->count * sizeof(float));
+}
+
+void zoe__add_patch(patch_set *set, patch_plane plane, const vec3 *corners, const cloud *points) {
+    if (points->count == 0)
+        return;
+    plane.gap = least_gap_of(points) - v3_dot(plane.moved, plane.normal);
+    patch *into = find_room(set, &plane);
     if (!into)
         return;
-    patch_plane shared = leads(&plane, &into->plane, 0.2F * set->tolerance) ? plane : into->plane;
-    shared.holds = plane.holds || into->plane.holds;
-    cloud all;
-    all.count = 0;
-    pour(into, shared.normal, &all);
-    into->plane = shared;
-    closed = -v3_dot(plane.moved, shared.normal);
-    for (uint32_t i = 0; i < points->count && all.count < CLOUD_POINTS; i++)
-        cloud_add(&all, v3_sub(points->points[i], plane.moved), points->gaps[i] + closed);
-    if (all.count > PATCH_POINTS)
-        zoe__reduce_cloud(&all, plane.normal, set->tolerance);
-    ASSERT(all.count <= PATCH_POINTS);
-    into->count = all.count;
-    for (uint32_t i = 0; i < all.count; i++) {
-        into->points[i] = all.points[i];
-        into->gaps[i] = all.gaps[i];
+    bool holds = plane.holds || into->plane.holds;
+    if (into->count == 0 || leads(&plane, &into->plane, 0.2F * set->tolerance)) {
+        float change = v3_dot(into->plane.moved, v3_sub(into->plane.normal, plane.normal));
+        for (uint32_t i = 0; i < into->count; i++)
+            into->gaps[i] += change;
+        into->plane = plane;
+        memcpy(into->corners, corners, sizeof into->corners);
+    }
+    into->plane.holds = holds;
+    vec3 normal = into->plane.normal;
+    float closed = -v3_dot(plane.moved, normal);
+    for (uint32_t i = 0; i < points->count; i++) {
+        if (into->count == PATCH_POINTS) {
+            cloud all;
+            all.count = 0;
+            pour(into, normal, &all);
+            zoe__thin_cloud(&all, normal);
+            store_points(&all, into);
+        }
+        into->points[into->count] = v3_sub(points->points[i], plane.moved);
+        into->gaps[into->count++] = points->gaps[i] + closed;
     }
 }
 
 static bool hides(const patch_set *set, const patch_plane *cover, const patch *other) {
     const patch_plane *own = &other->plane;
-    if (!cover->holds || v3_dot(cover->normal, own->normal) > sharing_cosine(set))
+    if (!cover->holds || v3_dot(cover->normal, own->normal) > patch_cosine(set))
+        return false;
+    /* In a valley, a corner may rest on both sides at the one point that they share. */
+    if (own->on_face && own->holds && !own->deep &&
+        !lies_under(other, cover->normal, cover->offset, 0.3F * set->tolerance))
         return false;
     for (uint32_t i = 0; i < other->count; i++) {
         float gap = other->gaps[i] + v3_dot(own->moved, own->normal);
@@ -108,31 +125,33 @@ void zoe__drop_ghosts(patch_set *set) {
     for (uint32_t round = 0; round < 2 && set->count > 1; round++)
         for (uint32_t i = set->count; i-- > 0;)
             if (set->all[i].plane.deep == (round == 0) && is_hidden(set, &set->all[i]))
-                set->all[i] = set->all[--set->count];
+                remove_patch(set, i);
 }
 
-bool zoe__take_patches(patch_set *set, patch_plane *plane, cloud *points) {
+uint32_t zoe__take_patches(patch_set *set, patch_plane *plane, cloud *points) {
     if (set->count == 0)
-        return false;
+        return 0;
     const patch *first = set->all;
     for (const patch *p = first + 1; p < set->all + set->count; p++)
         first = leads(&p->plane, &first->plane, 0.2F * set->tolerance) ? p : first;
     *plane = first->plane;
     points->count = 0;
+    uint32_t taken = 0;
     if (set->kind == CORE_POINT)
         cloud_add(points, first->points[0], plane->gap);
     for (uint32_t i = set->count; i-- > 0;) {
         const patch *p = &set->all[i];
-        if (v3_dot(p->plane.normal, plane->normal) <= sharing_cosine(set))
+        if (v3_dot(p->plane.normal, plane->normal) <= patch_cosine(set))
             continue;
-        if (points->count + p->count > CLOUD_POINTS)
-            zoe__reduce_cloud(points, plane->normal, set->tolerance);
+        taken++;
         if (set->kind != CORE_POINT)
             pour(p, plane->normal, points);
 
-        set->all[i] = set->all[--set->count];
+        remove_patch(set, i);
     }
+    if (points->count > 1 && (taken > 1 || set->uneven))
+        return zoe__reduce_uneven_cloud(points, plane->normal, set->tolerance);
     if (points->count > 1)
         zoe__reduce_cloud(points, plane->normal, set->tolerance);
-    return true;
+    return points->count;
 }

@@ -104,13 +104,17 @@ static void find_cylinder_feature(const convex *cylinder, vec3 d, feature *found
         found->points[i] = v3_step(v3_step(center, u, cosines[i]), v, cosines[(i + 12) % 16]);
 }
 
+/* The face that looks most along `d`, of those that hold all the level vertices if any does. So an
+ * edge that lies on something gets a face beside it, not one at its end. */
 static void find_hull_face(const convex *shape, vec3 d, feature *found) {
     const hull *solid = shape->solid;
     uint32_t vertex = hull_furthest(solid, d);
+    vertex_set level = hull_level_with(solid, vertex, d);
     uint32_t best = 0;
     float most = -FLT_MAX;
     for (uint32_t i = solid->fan_first[vertex]; i < solid->fan_first[vertex + 1]; i++) {
         float along = v3_dot(solid->faces[solid->fans[i]].normal, d);
+        along += set_covers(&solid->members[solid->fans[i]], &level) ? 2 : 0;
         best = along > most ? solid->fans[i] : best;
         most = max_f(along, most);
     }
@@ -118,6 +122,9 @@ static void find_hull_face(const convex *shape, vec3 d, feature *found) {
     const uint8_t *corners = solid->corners + face->first;
     found->normal = mat3_apply(&shape->axes, face->normal);
     found->count = min_u(face->count, FEATURE_POINTS);
+    /* A long face gives only some of its corners, which will do if it lies flat. */
+    found->partial = !set_covers(&solid->members[best], &level) ||
+                     (face->count > FEATURE_POINTS && !set_covers(&level, &solid->members[best]));
     for (uint32_t i = 0; i < found->count; i++) {
         uint32_t corner = face->count > FEATURE_POINTS ? i * face->count / FEATURE_POINTS : i;
         found->points[i] = convex_point(shape, solid->vertices[corners[corner]]);
@@ -138,6 +145,7 @@ static void find_triangle_face(const convex *triangle, vec3 direction, feature *
 void zoe__find_feature(const convex *shape, vec3 direction, feature *found) {
     vec3 local = mat3_unapply(&shape->axes, direction);
     found->normal = v3_all(0);
+    found->partial = false;
     switch (shape->kind) {
     case CORE_POINT:
         found->count = 1;

@@ -5,8 +5,8 @@
 #ifndef ZOE_GEOMETRY_CONVEX_CONVEX_H
 #define ZOE_GEOMETRY_CONVEX_CONVEX_H
 
+#include "geometry/convex/cloud.h"
 #include "geometry/convex/hull.h"
-#include "geometry/manifold.h"
 
 typedef struct convex {
     core_kind kind;
@@ -19,13 +19,15 @@ typedef struct convex {
 } convex;
 
 enum {
-    FEATURE_POINTS = 32,
-    CLOUD_POINTS = 2 * FEATURE_POINTS + 8
+    FEATURE_POINTS = 32
 };
+
+_Static_assert(CLOUD_POINTS >= 2 * FEATURE_POINTS + 8, "the overlap of two faces fits a cloud");
 
 /* The vertex, edge or face of a core that looks most in some direction. */
 typedef struct feature {
     uint32_t count;
+    bool partial; /* More of a hull than this face is nearly level with it. */
     vec3 normal;  /* Of a face, whose points run counter-clockwise about it. */
     float offset; /* Of a face's plane, along its normal. */
     vec3 points[FEATURE_POINTS];
@@ -38,19 +40,6 @@ typedef struct separation {
     vec3 point;    /* Midway between the surfaces. Not set for two boxes. */
     uint32_t axis; /* For two boxes: which of their fifteen axes. */
 } separation;
-
-/* Candidates for a manifold's points. */
-typedef struct cloud {
-    uint32_t count;
-    vec3 points[CLOUD_POINTS];
-    float gaps[CLOUD_POINTS];
-} cloud;
-
-static inline void cloud_add(cloud *all, vec3 point, float gap) {
-    ASSERT(all->count < CLOUD_POINTS);
-    all->points[all->count] = point;
-    all->gaps[all->count++] = gap;
-}
 
 static inline bool is_round(core_kind kind) {
     return kind <= CORE_SEGMENT || kind == CORE_CYLINDER;
@@ -71,6 +60,15 @@ static inline vec3 convex_point(const convex *shape, vec3 local) {
 static inline convex convex_triangle(const vec3 *corners) {
     return (convex){
         .kind = CORE_TRIANGLE, .thickness = FLT_MAX, .axes = {corners[0], corners[1], corners[2]}};
+}
+
+/* Some point well inside. */
+static inline vec3 middle_of(const convex *shape) {
+    if (shape->kind == CORE_HULL)
+        return convex_point(shape, shape->solid->middle);
+    if (shape->kind != CORE_TRIANGLE)
+        return shape->origin;
+    return convex_point(shape, v3_all(1.0F / 3));
 }
 
 /* A point of the core that is furthest along `direction`, which need not be unit. */
@@ -94,6 +92,11 @@ ALWAYS_INLINE vec3 core_support(const convex *shape, vec3 direction) {
         return convex_point(
             shape, v3(copysignf(half.x, d.x), copysignf(half.y, d.y), copysignf(half.z, d.z)));
     }
+}
+
+/* How far the shape reaches along a unit direction. */
+static inline float convex_reach(const convex *shape, vec3 direction) {
+    return v3_dot(core_support(shape, direction), direction) + shape->radius;
 }
 
 /* A length too small to matter to this pair. */
@@ -139,16 +142,17 @@ void zoe__closest_on_segments(vec3 center_a, vec3 half_a, vec3 center_b, vec3 ha
 /* box_box.c */
 void zoe__touch_boxes(const convex *a, const convex *b, const separation *apart, float limit,
                       cloud *found);
-/* patch.c */
-void zoe__touch_convex(const convex *a, const convex *b, const separation *apart, float limit,
+/* patch.c: returns whether the points may be uneven, in the sense of zoe__reduce_uneven_cloud. */
+bool zoe__touch_convex(const convex *a, const convex *b, const separation *apart, float limit,
                        cloud *found);
 /* The part of `incident` that lies over `face`, seen along `normal`, which leaves the face. The
  * incident core is grown by `radius`. */
 void zoe__clip_to_face(const feature *face, const feature *incident, vec3 normal, float radius,
                        float tolerance, float limit, cloud *found);
 
-/* Leaves at most MANIFOLD_POINTS: the deepest, and those that span the most area with it. */
-void zoe__reduce_cloud(cloud *all, vec3 normal, float tolerance);
+/* overlay.c: the same for two shapes with these features, of which one or both are partial. */
+void zoe__overlay(const convex *a, const feature *on_a, const convex *b, const feature *on_b,
+                  vec3 normal, float limit, cloud *found);
 
 /* contact.c */
 
@@ -157,27 +161,12 @@ void zoe__reduce_cloud(cloud *all, vec3 normal, float tolerance);
  * miss that no one plane describes. */
 bool zoe__follow_path(const convex *a, convex *b, vec3 travel, float tolerance, separation *apart,
                       float *time);
-/* The manifold of two shapes that are convex or planes. Sets neither parts nor surfaces. */
-bool zoe__convex_manifold(const shape_pair *pair, manifold *found);
-
-/* seam.c: for a pair with one fixed shape, and b placed at the manifold's time. Returns false if
- * the manifold is a ghost, and may correct it if not. */
-bool zoe__mend_seam(const shape_pair *pair, const convex *a, const convex *b, manifold *found);
+/* The manifolds of two shapes that are convex or planes. Sets neither parts nor surfaces. */
+void zoe__find_convex_manifolds(const shape_pair *pair, manifold_fn emit, void *context);
 
 /* Whether a pair moves far enough in a tick for its normal to change on the way. */
 static inline bool is_fast(float distance, float thickness) {
     return distance > 0.02F && distance > 0.1F * thickness;
-}
-
-/* Fills a manifold from a reduced cloud whose frame has its origin at `shift` from a's. */
-static inline void fill_manifold(const cloud *all, vec3 normal, vec3 shift, manifold *found) {
-    ASSERT(all->count <= MANIFOLD_POINTS);
-    *found = (manifold){
-        .normal = normal, .count = all->count, .surface_a = {-1, -1}, .surface_b = {-1, -1}};
-    for (uint32_t i = 0; i < all->count; i++) {
-        found->points[i] = v3_add(all->points[i], shift);
-        found->gaps[i] = all->gaps[i];
-    }
 }
 
 #endif

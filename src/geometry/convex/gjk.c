@@ -110,14 +110,6 @@ static inline progress grow(simplex *s, support_point fresh, nearest_point *near
     return NEARER;
 }
 
-static vec3 middle_of(const convex *shape) {
-    if (shape->kind == CORE_HULL)
-        return convex_point(shape, shape->solid->middle);
-    if (shape->kind != CORE_TRIANGLE)
-        return shape->origin;
-    return convex_point(shape, v3_all(1.0F / 3));
-}
-
 static separation separation_of(const simplex *s, const nearest_point *nearest) {
     double distance = sqrt(d3_dot(nearest->at, nearest->at));
     dvec3 on_a = {0, 0, 0};

@@ -6,18 +6,52 @@
 #include "geometry/shape.h"
 #include "geometry/wide.h"
 
+typedef struct vertex_set {
+    uint64_t bits[ZOE_MAX_HULL_VERTICES / 64];
+} vertex_set;
+
+static inline bool set_holds(const vertex_set *set, uint32_t vertex) {
+    return set->bits[vertex / 64] >> vertex % 64 & 1;
+}
+
+static inline void set_add(vertex_set *set, uint32_t vertex) {
+    ASSERT(vertex < ZOE_MAX_HULL_VERTICES);
+    set->bits[vertex / 64] |= UINT64_C(1) << vertex % 64;
+}
+
+static inline bool set_covers(const vertex_set *set, const vertex_set *part) {
+    _Static_assert(COUNT_OF(set->bits) == 2, "a set is two words");
+    return ((part->bits[0] & ~set->bits[0]) | (part->bits[1] & ~set->bits[1])) == 0;
+}
+
+static inline bool sets_meet(const vertex_set *a, const vertex_set *b) {
+    return ((a->bits[0] & b->bits[0]) | (a->bits[1] & b->bits[1])) != 0;
+}
+
+/* Within this cosine, two directions are at right angles but for sag. */
+#define SQUARE 0.02F
+
 typedef struct hull_face {
     vec3 normal;
     float offset;          /* No vertex is further than this along the normal. */
     uint16_t first, count; /* In `corners`. */
 } hull_face;
 
+/* The planes of four faces. */
+typedef struct quad_plane {
+    quad3 normal;
+    quad offset;
+} quad_plane;
+
 typedef struct hull {
     uint32_t vertex_count, face_count;
-    vec3 middle; /* Some point well inside. */
+    bool has_square_corner; /* Some two faces meet at right angles. */
+    vec3 middle;            /* Some point well inside. */
     const vec3 *vertices;
     const quad3 *groups; /* The vertices in fours, padded with the first. */
     const hull_face *faces;
+    const quad_plane *planes;  /* The faces in fours, padded with the first. */
+    const vertex_set *members; /* Of each face. */
     const uint8_t *corners;    /* Each face's vertices, counter-clockwise from outside. */
     const uint16_t *fan_first; /* Vertex i is on faces fans[fan_first[i] .. fan_first[i + 1]). */
     const uint8_t *fans;
@@ -36,6 +70,25 @@ ALWAYS_INLINE uint32_t hull_furthest(const hull *solid, vec3 direction) {
     }
     uint32_t vertex = (uint32_t)quad_peak((quad)((best == quad_peak(best)) & (quad_mask)found))[0];
     return vertex < solid->vertex_count ? vertex : 0;
+}
+
+/* The vertices that a small tilt would make the furthest: those that fall away from `furthest` by
+ * under LEVEL_SLOPE. `direction` is unit. */
+#define LEVEL_SLOPE 0.03F
+ALWAYS_INLINE vertex_set hull_level_with(const hull *solid, uint32_t furthest, vec3 direction) {
+    vec3 top = solid->vertices[furthest];
+    vertex_set level = {{0}};
+    for (uint32_t i = 0; i < solid->vertex_count; i += 4) {
+        const quad3 *four = &solid->groups[i / 4];
+        quad3 to = {four->x - top.x, four->y - top.y, four->z - top.z};
+        quad fall = quad3_dot(&to, direction);
+        quad square = to.x * to.x + to.y * to.y + to.z * to.z;
+        uint32_t bits = quad_bits(fall * fall <= square * (LEVEL_SLOPE * LEVEL_SLOPE));
+        if (bits)
+            level.bits[i / 64] |= (uint64_t)(bits & ((1U << min_u(solid->vertex_count - i, 4)) - 1))
+                                  << i % 64;
+    }
+    return level;
 }
 
 #endif

@@ -83,7 +83,7 @@ static void keep_leading_edge(feature *face, vec3 direction) {
         best = along > most ? i : best;
         most = max_f(along, most);
     }
-    vec3 end = face->points[(best + 1) % face->count];
+    vec3 end = face->points[best + 1 < face->count ? best + 1 : 0];
     face->points[0] = face->points[best];
     face->points[1] = end;
     face->count = 2;
@@ -98,7 +98,8 @@ static bool is_steep_segment(const feature *f, vec3 normal) {
     return rise * rise > 0.04F * v3_dot(run, run);
 }
 
-static void touch_features(const convex *a, const convex *b, vec3 normal, float limit,
+/* Returns whether the points may be uneven. */
+static bool touch_features(const convex *a, const convex *b, vec3 normal, float limit,
                            cloud *found) {
     feature on_a;
     feature on_b;
@@ -108,26 +109,32 @@ static void touch_features(const convex *a, const convex *b, vec3 normal, float 
     float facing_b = -v3_dot(on_b.normal, normal);
     float tolerance = 0.1F * pair_tolerance(a, b);
     if (is_steep_segment(&on_a, normal) || is_steep_segment(&on_b, normal))
-        return;
-    /* A round side meets a steep face only at its edge. */
-    if (on_b.count == 2 && on_a.count > 2 && facing_a < 0.99F)
+        return false;
+    if (on_a.partial || on_b.partial) {
+        zoe__overlay(a, &on_a, b, &on_b, normal, limit, found);
+        return true;
+    }
+    /* A steep face meets a round side, or another steep face, only at its edge. */
+    bool steep = max_f(facing_a, facing_b) < 0.5F;
+    bool side_a = on_a.count == 2;
+    bool side_b = on_b.count == 2;
+    if (!side_a && (steep || (side_b && facing_a < 0.99F)))
         keep_leading_edge(&on_a, normal);
-    else if (on_a.count == 2 && on_b.count > 2 && facing_b < 0.99F)
+    if (!side_b && (steep || (side_a && facing_b < 0.99F)))
         keep_leading_edge(&on_b, v3_neg(normal));
     if (on_a.count == 2 && on_b.count == 2)
         touch_segments(a, b, on_a.points, on_b.points, normal, limit, found);
-    else if (max_f(facing_a, facing_b) < 0.5F)
-        return;
     else if (facing_a >= facing_b)
         zoe__clip_to_face(&on_a, &on_b, normal, b->radius, tolerance, limit, found);
     else
         zoe__clip_to_face(&on_b, &on_a, v3_neg(normal), a->radius, tolerance, limit, found);
+    return false;
 }
 
-void zoe__touch_convex(const convex *a, const convex *b, const separation *apart, float limit,
+bool zoe__touch_convex(const convex *a, const convex *b, const separation *apart, float limit,
                        cloud *found) {
-    if (a->kind != CORE_POINT && b->kind != CORE_POINT)
-        touch_features(a, b, apart->normal, limit, found);
+    bool uneven = a->kind != CORE_POINT && b->kind != CORE_POINT &&
+                  touch_features(a, b, apart->normal, limit, found);
     float least = FLT_MAX;
     for (uint32_t i = 0; i < found->count; i++) {
         /* A point let in by the tolerance, under a steep face, could seem deeper than any is. */
@@ -135,90 +142,6 @@ void zoe__touch_convex(const convex *a, const convex *b, const separation *apart
         least = min_f(least, found->gaps[i]);
     }
     if (least > apart->gap + 0.2F * pair_tolerance(a, b))
-        cloud_add(found, apart->point, apart->gap);
-}
-
-/* The first of the best, where a later score must be clearly higher: rounding then cannot make the
- * choice among the corners of a symmetric patch flicker. Returns `count` if none is over `floor`.
- */
-static uint32_t clear_best(const float *scores, uint32_t count, float floor) {
-    uint32_t best = count;
-    for (uint32_t i = 0; i < count; i++) {
-        best = scores[i] > floor ? i : best;
-        floor = scores[i] > floor ? 1.01F * scores[i] : floor;
-    }
-    return best;
-}
-
-/* Scores each point by how far it is to the right of the line from `from` to `to`. */
-static void score_outside(const cloud *all, const float *weights, vec3 normal, uint32_t from,
-                          uint32_t to, float *scores) {
-    vec3 outward = v3_cross(v3_sub(all->points[to], all->points[from]), normal);
-    for (uint32_t i = 0; i < all->count; i++) {
-        float area = v3_dot(v3_sub(all->points[i], all->points[from]), outward);
-        scores[i] = max_f(scores[i], area * weights[i]);
-    }
-}
-
-/* Chooses up to four corners in counter-clockwise order, starting from `chosen[0]`. */
-static uint32_t choose_corners(const cloud *all, const float *weights, vec3 normal, float tolerance,
-                               uint32_t *chosen) {
-    float scores[CLOUD_POINTS];
-    for (uint32_t i = 0; i < all->count; i++) {
-        vec3 offset = v3_sub(all->points[i], all->points[chosen[0]]);
-        scores[i] = v3_dot(offset, offset) * weights[i];
-    }
-    chosen[1] = clear_best(scores, all->count, tolerance * tolerance);
-    if (chosen[1] == all->count)
-        return 1;
-    float sliver = tolerance * v3_length(v3_sub(all->points[chosen[1]], all->points[chosen[0]]));
-    uint32_t count = 2;
-    for (; count < MANIFOLD_POINTS; count++) {
-        for (uint32_t i = 0; i < all->count; i++)
-            scores[i] = 0;
-        for (uint32_t i = 0; i < count; i++)
-            score_outside(all, weights, normal, chosen[i], chosen[(i + 1) % count], scores);
-        chosen[count] = clear_best(scores, all->count, sliver);
-        if (chosen[count] == all->count)
-            break;
-        vec3 origin = all->points[chosen[0]];
-        vec3 turn = v3_cross(v3_sub(all->points[chosen[1]], origin),
-                             v3_sub(all->points[chosen[2]], origin));
-        if (v3_dot(turn, normal) < 0) {
-            uint32_t second = chosen[1];
-            chosen[1] = chosen[2];
-            chosen[2] = second;
-        }
-    }
-    return count;
-}
-
-void zoe__reduce_cloud(cloud *all, vec3 normal, float tolerance) {
-    float least = FLT_MAX;
-    for (uint32_t i = 0; i < all->count; i++)
-        least = min_f(least, all->gaps[i]);
-    /* Points that touch count for more than those that only may. Of the deepest, the one furthest
-     * in a fixed, skew direction is a corner of the patch. */
-    float weights[CLOUD_POINTS];
-    uint32_t chosen[MANIFOLD_POINTS] = {0};
-    float furthest = -FLT_MAX;
-    for (uint32_t i = 0; i < all->count; i++) {
-        float rise = all->gaps[i] - least;
-        float along = v3_dot(all->points[i], v3(0.83F, 0.47F, 0.29F));
-        weights[i] = 1 / (1 + max_f(rise - tolerance, 0) / (10 * tolerance));
-        if (rise <= 0.1F * tolerance && along > furthest) {
-            furthest = along;
-            chosen[0] = i;
-        }
-    }
-    uint32_t count = choose_corners(all, weights, normal, tolerance, chosen);
-    vec3 points[MANIFOLD_POINTS];
-    float gaps[MANIFOLD_POINTS];
-    for (uint32_t i = 0; i < count; i++) {
-        points[i] = all->points[chosen[i]];
-        gaps[i] = all->gaps[chosen[i]];
-    }
-    all->count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        cloud_add(all, points[i], gaps[i]);
+        cloud_gather(found, apart->normal, apart->point, apart->gap);
+    return uneven;
 }

@@ -7,10 +7,6 @@
 
 #include <string.h>
 
-typedef struct vertex_set {
-    uint64_t bits[ZOE_MAX_HULL_VERTICES / 64];
-} vertex_set;
-
 typedef struct hull_draft {
     uint32_t vertex_count, face_count;
     vec3 vertices[ZOE_MAX_HULL_VERTICES];
@@ -18,10 +14,6 @@ typedef struct hull_draft {
     vertex_set members[HULL_TRIANGLES];
     dvec3 areas[HULL_TRIANGLES]; /* Of the merged faces. */
 } hull_draft;
-
-static bool holds(const vertex_set *set, uint32_t vertex) {
-    return set->bits[vertex / 64] >> vertex % 64 & 1;
-}
 
 static bool comes_before(vec3 a, vec3 b) {
     return a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
@@ -62,10 +54,8 @@ static void merge_around(hull_draft *draft, uint32_t seed, bool *taken) {
             continue;
         taken[i] = true;
         area = d3_add(area, skin_area(draft, i));
-        for (uint32_t k = 0; k < 3; k++) {
-            uint32_t vertex = draft->skin.corners[i][k];
-            members.bits[vertex / 64] |= UINT64_C(1) << vertex % 64;
-        }
+        for (uint32_t k = 0; k < 3; k++)
+            set_add(&members, draft->skin.corners[i][k]);
     }
     ASSERT(draft->face_count < HULL_TRIANGLES);
     draft->members[draft->face_count] = members;
@@ -97,7 +87,7 @@ static bool keep_corners(hull_draft *draft) {
     for (uint32_t vertex = 0; vertex < draft->vertex_count; vertex++) {
         uint32_t faces = 0;
         for (uint32_t i = 0; i < draft->face_count; i++)
-            faces += holds(&draft->members[i], vertex);
+            faces += set_holds(&draft->members[i], vertex);
         if (faces >= 3)
             draft->vertices[kept++] = draft->vertices[vertex];
     }
@@ -136,7 +126,7 @@ static hull_face outline_face(const hull_draft *draft, uint32_t index, uint8_t *
     dvec3 middle = {0, 0, 0};
     for (uint32_t i = 0; i < draft->vertex_count; i++) {
         face.offset = max_f(face.offset, (float)d3_dot(d3(face.normal), d3(draft->vertices[i])));
-        if (holds(&draft->members[index], i)) {
+        if (set_holds(&draft->members[index], i)) {
             corners[face.count++] = (uint8_t)i;
             middle = dv3_add(middle, draft->vertices[i]);
         }
@@ -228,6 +218,7 @@ static void lay_out_vertices(const hull_draft *draft, char **next, hull *solid) 
 
 static void lay_out_faces(const hull_draft *draft, char **next, hull *solid) {
     hull_face *faces = carve(next, draft->face_count * sizeof(hull_face));
+    vertex_set *members = carve(next, draft->face_count * sizeof(vertex_set));
     uint16_t *fan_first = carve(next, (draft->vertex_count + 1) * sizeof(uint16_t));
     uint8_t *corners = carve(next, 3 * draft->skin.count);
     uint8_t *fans = carve(next, 3 * draft->skin.count);
@@ -235,21 +226,44 @@ static void lay_out_faces(const hull_draft *draft, char **next, hull *solid) {
     for (uint32_t i = 0; i < draft->face_count; i++) {
         faces[i] = outline_face(draft, i, corners + used);
         faces[i].first = used;
+        members[i] = draft->members[i];
         used += faces[i].count;
     }
     used = fan_first[0] = 0;
     for (uint32_t vertex = 0; vertex < draft->vertex_count; vertex++) {
         for (uint32_t i = 0; i < draft->face_count; i++)
-            if (holds(&draft->members[i], vertex))
+            if (set_holds(&draft->members[i], vertex))
                 fans[used++] = (uint8_t)i;
         fan_first[vertex + 1] = used;
     }
     ASSERT(used <= 3 * draft->skin.count);
     solid->face_count = draft->face_count;
     solid->faces = faces;
+    solid->members = members;
     solid->corners = corners;
     solid->fan_first = fan_first;
     solid->fans = fans;
+}
+
+static void lay_out_planes(quad_plane *planes, hull *solid) {
+    for (uint32_t i = 0; i < (solid->face_count + 3) / 4 * 4; i++) {
+        const hull_face *face = &solid->faces[i < solid->face_count ? i : 0];
+        quad_plane *four = &planes[i / 4];
+        four->normal.x[i % 4] = face->normal.x;
+        four->normal.y[i % 4] = face->normal.y;
+        four->normal.z[i % 4] = face->normal.z;
+        four->offset[i % 4] = face->offset;
+    }
+    solid->planes = planes;
+}
+
+static bool has_square_corner(const hull *solid) {
+    for (uint32_t i = 0; i < solid->face_count; i++)
+        for (uint32_t k = 0; k < i; k++)
+            if (sets_meet(&solid->members[i], &solid->members[k]) &&
+                fabsf(v3_dot(solid->faces[i].normal, solid->faces[k].normal)) < SQUARE)
+                return true;
+    return false;
 }
 
 zoe_status zoe__build_hull(pool *owner, const zoe_shape_desc *desc, zoe_shape **shape) {
@@ -259,6 +273,8 @@ zoe_status zoe__build_hull(pool *owner, const zoe_shape_desc *desc, zoe_shape **
     size_t room =
         padded(sizeof(hull)) + (draft.vertex_count + 3) / 4 * sizeof(quad3) +
         padded(draft.vertex_count * sizeof(vec3)) + padded(draft.face_count * sizeof(hull_face)) +
+        padded(draft.face_count * sizeof(vertex_set)) +
+        (draft.face_count + 3) / 4 * sizeof(quad_plane) +
         padded((draft.vertex_count + 1) * sizeof(uint16_t)) + 2 * padded(3 * draft.skin.count);
     char *next;
     zoe_shape *made = zoe__blank_shape(owner, ZOE_SHAPE_HULL, room, &next);
@@ -267,6 +283,8 @@ zoe_status zoe__build_hull(pool *owner, const zoe_shape_desc *desc, zoe_shape **
     hull *solid = carve(&next, sizeof(hull));
     lay_out_vertices(&draft, &next, solid);
     lay_out_faces(&draft, &next, solid);
+    lay_out_planes(carve(&next, (draft.face_count + 3) / 4 * sizeof(quad_plane)), solid);
+    solid->has_square_corner = has_square_corner(solid);
     weigh(&draft, made);
     measure(solid, made);
     solid->middle = made->center;
