@@ -91,6 +91,10 @@
  * normals is over this. The triangle that names a patch of a mesh can change. */
 #define LIKE_NORMAL 0.9F
 
+/* An old manifold of the same parts is surely the same one if that cosine is over this.
+ * Test: each_manifold_claims_its_own_old_contact_once */
+#define SAME_NORMAL 0.999F
+
 /* A point takes the impulse of an old one within this share of the smaller body's radius.
  * Test: cylinders_and_capsules_roll_true_on_every_floor */
 #define SAME_POINT 0.25F

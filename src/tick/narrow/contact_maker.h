@@ -4,6 +4,7 @@
 
 #include "tick/broad/pair_tests.h"
 #include "tick/common/constants.h"
+#include "tick/narrow/claims.h"
 #include "tick/narrow/contacts.h"
 #include "tick/narrow/slab.h"
 
@@ -36,6 +37,7 @@ typedef struct contact_maker {
     const particle_contact *old_particle, *old_particle_end;
     uint32_t contact_total, particle_total;
     uint64_t most; /* Contacts that the step may have, or 0 until that is needed. */
+    uint64_t claimed[CLAIM_WINDOW / 64]; /* Room for the present pair's claims. */
 } contact_maker;
 
 /* The awake partners that a body has yet to meet. One may repeat. */

@@ -11,7 +11,7 @@ typedef struct pairing {
     uint32_t index;     /* The partner's, if contacts push it. */
     const contact *old; /* With this partner. */
     uint32_t old_count;
-    uint64_t claimed;        /* Which of those have passed their impulses on. */
+    claims claims;
     contact_form first_form; /* Of a manifold with one point. */
     bool unsettled;
 } pairing;
@@ -23,26 +23,6 @@ ALWAYS_INLINE void note_both(const pairing *p, uint32_t notes) {
 }
 
 /* ---- Carrying impulses over */
-
-/* The same parts; or, since the triangle that names a patch of a mesh can change, a like normal. */
-ALWAYS_INLINE const contact *claim_old(pairing *p, quad normal, uint32_t part,
-                                       uint32_t partner_part) {
-    uint32_t best = NO_INDEX;
-    float best_score = LIKE_NORMAL;
-    for (uint32_t i = 0; i < min_u(p->old_count, 64); i++) {
-        const contact *old = &p->old[i];
-        bool same = old->part == part && old->partner_part == partner_part;
-        float score = quad_dot(LOAD_VECTOR(old, normal), normal) + (same ? LIKE_NORMAL : 0);
-        if (score > best_score && !(p->claimed >> i & 1)) {
-            best = i;
-            best_score = score;
-        }
-    }
-    if (best == NO_INDEX)
-        return NULL;
-    p->claimed |= UINT64_C(1) << best;
-    return &p->old[best];
-}
 
 /* A point takes the impulse of the old point where it stands; the others share what is left. */
 static void carry_impulses(contact *c, const contact *old, float nearness) {
@@ -88,14 +68,23 @@ ALWAYS_INLINE contact *add_contact(pairing *p, uint32_t count) {
     return &m->job->contacts[at];
 }
 
+ALWAYS_INLINE float least_gap_of_contact(const contact *c) {
+    float least = c->points[0].gap;
+    for (uint32_t k = 1; k < c->count; k++)
+        least = min_f(least, c->points[k].gap);
+    return least;
+}
+
 /* Notes what a fast pair or a deep overlap means for its bodies. Returns the contact's flags. */
 ALWAYS_INLINE uint16_t judge_violence(const pairing *p, const contact *c, const contact *old,
                                       bool deep) {
     bool fast = is_fast_pair(p->maker, p->partner.bounds);
     bool struck = fast && is_closing(p->maker, -quad_dot(p->travel, LOAD_VECTOR(c, normal)));
     bool embedded = old ? old->flags & CONTACT_EMBEDDED : deep && !struck;
-    /* Slow bodies that have been squeezed into each other would spring apart as violently. */
-    bool squeezed = deep && p->index != NO_INDEX && !fast;
+    /* Slow bodies that have been squeezed into each other would spring apart as violently. An
+     * overlap that has only just come is a blow's, and a cap on that would lose momentum. */
+    bool squeezed = deep && p->index != NO_INDEX && !fast &&
+                    (!old || least_gap_of_contact(old) < -EMBEDDED_DEPTH);
     note_both(p, (embedded || squeezed ? NOTE_EMBEDDED | NOTE_IN_CLUMP : 0) |
                      (embedded ? NOTE_UNSETTLED : 0) | (struck ? NOTE_STRUCK : 0));
     return embedded && deep ? CONTACT_EMBEDDED : 0;
@@ -135,7 +124,8 @@ ALWAYS_INLINE void finish_contact(pairing *p, contact *c, patch found, const bod
                        : 0;
     float restitution = max_f(own_or(found.surface_a.restitution, x->restitution),
                               b ? own_or(found.surface_b.restitution, y->restitution) : 0);
-    const contact *old = claim_old(p, found.normal, found.part_a, found.part_b);
+    const contact *old =
+        claim_old(&p->claims, p->old, p->old_count, found.normal, found.part_a, found.part_b);
     static const contact none;
     const contact *carried = old ? old : &none;
     c->partner = p->id;
@@ -208,6 +198,13 @@ ALWAYS_INLINE quad turn_between(const quat *from, const quat *to) {
     return (quad)((quad_mask)q ^ ((quad_mask)QUAD_SHUFFLE(q, 3, 3, 3, 3) & INT32_MIN));
 }
 
+/* Whether the pair is about to run into a manifold that it has only been near. Made anew, that may
+ * turn out to be a seam. Its gaps are a tick old. */
+ALWAYS_INLINE bool is_about_to_touch(const pairing *p, const contact *old) {
+    return !(old->flags & CONTACT_TOUCHING) &&
+           least_gap_of_contact(old) < -3 * quad_dot(p->travel, LOAD_VECTOR(old, normal));
+}
+
 ALWAYS_INLINE bool keep_manifolds(pairing *p) {
     const swept_body a = p->maker->owner;
     const swept_body b = p->partner;
@@ -230,8 +227,8 @@ ALWAYS_INLINE bool keep_manifolds(pairing *p) {
                                                b.body->traits->shape->bounding_radius));
     if (max_f(quad_dot(slip, slip), quad_dot(tilt, tilt)) > allowed * allowed)
         return false;
-    for (uint32_t i = 1; i < p->old_count; i++)
-        if (!(p->old[i].flags & CONTACT_KEPT))
+    for (uint32_t i = 0; i < p->old_count; i++)
+        if (!(p->old[i].flags & CONTACT_KEPT) || is_about_to_touch(p, &p->old[i]))
             return false;
 
     for (const contact *old = p->old; old < p->old + p->old_count; old++) {
@@ -253,7 +250,7 @@ ALWAYS_INLINE bool keep_manifolds(pairing *p) {
         }
         judge_contact(p, c, old, least_gap);
     }
-    p->claimed = UINT64_MAX;
+    p->claims.touching = 0;
     return true;
 }
 
@@ -271,12 +268,12 @@ ALWAYS_INLINE void take_old_contacts(pairing *p, bool fresh) {
     p->old = m->old;
     for (; m->old != m->old_end && m->old->partner == p->id; m->old++)
         p->old_count++;
+    p->claims = open_claims(p->old, p->old_count, m->claimed);
 }
 
 ALWAYS_INLINE void note_unclaimed(const pairing *p) {
-    for (uint32_t i = 0; i < p->old_count; i++)
-        if (p->old[i].flags & CONTACT_TOUCHING && (i >= 64 || !(p->claimed >> i & 1)))
-            p->maker->notes |= NOTE_PARTED;
+    if (p->claims.touching > 0)
+        p->maker->notes |= NOTE_PARTED;
 }
 
 /* The commonest pair of all, when it is slow enough to need no sweep. False if it is not. */
@@ -335,7 +332,7 @@ void zoe__make_pair_contacts(contact_maker *m, swept_body partner, uint32_t inde
         shape_pair pair = pair_shapes(m->owner, partner);
         pairing searched = p; /* Only a copy escapes, so that `p` can stay in registers. */
         zoe__find_manifolds(&pair, add_found, &searched);
-        p.claimed = searched.claimed;
+        p.claims.touching = searched.claims.touching;
     }
     note_unclaimed(&p);
     if (m->contacts.next - m->contacts.first == before)
