@@ -15,6 +15,7 @@ zoe_status zoe__scene_read_settings(loader *load, const node *at, void *out) {
         OPTIONAL(zoe_settings, gravity, zoe__json_vec3),
         OPTIONAL(zoe_settings, tick_rate, zoe__json_double),
         OPTIONAL(zoe_settings, substeps, zoe__json_uint32),
+        OPTIONAL(zoe_settings, max_effort, zoe__json_uint32),
         OPTIONAL(zoe_settings, sleep, zoe__json_switch),
         OPTIONAL(zoe_settings, wind, zoe__json_vec3),
         OPTIONAL(zoe_settings, planar, zoe__json_switch),

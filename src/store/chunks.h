@@ -12,7 +12,7 @@ enum {
     /* A new field, edit or chunk needs no new version. Any other change to the bytes does. */
     FORMAT_VERSION = 2,
     /* Raise it when a release changes the hash of any tick. */
-    PHYSICS_REVISION = 1,
+    PHYSICS_REVISION = 2,
     TAG_BYTES = 4
 };
 

@@ -47,7 +47,7 @@ static zoe_status step(const workspace *work, const step_laws *laws, draft *d) {
     island_set islands;
     solver_plan plan;
     zoe__list_constraints(work, laws, &contacts, &joints, &constraints);
-    TRY(zoe__find_islands(work, &old, &forces, &constraints, &islands));
+    TRY(zoe__find_islands(work, laws, &old, &forces, &constraints, &islands));
     TRY(zoe__plan_solver(work, laws, &forces, &constraints, &islands, &plan));
     zoe__end_phase(work, ZOE_PHASE_ROUTE_DELTAS);
 

@@ -40,6 +40,7 @@ typedef struct contact {
     vec3 angular_impulse;                   /* The same for twist and rolling resistance. */
     float total_impulse;                    /* The normal impulse of the whole tick. */
     float normal_impulses[MANIFOLD_POINTS]; /* In one substep; 0 past the count. */
+    float steady_impulse[4]; /* The part of friction that does not fade, and of the twist. */
     contact_point points[MANIFOLD_POINTS];
     manifold_cache cache;
 } contact;
@@ -70,21 +71,28 @@ enum body_mark {
     MARK_WOKEN = 64
 };
 
+/* At each level an island has twice the substeps of the one before. */
+enum {
+    EFFORT_LEVELS = 7
+};
+
 /* A body's state. Each row is (type, member, options), as in fields.h. A GIVEN member is also in
  * zoe_body_desc, which has its default; an OWN member starts at zero. Add at the end. */
-#define BODY_STATE(GIVEN, OWN)                                                 \
-    OWN(U64, id, FINITE)                                                       \
-    GIVEN(POSITION, position, WITHIN(ZOE_MAX_POSITION))                        \
-    GIVEN(ROTATION, rotation, FINITE)                                          \
-    GIVEN(VEC3, velocity, WITHIN(ZOE_MAX_SPEED))                               \
-    GIVEN(VEC3, spin, WITHIN(ZOE_MAX_SPEED))                                   \
-    OWN(U32, marks, RANGE(0, STORED_MARKS))                                    \
-    GIVEN(VEC3, force, WITHIN(MAX_FORCE))                                      \
-    OWN(VEC3, next_force, WITHIN(MAX_FORCE))  /* For the next tick only... */  \
-    OWN(VEC3, next_torque, WITHIN(MAX_FORCE)) /* ...as is this. */             \
-    OWN(FLOAT, rest_time, FINITE)             /* How long it has been slow. */ \
-    OWN(FLOAT, trend, FINITE)                 /* An acceleration... */         \
-    OWN(FLOAT, trend_time, FINITE)            /* ...and how long it has held. */
+#define BODY_STATE(GIVEN, OWN)                                                              \
+    OWN(U64, id, FINITE)                                                                    \
+    GIVEN(POSITION, position, WITHIN(ZOE_MAX_POSITION))                                     \
+    GIVEN(ROTATION, rotation, FINITE)                                                       \
+    GIVEN(VEC3, velocity, WITHIN(ZOE_MAX_SPEED))                                            \
+    GIVEN(VEC3, spin, WITHIN(ZOE_MAX_SPEED))                                                \
+    OWN(U32, marks, RANGE(0, STORED_MARKS))                                                 \
+    GIVEN(VEC3, force, WITHIN(MAX_FORCE))                                                   \
+    OWN(VEC3, next_force, WITHIN(MAX_FORCE))            /* For the next tick only... */     \
+    OWN(VEC3, next_torque, WITHIN(MAX_FORCE))           /* ...as is this. */                \
+    OWN(FLOAT, rest_time, FINITE)                       /* How long it has been slow. */    \
+    OWN(FLOAT, trend, FINITE)                           /* An acceleration... */            \
+    OWN(FLOAT, trend_time, FINITE)                      /* ...and how long it has held. */  \
+    OWN(U16, effort_level, RANGE(0, EFFORT_LEVELS - 1)) /* That it asks of its island... */ \
+    OWN(U16, effort_ticks, RANGE(0, 255))               /* ...and how long that has been wrong. */
 
 typedef struct body {
     const traits *traits;

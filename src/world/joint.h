@@ -48,7 +48,9 @@ typedef struct joint_state {
     float spring_impulse;
     vec3 torque;
     float swing_impulse;
-    double angle; /* Near enough to a hinge's to tell which turn it is in. */
+    double angle;       /* Near enough to a hinge's to tell which turn it is in. */
+    float firmness;     /* Its stiffness over that at the base effort, or 0 for 1. */
+    uint32_t springing; /* 1 if it was still mending as the latest tick ended. */
 } joint_state;
 
 typedef struct joint {

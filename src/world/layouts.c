@@ -31,6 +31,7 @@ static const field settings_fields[] = {
     SETTING(sleep, U32, RANGE(0, 1)),
     SETTING(planar, U32, RANGE(0, 1)),
     SETTING(strict, U32, RANGE(0, 1)),
+    SETTING(max_effort, U32, RANGE(1, 1000000)),
 };
 const record_layout zoe__settings_layout =
     LAYOUT("the record of settings", settings_fields, 10, offsetof(zoe_settings, substeps), 80);
@@ -91,6 +92,7 @@ static const field contact_fields[] = {
     FIELD_NAMED("torque", contact, angular_impulse, VEC3, FINITE),
     FIELD_NAMED("total", contact, total_impulse, FLOAT, FINITE),
     FIELD_NAMED("impulses", contact, normal_impulses, FLOATS, FINITE),
+    FIELD(contact, steady_impulse, FLOATS, FINITE),
 };
 const record_layout zoe__contact_layout =
     CACHE_LAYOUT("a contact", contact_fields, offsetof(contact, points));
@@ -159,6 +161,8 @@ static const field joint_state_fields[] = {
     FIELD_NAMED("motor", joint_state, motor_impulse, FLOAT, FINITE),
     FIELD_NAMED("spring", joint_state, spring_impulse, FLOAT, FINITE),
     FIELD_NAMED("swing", joint_state, swing_impulse, FLOAT, FINITE),
+    FIELD(joint_state, firmness, FLOAT, RANGE(0, 1 << 2 * (EFFORT_LEVELS - 1))),
+    FIELD(joint_state, springing, U32, RANGE(0, 1)),
 };
 const record_layout zoe__joint_state_layout =
     LAYOUT("a joint's state", joint_state_fields, 9, 0, 72);

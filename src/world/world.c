@@ -17,7 +17,7 @@ void zoe_settings_init(zoe_settings *settings, size_t size) {
 }
 
 zoe_status zoe__check_settings(zoe_settings *settings) {
-    TRY(zoe__check_range("reserved", settings->reserved, 0, 0));
+    TRY(zoe__check_range("reserved", settings->reserved | settings->reserved_2, 0, 0));
     settings->struct_size = sizeof *settings;
     settings->sleep = settings->sleep != 0;
     settings->planar = settings->planar != 0;

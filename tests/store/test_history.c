@@ -98,12 +98,12 @@ static void a_steady_loop_of_rollbacks_calls_no_allocator(void **state) {
     ledger book = {0};
     playground p = open_playground(&book, 1);
     furnish_all(&p);
-    run_ticks(&p, 300);
+    run_ticks(&p, 900); /* Until nothing more falls asleep or wakes. */
     zoe_history *history = NULL;
     MUST(zoe_history_create(p.engine, p.world, KEPT, &history));
     size_t warm_calls = 0;
-    for (uint64_t tick = 300; tick < 400; tick++) {
-        if (tick == 350)
+    for (uint64_t tick = 900; tick < 1000; tick++) {
+        if (tick == 950)
             warm_calls = book.calls;
         MUST(zoe_wake(p.edits, 1));
         MUST(zoe_history_advance(history, p.engine, p.edits));

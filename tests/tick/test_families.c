@@ -61,7 +61,8 @@ static void pull(const batches *run, uint32_t first, float *impulse) {
     for (uint32_t k = 0; k < ENDS; k++) {
         const body_frame *frame = &s->frames[local_index(s, ends[k])];
         speed += RATIOS[k] * s->bodies[local_index(s, ends[k])].linear[0];
-        coupling += RATIOS[k] * RATIOS[k] * frame->inverse_mass * frame->degree;
+        coupling +=
+            RATIOS[k] * RATIOS[k] * frame->inverse_mass * (float)rank_degree(s->plan, ends[k] - 1);
     }
     *impulse -= speed / coupling;
     for (uint32_t k = 0; k < ENDS; k++)
@@ -97,7 +98,9 @@ static float speed_at(uint32_t i) {
 
 static void solve_step(zoe_engine *engine, const draft *d, uint32_t substeps, tackle *t) {
     const workspace work = zoe__open_workspace(engine);
-    const step_laws laws = laws_of(&d->world->settings, d->world->settings.tick_rate);
+    zoe_settings settings = d->world->settings;
+    settings.substeps = substeps;
+    const step_laws laws = laws_of(&settings, settings.tick_rate);
     const body_set bodies = zoe__bodies_of(&work, d);
     body_forces forces;
     constraint_set constraints;
@@ -107,10 +110,8 @@ static void solve_step(zoe_engine *engine, const draft *d, uint32_t substeps, ta
     MUST(zoe__find_forces(&work, &laws, &bodies, &forces));
     zoe__list_constraints(&work, &laws, &(contact_set){0}, &(joint_links){0}, &constraints);
     add_family(&laws, &PULLEY_FAMILY, t, &constraints);
-    MUST(zoe__find_islands(&work, &bodies, &forces, &constraints, &islands));
+    MUST(zoe__find_islands(&work, &laws, &bodies, &forces, &constraints, &islands));
     MUST(zoe__plan_solver(&work, &laws, &forces, &constraints, &islands, &plan));
-    for (uint32_t k = 0; k < plan.tiling.count; k++)
-        plan.tiles[k].substeps = substeps;
     float *speeds = t->speeds;
     MUST(zoe__solve(&work, &laws, &bodies, &forces, &islands, &plan,
                     (tile_sink){keep_speeds, &speeds}, &solved));

@@ -187,7 +187,8 @@ static void make_contacts_gives_near_pairs_a_normal_and_a_gap_in_partner_order(v
 static solver_context load_tiles(halted *h, solver_plan *plan) {
     make_contacts(h);
     zoe__list_constraints(&h->work, &h->laws, &h->contacts, &h->joints, &h->constraints);
-    MUST(zoe__find_islands(&h->work, &h->bodies, &h->forces, &h->constraints, &h->islands));
+    MUST(zoe__find_islands(&h->work, &h->laws, &h->bodies, &h->forces, &h->constraints,
+                           &h->islands));
     MUST(zoe__plan_solver(&h->work, &h->laws, &h->forces, &h->constraints, &h->islands, plan));
     arena *scratch = &h->p.engine->scratch;
     const tile *end = plan->tiles + plan->tiling.count;
@@ -197,13 +198,15 @@ static solver_context load_tiles(halted *h, solver_plan *plan) {
         .forces = &h->forces,
         .islands = &h->islands,
         .plan = plan,
-        .substeps = plan->tiles->substeps,
-        .h = substep_length(&h->laws, plan->tiles->substeps),
+        .substeps = h->laws.settings->substeps,
+        .h = substep_length(&h->laws, h->laws.settings->substeps),
+        .effort = 1,
         .origin = plan->tiles,
     };
     s.bodies = ARENA_TAKE(scratch, octet, end->first + 1);
     s.dynamics = ARENA_TAKE(scratch, body_dynamics, end->first + 1);
     s.frames = ARENA_TAKE(scratch, body_frame, end->first + 1);
+    s.strains = ARENA_TAKE(scratch, float, end->first + 1);
     s.deltas = ARENA_TAKE(scratch, delta_pair, end->first_lane + 1);
     s.routes = ARENA_TAKE(scratch, uint32_t, route_offset(plan, end));
     s.rows = ARENA_TAKE(scratch, char, end->first_row);

@@ -32,7 +32,7 @@ static void stacks_of_nearly_flat_hulls_stay_put(void **state) {
     for (uint32_t i = 0; i < 6 * COUNT_OF(noises) * LEVEL_FLOORS; i++) {
         lay(l, on_earth(), floors[i / 18]);
         zoe_body_id lowest = stack_rough_prisms(l, i, noises[i / 6 % 3]);
-        run(l, 300);
+        run_until_asleep(l);
         assert_same_vector(place_of(l, lowest + 3), v3(0.13F, 2.1F, 0.07F), 0.04);
     }
 }

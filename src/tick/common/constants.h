@@ -15,25 +15,47 @@
  * Test: a_column_of_cylinders_stands */
 #define SOFTNESS 0.04F
 
-/* A cube's corner is this many times as easy to move as its centre. No point is made softer, or
- * a long body would sink at its ends.
- * Test: thin_slabs_come_to_rest_with_less_than_0_8_mm_of_sag_a_layer */
-#define SOFTEST_POINT 4.0F
-
-/* A row's coupling with itself is taken to be at least this share of the bodies' inverse masses,
- * so that a row along a locked axis has a finite step. */
-#define LEAST_COUPLING 0.01F
+/* A row's coupling with itself is taken to be at least this share of what it would be without
+ * locks, so that one which a lock fights stays a spring of finite stiffness. */
+#define LEAST_MOBILITY 0.05F
 
 /* The fastest that an overlap is pushed out, m/s, so that bodies that spawn inside each other do
  * not explode.
  * Test: a_clump_squeezed_by_the_limit_does_not_explode_when_it_is_let_go */
 #define PUSH_SPEED 3.0F
 
-/* A constraint sees a body's mass divided by 1 + SPLITTING * (its constraints - 1), or their
- * deltas would overshoot together: mass splitting, after Tonge, Benevolenski and Voroshilov
- * (SIGGRAPH 2012).
- * Test: a_heap_of_particles_comes_to_rest_and_sleeps */
-#define SPLITTING 0.6F
+/* Constraints share each body's mass, or their deltas would overshoot together: mass splitting,
+ * after Tonge, Benevolenski and Voroshilov (SIGGRAPH 2012). At 1 a crowd's gain would be 1; see
+ * stiffness_for. Tall piles sag in proportion. */
+#define SPLITTING 0.5F
+
+/* The same for two particles, which have no damper to make room for. Test:
+ * a_heap_of_particles_comes_to_rest_and_sleeps. */
+#define PARTICLE_SPLITTING 0.6F
+
+/* A row's gain times (lead + 1/2) stays under this. From 2 on, the stiffest mode grows. */
+#define STABLE_GAIN 1.75F
+
+/* The parts of friction's gain that go to twisting and to rolling. The rest is for sliding. */
+#define TWIST_PART 0.2F
+#define ROLL_PART 0.2F
+
+/* Where friction and the normal rows move a body the same way, friction gives up this many times
+ * the gain, since it does not sag. */
+#define FRICTION_YIELD 3.0F
+
+/* Friction that holds is a spring. This share of its stiffness is steady, so that nothing creeps...
+ */
+#define STEADY_FRICTION 0.5F
+
+/* ...and of the rest, this much is left after each tick, which damps a sway. */
+#define FRICTION_KEPT 0.7F
+
+/* A body rides on a turning one if its slip is under this share of their relative speed. */
+#define RIDING_SLIP 0.1F
+
+/* That matters only if it would otherwise creep outwards by this much, m/s. */
+#define LEAST_CREEP 1e-4F
 
 /* The impulse that is carried over is at most this many times the tick's mean, or a blow would
  * land twice.
@@ -48,11 +70,14 @@
 
 /* The substeps leave an impact half absorbed; this many passes finish it.
  * Test: a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes */
-#define SETTLE_PASSES 8U
+#define SETTLE_PASSES 9U
 
-/* Each settling pass but the last goes on by this share of its change, to converge sooner.
- * Test: a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes */
-#define OVERSHOOT 0.62F
+/* Settling pass n runs ahead by n / (n + lag) of its change. Many passes converge as n squared with
+ * this lag... */
+#define MOMENTUM_LAG 3.0F
+
+/* ...and the base number get further with this one. */
+#define HASTY_LAG 1.5F
 
 /* A rebound slower than what this many ticks of its own weight would undo is not made, or a
  * bouncing body would never rest. */
@@ -117,29 +142,47 @@
 
 /* The share of its gap that a joint mends in one substep.
  * Test: a_pendulum_has_its_period_on_every_kind_of_pivot */
-#define JOINT_RATE 0.08F
+#define JOINT_RATE 0.05F
 
-/* The share of its impulse that it gives up. If the two are equal, a whipping chain gains
- * energy.
- * Test: a_spring_of_any_stiffness_is_stable */
-#define JOINT_SOFTNESS 0.1F
+/* The share of its impulse that it gives up. Its excess over JOINT_RATE is what damps a slow sway.
+ */
+#define JOINT_SOFTNESS 0.09F
 
-/* An angle can be mended faster, which keeps a thin limb under a pile nearer to its limits.
- * Test: a_hinge_stops_at_limits_beyond_half_a_turn */
-#define ANGLE_RATE 0.1F
-
-/* A wider gap (m) is mended no faster, so that a teleported body does not come back like a shot. */
-#define WIDEST_GAP 1.0F
-
-/* The fastest that a joint is brought back within a limit, m/s, for the same reason. */
-#define LIMIT_SPEED 4.0F
-
-/* The same in rad/s. */
-#define LIMIT_SPIN 15.0F
+/* As SPLITTING. A joint that gives shows more than a contact that does. */
+#define JOINT_SPLITTING 0.3F
 
 /* In sharing out a body's mass, a joint counts for this many contacts. Many of those do not even
- * touch, and a joint that gives shows more than a contact that does. */
+ * touch. */
 #define JOINT_FAVOUR 3.0F
+
+/* The fastest that a joint closes a gap, m/s, so that a teleported body does not come back like a
+ * shot. */
+#define MEND_SPEED 3.0F
+
+/* It asks to close at most this much faster than it does, m/s. */
+#define MEND_LEAD 0.05F
+
+/* A joint pulls no harder than if it wanted to close its gap this fast, m/s, at the base effort.
+ * That bounds the force of one that cannot be met. */
+#define HARDEST_MENDING 5.0F
+
+/* A joint that is closing a gap faster than this (m/s) has its island settle in the next tick too,
+ * or its bodies would keep that speed. */
+#define SPRINGING_GAP 1.0F
+
+/* The same for one that is being pushed back within a limit. */
+#define SPRINGING_LIMIT 1e-3F
+
+/* A body that turns by more than this in a substep (rad) is fast for its joints. Test:
+ * a_fast_wheel_keeps_its_speed_and_counts_its_turns. */
+#define FAST_TURN 0.05F
+
+/* An angle counts as a length on an arm this long, m. */
+#define ANGLE_ARM 0.25F
+
+/* A rod's stiffness must not follow the turning of its bodies, or it would do work round a cycle.
+ * So it keeps to the softest that it has lately been, and forgets at this rate a second. */
+#define ROD_FORGETTING 1.0F
 
 /* The least part of a row's coupling with itself that is taken to be left once the rows before
  * it hold. Less would be rounding. */
@@ -179,6 +222,49 @@
  * edits_made_in_every_tick_keep_the_load_borne. */
 #define LIMIT_CLEARANCE 0.01
 
+/* ---- Effort */
+
+/* A constraint whose load makes it give by more than this (m) asks for more substeps. */
+#define MOST_STRAIN 0.005F
+
+/* A joint on a body of mass m, with a weight M g on it, gives by about 5 (M / m) g h^2. An island
+ * starts with the effort for this factor instead, to allow for a swing. */
+#define GUESSED_STRAIN 16.0F
+
+/* Where a joint can pass a torque, the weight is also guessed to act on an arm whose square is
+ * this, m^2. Test: a_small_hub_bears_four_joints. */
+#define GUESSED_LEVERAGE 0.006F
+
+/* A joint on a body that rebounds asks for this level, whose settling passes carry the whole of the
+ * rebound across it. Test: jointed_balls_bounce_as_one. */
+#define REBOUND_LEVEL 2U
+
+/* The most that an island's effort times its bodies may be, for what they ask: sixteenfold for a
+ * dozen. Every heap is strained by every blow, so this is what heaps may cost. It counts bodies,
+ * since a budget in contacts would come and go with the sag. */
+#define ASKED_BUDGET 192U
+
+/* The same for what is guessed, which only a machine with a heavy load needs. */
+#define GUESSED_BUDGET 2048U
+
+/* A constraint must be strained for this many ticks, unless it gives four times as far: most blows
+ * pass sooner. */
+#define STRAINED_TICKS 4
+
+/* Under this share of MOST_STRAIN it is slack. One level lower it would give four times as far, and
+ * still be well clear of asking again. */
+#define SLACK_STRAIN (1.0F / 16)
+
+/* A body's level falls once it has been slack for this many ticks. */
+#define SLACK_TICKS 30
+
+/* With more effort, an overlap opens at this share of its pace at the base effort. Undoing one from
+ * when the contact was softer is work from nowhere, and so it must wait until the blow is over. */
+#define EASED_RATE 0.1F
+
+/* It may always open this fast, m/s, so that a small sway is damped in full. */
+#define EASED_SPEED 0.05F
+
 /* ---- Moving bodies */
 
 /* A shift, a speed or a spin under this becomes zero, so that decaying values end and are never
@@ -192,8 +278,9 @@
 /* The most such steps, which bounds the cost of a whirling body. */
 #define TUMBLE_STEPS 32
 
-/* After a blow, a turn was made with another momentum than the body ends with. In a thin body
- * that can tip momentum into the light axis, so its energy may grow by this factor at most. */
+/* A free body keeps its momentum, and its energy wavers by less than this factor unless it whirls.
+ * A constrained one may gain none: it turned with another momentum than it ends with, which in a
+ * thin body can tip momentum into the light axis. */
 #define TUMBLE_GAIN 1.1F
 
 /* A fast body is left this share of its thickness deep in a wall, so that the next tick finds a

@@ -6,6 +6,13 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
+/* In the notes of any family of constraints. */
+enum {
+    NOTE_UNSETTLED =
+        1, /* One that the body owns is not at rest, so its island must settle impacts. */
+    NOTE_REBOUNDING = 128 /* One of the body's may bounce. */
+};
+
 static inline uint32_t notes_at(const _Atomic uint8_t *notes, uint32_t index) {
     return atomic_load_explicit(&notes[index], memory_order_relaxed);
 }

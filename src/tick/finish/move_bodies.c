@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/rotation.h"
 #include "tick/finish/backstop.h"
+#include "tick/finish/effort.h"
 #include "tick/finish/runaway.h"
 #include "tick/finish/sleep_timers.h"
 #include "tick/finish/speed_cap.h"
@@ -19,6 +20,7 @@ typedef struct motion {
     quad shift, velocity, turn, spin;
     const body_turn *turned; /* If set, it holds the true ones. */
     uint32_t solved;         /* Of solved_note. */
+    float strain;            /* See choose_effort. */
 } motion;
 
 /* Decaying values end at zero, and a zero has no sign. NaN passes, to be caught. */
@@ -57,7 +59,7 @@ ALWAYS_INLINE motion admitted(const body_mover *mover, uint32_t index, motion m)
 }
 
 /* Returns the new rotation, and makes the motion's spin the true one. */
-ALWAYS_INLINE quad turn_body(const body_mover *mover, uint32_t index, motion *m) {
+ALWAYS_INLINE quad turn_body(const body_mover *mover, uint32_t index, bool constrained, motion *m) {
     const body *b = &mover->old.awake[index];
     const traits *kind = b->traits;
     quad old = quad_of_quat(&b->rotation);
@@ -71,7 +73,7 @@ ALWAYS_INLINE quad turn_body(const body_mover *mover, uint32_t index, motion *m)
         rotation = quad_mended(quad_turn(quad_from_turn(m->turn), old));
     } else {
         quad spin = m->spin;
-        rotation = zoe__tumble(kind->shape, old, m->turn, &spin);
+        rotation = zoe__tumble(kind->shape, old, m->turn, constrained ? 1 : TUMBLE_GAIN, &spin);
         m->spin = quad_vector(spin);
     }
     if (__builtin_expect(!is_sound_turn(rotation, m->spin), 0)) {
@@ -91,9 +93,10 @@ ALWAYS_INLINE void move_body(const body_mover *mover, uint32_t index, motion m, 
     const body *old = &mover->old.awake[index];
     moved_bodies *moved = mover->moved;
     body *b = &moved->bodies[index];
-    m = (motion){snapped(m.shift), snapped(m.velocity), snapped(m.turn), snapped(m.spin), m.turned,
-                 m.solved};
-    quad rotation = turn_body(mover, index, &m);
+    m = (motion){
+        snapped(m.shift), snapped(m.velocity), snapped(m.turn), snapped(m.spin), m.turned, m.solved,
+        m.strain};
+    quad rotation = turn_body(mover, index, constrained, &m);
     if (b != old)
         *b = *old;
     uint32_t met = notes_at(mover->contacts.notes, index);
@@ -101,6 +104,8 @@ ALWAYS_INLINE void move_body(const body_mover *mover, uint32_t index, motion m, 
         mover->laws.settings->sleep && (!doze(&mover->laws, b, m.shift, m.velocity, m.spin,
                                               constrained, &mover->forces.accelerations[index]) ||
                                         met & NOTE_CONVEYED || m.solved & SOLVED_RESTLESS);
+    if (m.strain > 0 || b->effort_level | b->effort_ticks)
+        choose_effort(m.strain, b);
     b->position = dv3_add(old->position, quad_xyz(m.shift));
     store_quad(b, offsetof(body, rotation), rotation);
     b->velocity = quad_xyz(m.velocity);
@@ -141,7 +146,7 @@ ALWAYS_INLINE void level_blow(const body *b, bool torqued, motion *m) {
         m->velocity = old * (quad_dot(m->velocity, old) / square);
 }
 
-static void move_fast_body(const body_mover *mover, uint32_t index, const motion *m,
+static void move_held_body(const body_mover *mover, uint32_t index, const motion *m,
                            bool constrained) {
     const body old = mover->old.awake[index];
     move_body(mover, index, *m, constrained);
@@ -159,7 +164,7 @@ ALWAYS_INLINE void move_solved_body(const body_mover *mover, uint32_t index, mot
                                     uint32_t degree) {
     const body *b = &mover->old.awake[index];
     m = admitted(mover, index, m);
-    if (needs_cap(mover, index, degree > 1, m.velocity, m.shift)) {
+    if (needs_cap(mover, index, degree > 1 && !m.turned, m.velocity, m.shift)) {
         quad capped[] = {m.velocity, m.shift};
         zoe__cap_pushes(mover, index, &capped[0], &capped[1]);
         m.velocity = capped[0];
@@ -170,12 +175,14 @@ ALWAYS_INLINE void move_solved_body(const body_mover *mover, uint32_t index, mot
     const swept_bounds *r = &mover->bounds.items[index];
     const index_range *own = &mover->contacts.owned[index].contacts;
     float room = b->traits->thickness - travel_length(r) - spin_travel(r);
-    if (quad_dot(m.shift, m.shift) <= room * fabsf(room) ||
-        (own->first == own->end && mover->laws.settings->limit_radius == 0)) {
+    bool touches = own->first < own->end;
+    bool bounded = mover->laws.settings->limit_radius > 0;
+    bool fast = quad_dot(m.shift, m.shift) > room * fabsf(room);
+    if (fast ? !touches && !bounded : !(touches && bounded && body_is_particle(b))) {
         move_body(mover, index, m, degree > 0);
     } else {
-        const motion fast = m;
-        move_fast_body(mover, index, &fast, degree > 0);
+        const motion held = m;
+        move_held_body(mover, index, &held, degree > 0);
     }
 }
 
@@ -185,6 +192,7 @@ ALWAYS_INLINE motion motion_of(const body_frame *frame, const octet *velocity, c
                     quad_apply(&frame->root, moved->angular),
                     quad_apply(&frame->root, velocity->angular),
                     NULL,
+                    0,
                     0};
 }
 
@@ -207,6 +215,7 @@ ALWAYS_INLINE void move_tile(const body_mover *mover, const solver_context *s, c
         if (!light && is_turning(&mover->islands, index))
             m.turned = &s->turns[at];
         m.solved = notes_at(solved, index);
+        m.strain = s->strains[at] * (s->effort * s->effort);
         move_solved_body(mover, index, m, rank_degree(plan, rank));
     }
 }

@@ -1,6 +1,6 @@
-/* Move bodies: makes each new body from the old one and its motion. That is its pose, velocity and
- * sleep timers, and which contacts it points at. The solver supplies the motion of a constrained
- * body; a free one needs only its forces. */
+/* Move bodies: makes each new body from the old one and its motion. That is its pose, velocity,
+ * sleep timers and level of effort, and which contacts it points at. The solver supplies the motion
+ * of a constrained body; a free one needs only its forces. */
 #ifndef ZOE_TICK_FINISH_MOVE_BODIES_H
 #define ZOE_TICK_FINISH_MOVE_BODIES_H
 

@@ -5,8 +5,8 @@
 
 #include "tick/finish/move_bodies.h"
 
-ALWAYS_INLINE bool needs_cap(const body_mover *mover, uint32_t index, bool many_partners,
-                             quad velocity, quad shift) {
+ALWAYS_INLINE bool needs_cap(const body_mover *mover, uint32_t index, bool crowded, quad velocity,
+                             quad shift) {
     float most = PUSH_SPEED * mover->laws.dt;
     uint32_t notes = notes_at(mover->contacts.notes, index);
     if (!(mover->forces.notes[index] & BODY_PARTICLE || notes & NOTE_IN_CLUMP) ||
@@ -14,8 +14,8 @@ ALWAYS_INLINE bool needs_cap(const body_mover *mover, uint32_t index, bool many_
         (quad_dot(velocity, velocity) <= PUSH_SPEED * PUSH_SPEED &&
          quad_dot(shift, shift) <= most * most))
         return false;
-    return notes & NOTE_IN_CLUMP || (many_partners && travel_length(&mover->bounds.items[index]) <
-                                                          STRIKE_SPEED * mover->laws.dt);
+    return notes & NOTE_IN_CLUMP ||
+           (crowded && travel_length(&mover->bounds.items[index]) < STRIKE_SPEED * mover->laws.dt);
 }
 
 /* Shortens what the solver found for a body that has not moved yet. */

@@ -39,7 +39,7 @@ ALWAYS_INLINE quad free_turn(quad turn, quad moments, quad inverse) {
     return turned;
 }
 
-quad zoe__tumble(const zoe_shape *shape, quad rotation, quad turn, quad *spin) {
+quad zoe__tumble(const zoe_shape *shape, quad rotation, quad turn, float most_gain, quad *spin) {
     quad moments = quad_of(shape->inertia, 1);
     quad inverse = 1.0F / moments;
     quad axes = quad_turn(rotation, quad_of_quat(&shape->axes));
@@ -49,7 +49,7 @@ quad zoe__tumble(const zoe_shape *shape, quad rotation, quad turn, quad *spin) {
     quad old_momentum = old_spin * moments;
     quad momentum = quad_rotate(quad_inverse(turned), old_momentum);
     quad new_spin = momentum * inverse;
-    float allowed = TUMBLE_GAIN * quad_dot(old_spin, old_momentum);
+    float allowed = most_gain * quad_dot(old_spin, old_momentum);
     float energy = quad_dot(new_spin, momentum);
     if (energy > allowed)
         new_spin *= sqrtf(allowed / energy);

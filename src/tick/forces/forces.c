@@ -6,6 +6,7 @@ typedef struct force_job {
     step_laws laws;
     const body *bodies;
     quad *accelerations, *torques;
+    float *inverse_masses;
     uint8_t *notes;
 } force_job;
 
@@ -30,7 +31,7 @@ static void find_forces(void *job, uint32_t first, uint32_t end, uint32_t worker
     for (size_t i = first; i < end; i++) {
         const body *b = &f.bodies[i];
         prefetch_bytes(b, STREAM_AHEAD, sizeof *b);
-        uint32_t notes = notes_of_traits(b);
+        uint32_t notes = notes_of_traits(b) | (b->effort_level > 0 ? BODY_STRAINED : 0);
         if (b->marks & MARK_FRESH)
             notes |= BODY_RENEWED;
         quad torque = LOAD_VECTOR(&b->traits->props, torque) + LOAD_VECTOR(b, next_torque);
@@ -39,6 +40,7 @@ static void find_forces(void *job, uint32_t first, uint32_t end, uint32_t worker
             f.torques[i] = torque;
             notes |= BODY_TORQUED;
         }
+        f.inverse_masses[i] = b->traits->inverse_mass;
         f.notes[i] = (uint8_t)notes;
     }
 }
@@ -49,6 +51,7 @@ zoe_status zoe__find_forces(const workspace *work, const step_laws *laws, const 
     force_job job = {.laws = *laws, .bodies = bodies->awake};
     forces->accelerations = job.accelerations = TAKE(work, quad, bodies->count);
     forces->torques = job.torques = TAKE(work, quad, bodies->count);
+    forces->inverse_masses = job.inverse_masses = TAKE(work, float, bodies->count);
     forces->notes = job.notes = TAKE(work, uint8_t, bodies->count);
     if (work->scratch->failed)
         return FAIL_MEMORY();

@@ -13,14 +13,16 @@ enum body_note {
     BODY_IN_MEDIUM = 2, /* It has quadratic drag or a fall multiplier. */
     BODY_TORQUED = 4,   /* It has a torque. */
     BODY_PARTICLE = 8,  /* Nothing turns it. */
-    BODY_RENEWED = 16   /* The impulses that held it in the step before would now be wrong. */
+    BODY_RENEWED = 16,  /* The impulses that held it in the step before would now be wrong. */
+    BODY_STRAINED = 32  /* It asks for more than the base effort. */
 };
 
 /* By body. */
 typedef struct body_forces {
     const quad *accelerations; /* Less what is locked; 0 for a body that is not pushed. */
     const quad *torques;       /* Set only with BODY_TORQUED. */
-    const uint8_t *notes;      /* Of body_note. */
+    const float *inverse_masses;
+    const uint8_t *notes; /* Of body_note. */
 } body_forces;
 
 zoe_status zoe__find_forces(const workspace *work, const step_laws *laws, const body_set *bodies,

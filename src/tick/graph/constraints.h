@@ -49,10 +49,12 @@ typedef struct constraint_list {
     const uint32_t *order; /* May be NULL. */
     column partners;       /* By item: `partner_count` indices, each NO_INDEX if not pushed. */
     column forms; /* By item: a byte. A batch holds one form. Unset if there is only one. */
-    const _Atomic uint8_t *notes; /* By body, or NULL. Only NOTE_UNSETTLED is read. */
+    const _Atomic uint8_t *notes; /* By body, or NULL. Only those of notes.h are read. */
     uint32_t partner_count, form_count;
     uint32_t batch_bytes[MOST_FORMS]; /* Of the rows of one batch. */
-    uint32_t weight;                  /* The work of one. */
+    uint32_t twisting_forms; /* A bit for each form that can pass a torque, if it `turns`. */
+    float favour;    /* Its claim on its bodies' masses, if its slots are full: 1 for a contact. */
+    uint32_t weight; /* The work of one. */
     slot_size slots; /* If they are not full there is one form, no order, and a pushed partner. */
     bool turns;      /* It reads its bodies' true rotations, so they must turn in every substep. */
 

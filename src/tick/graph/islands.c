@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/invariant.h"
+#include "tick/graph/effort.h"
 
 typedef struct joiner {
     const constraint_set *constraints;
@@ -11,6 +12,7 @@ typedef struct joiner {
     atomic_uint *roots, *weights;
     _Atomic uint8_t *notes;
     uint32_t *own_weights;
+    atomic_bool *any_strained;
     uint32_t count;
 } joiner;
 
@@ -53,6 +55,13 @@ static void start_islands(void *job, uint32_t first, uint32_t end, uint32_t work
     }
 }
 
+ALWAYS_INLINE void note_turning(_Atomic uint8_t *notes, uint32_t index, bool twists) {
+    uint8_t added = ISLAND_TURNING | (twists ? ISLAND_TWISTED : 0);
+    if (notes_at(notes, index) & ISLAND_TURNING ||
+        atomic_fetch_or_explicit(&notes[index], added, memory_order_relaxed) & ISLAND_TURNING)
+        add_notes(notes, index, added | ISLAND_LINKING);
+}
+
 /* `plain` says that the list has one partner, no order and no turning. */
 ALWAYS_INLINE void join_list(const joiner s, const constraint_list list, bool plain, uint32_t first,
                              uint32_t end) {
@@ -61,16 +70,18 @@ ALWAYS_INLINE void join_list(const joiner s, const constraint_list list, bool pl
         if (owned.first == owned.end)
             continue;
         s.own_weights[i] += list.weight * (owned.end - owned.first);
-        if (!plain && list.turns)
-            add_notes(s.notes, i, ISLAND_TURNING);
         for (uint32_t k = owned.first; k < owned.end; k++) {
+            bool twists = !plain && list.twisting_forms &&
+                          list.twisting_forms >> form_at(&list, item_at(&list, k)) & 1;
+            if (!plain && list.turns)
+                note_turning(s.notes, i, twists);
             const uint32_t *partners = words_at(list.partners, plain ? k : item_at(&list, k));
             for (uint32_t p = 0; p < (plain ? 1 : list.partner_count); p++) {
                 if (partners[p] == NO_INDEX)
                     continue;
                 ASSERT(i < partners[p] && partners[p] < s.count);
                 if (!plain && list.turns)
-                    add_notes(s.notes, partners[p], ISLAND_TURNING);
+                    note_turning(s.notes, partners[p], twists);
                 join_islands(s.roots, i, partners[p]);
             }
         }
@@ -89,11 +100,21 @@ static void join_owned(void *job, uint32_t first, uint32_t end, uint32_t worker)
     }
 }
 
+ALWAYS_INLINE void note_strained(const joiner *s, uint32_t root, uint32_t notes) {
+    add_notes(s->notes, root, ISLAND_STRAINED | notes);
+    if (!atomic_load_explicit(s->any_strained, memory_order_relaxed))
+        atomic_store_explicit(s->any_strained, true, memory_order_relaxed);
+}
+
 static void note_unsettled(const joiner *s, const _Atomic uint8_t *notes, uint32_t first,
                            uint32_t end) {
-    for (uint32_t i = first; notes && i < end; i++)
-        if (notes_at(notes, i) & NOTE_UNSETTLED)
+    for (uint32_t i = first; notes && i < end; i++) {
+        uint32_t own = notes_at(notes, i);
+        if (own & NOTE_UNSETTLED)
             add_notes(s->notes, find_root(s->roots, i), ISLAND_UNSETTLED);
+        if (own & NOTE_REBOUNDING && notes_at(s->notes, i) & ISLAND_TURNING)
+            note_strained(s, find_root(s->roots, i), ISLAND_REBOUNDING);
+    }
 }
 
 /* Also points every body straight at its root. */
@@ -113,6 +134,8 @@ static void weigh_islands(void *job, uint32_t first, uint32_t end, uint32_t work
             weight = 0;
         }
         island = root;
+        if (s.body_notes[i] & BODY_STRAINED || notes_at(s.notes, i) & ISLAND_LINKING)
+            note_strained(job, root, 0);
         s.own_weights[i] += s.body_notes[i] & BODY_PARTICLE ? 1 : RIGID_WEIGHT;
         weight += s.own_weights[i];
     }
@@ -122,11 +145,15 @@ static void weigh_islands(void *job, uint32_t first, uint32_t end, uint32_t work
         note_unsettled(job, s.constraints->lists[f].notes, first, end);
 }
 
-zoe_status zoe__find_islands(const workspace *work, const body_set *bodies,
+zoe_status zoe__find_islands(const workspace *work, const step_laws *laws, const body_set *bodies,
                              const body_forces *forces, const constraint_set *constraints,
                              island_set *islands) {
     uint32_t count = bodies->count;
-    joiner s = {.constraints = constraints, .body_notes = forces->notes, .count = count};
+    atomic_bool any_strained = false;
+    joiner s = {.any_strained = &any_strained,
+                .constraints = constraints,
+                .body_notes = forces->notes,
+                .count = count};
     s.roots = TAKE(work, atomic_uint, count);
     s.weights = TAKE(work, atomic_uint, count);
     s.notes = TAKE(work, _Atomic uint8_t, count);
@@ -138,6 +165,7 @@ zoe_status zoe__find_islands(const workspace *work, const body_set *bodies,
         zoe__pmap(work->team, count, LIGHT_GRAIN, join_owned, &s);
         zoe__pmap(work->team, count, LIGHT_GRAIN, weigh_islands, &s);
     }
-    *islands = (island_set){s.roots, s.notes, s.own_weights, s.weights, count};
-    return ZOE_OK;
+    *islands = (island_set){s.roots, s.notes, s.own_weights, s.weights, NULL, count};
+    return any_strained ? zoe__choose_levels(work, laws, bodies, forces, islands, &islands->levels)
+                        : ZOE_OK;
 }

@@ -6,7 +6,6 @@
 #include <string.h>
 
 typedef struct planner {
-    const step_laws *laws;
     const uint8_t *body_notes;
     const island_set *islands;
     const solver_plan *plan;
@@ -21,7 +20,9 @@ static tile survey_bodies(const planner *p, uint32_t first, uint32_t end) {
     const solver_plan plan = *p->plan;
     const island_set islands = *p->islands;
     const uint8_t *notes = p->body_notes;
-    tile found = {.first = first, .end = end, .substeps = p->laws->settings->substeps};
+    tile found = {.first = first, .end = end, .effort = 1};
+    if (first < end)
+        found.effort <<= effort_level(&islands, island_of(&islands, awake_index(&plan, first)));
     uint32_t some = 0;
     uint32_t all = UINT8_MAX;
     for (uint32_t rank = first; rank < end; rank++) {
@@ -150,8 +151,11 @@ ALWAYS_INLINE void deal_full(dealer *d, const constraint_list *list, uint32_t pa
     uint32_t offset = lane_offset(kind->dealt++, partner_count, d->plan.width);
     for (uint32_t p = 0; p < partner_count; p++, offset += d->plan.width) {
         uint32_t partner = words_at(list->partners, item)[p];
-        if (list->turns)
-            d->plan.edge_turns[d->edge] = true;
+        float own = d->plan.inverse_masses[awake_index(&d->plan, rank)];
+        float other = partner == NO_INDEX ? 0 : d->plan.inverse_masses[partner];
+        float mass = list->favour / (own + other);
+        d->plan.edge_shares[d->edge][0] = own * mass;
+        d->plan.edge_shares[d->edge][1] = other * mass;
         deal(d, kind->lane + offset, kind->slot + offset * PAIR_UNITS, item, rank,
              partner == NO_INDEX ? NO_INDEX : d->plan.ranks[partner]);
     }
@@ -226,11 +230,11 @@ static bool deal_edges(const workspace *work, solver_plan *plan) {
     const tile *last = &plan->tiles[plan->tiling.count];
     plan->lanes = TAKE(work, lane, last->first_lane);
     plan->edge_slots = TAKE(work, uint32_t, last->first_edge);
+    plan->edge_shares = zoe__arena_take(work->scratch, last->first_edge, sizeof *plan->edge_shares);
     plan->edge_partners = TAKE(work, uint32_t, last->first_edge);
     for (uint32_t f = 0; f < plan->constraints->count; f++) {
         const constraint_list *list = &plan->constraints->lists[f];
-        if (list->turns && !plan->edge_turns)
-            plan->edge_turns = zoe__take_zeroed(work, last->first_edge, sizeof(bool));
+        plan->turning |= list->turns;
         if (list->slots == SLOT_FULL)
             continue;
         ASSERT(list->partner_count == 1 && list->form_count == 1 && !list->order && !list->turns);
@@ -249,6 +253,7 @@ zoe_status zoe__plan_solver(const workspace *work, const step_laws *laws, const 
     *plan = (solver_plan){.constraints = constraints,
                           .width = work->lanes,
                           .linear_slots = linear_slots_of(laws),
+                          .inverse_masses = forces->inverse_masses,
                           .ranks = TAKE(work, uint32_t, islands->body_count)};
     if (!zoe__tile_islands(work, islands, plan->ranks, &plan->tiling))
         return FAIL_MEMORY();
@@ -258,15 +263,6 @@ zoe_status zoe__plan_solver(const workspace *work, const step_laws *laws, const 
         return FAIL_MEMORY();
     plan->own_edges[0] = 0;
     zoe__pmap(work->team, plan->tiling.count, 4, count_constraints,
-              &(planner){laws, forces->notes, islands, plan});
+              &(planner){forces->notes, islands, plan});
     return lay_out_tiles(plan) && deal_edges(work, plan) ? ZOE_OK : FAIL_MEMORY();
-}
-
-uint32_t zoe__turning_degree(const solver_plan *plan, uint32_t rank) {
-    uint32_t count = 0;
-    for (uint32_t edge = plan->own_edges[rank]; edge < plan->own_edges[rank + 1]; edge++)
-        count += plan->edge_turns[edge];
-    for (uint32_t k = plan->incoming.start[rank]; k < plan->incoming.start[rank + 1]; k++)
-        count += plan->edge_turns[plan->incoming.order[k]];
-    return count;
 }

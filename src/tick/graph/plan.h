@@ -44,7 +44,7 @@ typedef struct tile {
     uint32_t first_edge, first_lane, first_slot;
     uint32_t linear_edges;    /* Those whose slots are not full. */
     uint32_t highest_partner; /* The furthest tile that its constraints act on. */
-    uint32_t substeps;        /* The same for all open tiles. */
+    uint32_t effort;          /* Of all its islands; 1 for an open tile. */
     size_t first_row;         /* Bytes. */
     tile_style style;
     bool unsettled, turning;     /* Some body is. */
@@ -55,16 +55,20 @@ typedef struct solver_plan {
     const constraint_set *constraints;
     uint32_t width;         /* The constraints in a batch. */
     slot_size linear_slots; /* Of all the families whose slots are not full. */
+    bool turning;           /* Some family `turns`. */
     tiling tiling;
-    uint32_t *ranks; /* By body; NO_INDEX if nothing constrains it. */
-    tile *tiles;     /* And one more, which marks the end. */
+    const float *inverse_masses; /* By body. */
+    uint32_t *ranks;             /* By body; NO_INDEX if nothing constrains it. */
+    tile *tiles;                 /* And one more, which marks the end. */
     lane *lanes;
     /* Edges are numbered by their owners' ranks. */
     uint32_t *own_edges;     /* By rank: the first. */
     uint32_t *edge_slots;    /* By edge: the owner's. */
     uint32_t *edge_partners; /* By edge: a rank, or NO_INDEX. */
-    bool *edge_turns;        /* By edge: whether its family `turns`. NULL if none does. */
-    groups incoming;         /* By rank: edges that other bodies own. */
+    /* By edge with full slots: the owner's and the partner's parts of their inverse masses, times
+     * the favour. */
+    float (*edge_shares)[2];
+    groups incoming; /* By rank: edges that other bodies own. */
 } solver_plan;
 
 zoe_status zoe__plan_solver(const workspace *work, const step_laws *laws, const body_forces *forces,
@@ -80,6 +84,16 @@ static inline uint32_t rank_degree(const solver_plan *plan, uint32_t rank) {
            plan->own_edges[rank];
 }
 
+/* The sum of a body's shares in its edges, which must all have full slots. */
+static inline float rank_load(const solver_plan *plan, uint32_t rank) {
+    float load = 0;
+    for (uint32_t edge = plan->own_edges[rank]; edge < plan->own_edges[rank + 1]; edge++)
+        load += plan->edge_shares[edge][0];
+    for (uint32_t k = plan->incoming.start[rank]; k < plan->incoming.start[rank + 1]; k++)
+        load += plan->edge_shares[plan->incoming.order[k]][1];
+    return load;
+}
+
 /* The last open tile whose field at `offset`, which rises from tile to tile, is at most `value`. */
 static inline uint32_t last_tile_by(const solver_plan *plan, size_t offset, uint32_t value) {
     uint32_t low = 0;
@@ -88,8 +102,5 @@ static inline uint32_t last_tile_by(const solver_plan *plan, size_t offset, uint
             low += left / 2;
     return low;
 }
-
-/* How many of a body's edges need it to turn. */
-uint32_t zoe__turning_degree(const solver_plan *plan, uint32_t rank);
 
 #endif

@@ -1,50 +1,60 @@
 #include "tick/graph/tiling.h"
 
-/* A tile's rows fit in a core's own cache, and so do those of an
- * island that is not large. */
+/* A tile's rows fit in a core's own cache. */
 enum {
     TILE_WEIGHT = 640 * RIGID_WEIGHT,
     LEAST_WEIGHT = TILE_WEIGHT / 4,
-    LARGE_WEIGHT = 2048 * RIGID_WEIGHT,
     RUN = 512
 };
 
-typedef struct run_weight {
-    uint64_t open, closed;
-} run_weight;
+/* A tile holds one class of body. After the open class come the levels of effort, the highest first
+ * so that the longest tiles start first. */
+enum {
+    OPEN,
+    CLASSES = EFFORT_LEVELS + 1
+};
+
+typedef struct class_weights {
+    uint64_t of[CLASSES];
+} class_weights;
 
 typedef struct tiler {
     island_set islands;
-    run_weight *runs; /* Of each run of bodies; then, of all the runs before it. */
+    class_weights *runs; /* Of each run of bodies; then, of all the runs before it. */
     uint32_t *keys;
-    uint32_t open_count;
-    run_weight each; /* Of a tile. */
+    uint32_t first_tiles[CLASSES + 1];
+    class_weights each; /* Of a tile. */
 } tiler;
 
-static uint32_t island_weight(const tiler *s, uint32_t root) {
-    return atomic_load_explicit(&s->islands.weights[root], memory_order_relaxed);
-}
+typedef struct weighed {
+    uint32_t tile_class, weight;
+} weighed;
 
 /* A body of a large island weighs on the open tiles by itself; a small island weighs on the closed
  * ones all at once, at its root. */
-ALWAYS_INLINE run_weight body_weight(const tiler *s, uint32_t i) {
+ALWAYS_INLINE weighed weigh_body(const tiler *s, uint32_t i) {
     uint32_t root = island_of(&s->islands, i);
-    uint32_t weight = island_weight(s, root);
-    return weight > LARGE_WEIGHT ? (run_weight){s->islands.own_weights[i], 0}
-                                 : (run_weight){0, root == i ? weight : 0};
-}
-
-static run_weight weight_sum(run_weight a, run_weight b) {
-    return (run_weight){a.open + b.open, a.closed + b.closed};
+    uint32_t weight = atomic_load_explicit(&s->islands.weights[root], memory_order_relaxed);
+    if (weight > LARGE_WEIGHT)
+        return (weighed){OPEN, s->islands.own_weights[i]};
+    return root == i && weight > 0 ? (weighed){EFFORT_LEVELS - effort_level(&s->islands, i), weight}
+                                   : (weighed){OPEN, 0};
 }
 
 static void weigh_runs(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const tiler *s = job;
     for (uint32_t run = first; run < end; run++) {
-        run_weight sum = {0};
-        for (uint32_t i = run * RUN; i < min_u((run + 1) * RUN, s->islands.body_count); i++)
-            sum = weight_sum(sum, body_weight(s, i));
+        class_weights sum = {0};
+        uint64_t open = 0;
+        for (uint32_t i = run * RUN; i < min_u((run + 1) * RUN, s->islands.body_count); i++) {
+            weighed own = weigh_body(s, i);
+            if (own.tile_class == OPEN)
+                open += own.weight;
+            else
+                sum.of[own.tile_class] += own.weight;
+        }
+        sum.of[OPEN] = open;
         s->runs[run] = sum;
     }
 }
@@ -54,14 +64,9 @@ typedef struct filling {
     uint32_t tile, weight, full;
 } filling;
 
-static filling start_filling(uint32_t first_tile, uint64_t before, uint64_t each) {
-    return (filling){first_tile + (uint32_t)(before / each), (uint32_t)(before % each),
-                     (uint32_t)each};
-}
-
-ALWAYS_INLINE uint32_t fill(filling *f, uint64_t weight) {
+ALWAYS_INLINE uint32_t fill(filling *f, uint32_t weight) {
     uint32_t tile = f->tile;
-    for (f->weight += (uint32_t)weight; f->weight >= f->full; f->weight -= f->full)
+    for (f->weight += weight; f->weight >= f->full; f->weight -= f->full)
         f->tile++;
     return tile;
 }
@@ -69,13 +74,15 @@ ALWAYS_INLINE uint32_t fill(filling *f, uint64_t weight) {
 static void deal_runs(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const tiler s = *(tiler *)job;
-    filling open = start_filling(0, s.runs[first].open, s.each.open);
-    filling closed = start_filling(s.open_count, s.runs[first].closed, s.each.closed);
+    filling fillings[CLASSES];
+    for (uint32_t c = 0; c < CLASSES; c++) {
+        uint64_t before = s.runs[first].of[c];
+        fillings[c] = (filling){s.first_tiles[c] + (uint32_t)(before / s.each.of[c]),
+                                (uint32_t)(before % s.each.of[c]), (uint32_t)s.each.of[c]};
+    }
     for (uint32_t i = first * RUN, stop = min_u(end * RUN, s.islands.body_count); i < stop; i++) {
-        run_weight own = body_weight(&s, i);
-        s.keys[i] = own.open     ? fill(&open, own.open)
-                    : own.closed ? fill(&closed, own.closed)
-                                 : NO_INDEX;
+        weighed own = weigh_body(&s, i);
+        s.keys[i] = own.weight ? fill(&fillings[own.tile_class], own.weight) : NO_INDEX;
     }
 }
 
@@ -99,23 +106,25 @@ bool zoe__tile_islands(const workspace *work, const island_set *islands, uint32_
                        tiling *tiles) {
     uint32_t count = islands->body_count;
     uint32_t run_count = (count + RUN - 1) / RUN;
-    tiler s = {.islands = *islands, .runs = TAKE(work, run_weight, run_count)};
+    tiler s = {.islands = *islands, .runs = TAKE(work, class_weights, run_count)};
     s.keys = keys;
     if (work->scratch->failed)
         return false;
     zoe__pmap(work->team, run_count, 4, weigh_runs, &s);
-    run_weight sum = {0};
-    for (uint32_t run = 0; run < run_count; run++) {
-        run_weight own = s.runs[run];
-        s.runs[run] = sum;
-        sum = weight_sum(sum, own);
+    for (uint32_t c = 0; c < CLASSES; c++) {
+        uint64_t sum = 0;
+        for (uint32_t run = 0; run < run_count; run++) {
+            uint64_t own = s.runs[run].of[c];
+            s.runs[run].of[c] = sum;
+            sum += own;
+        }
+        uint64_t each = s.each.of[c] = tile_weight(sum, workers_at_hand(work->team));
+        s.first_tiles[c + 1] = s.first_tiles[c] + (uint32_t)((sum + each - 1) / each);
     }
-    uint32_t workers = workers_at_hand(work->team);
-    s.each = (run_weight){tile_weight(sum.open, workers), tile_weight(sum.closed, workers)};
-    tiles->open_count = s.open_count = (uint32_t)((sum.open + s.each.open - 1) / s.each.open);
-    tiles->count = s.open_count + (uint32_t)((sum.closed + s.each.closed - 1) / s.each.closed);
+    tiles->open_count = s.first_tiles[OPEN + 1];
+    tiles->count = s.first_tiles[CLASSES];
     zoe__pmap(work->team, run_count, 4, deal_runs, &s);
-    if (sum.closed > 0)
+    if (tiles->count > tiles->open_count)
         zoe__pmap(work->team, count, 4 * RUN, follow_roots, &s);
     return zoe__group_by(work->engine, work->scratch, s.keys, count, tiles->count, &tiles->members);
 }

@@ -5,7 +5,7 @@
 #include "tick/graph/islands.h"
 
 /* Which tile each constrained body is solved in. The open tiles, which come first, are slices of
- * large islands; each of the others holds whole islands. */
+ * large islands; each of the others holds whole islands of one level of effort. */
 typedef struct tiling {
     groups members;
     uint32_t count, open_count;

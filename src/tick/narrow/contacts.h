@@ -8,14 +8,13 @@
 #include "tick/common/notes.h"
 #include "tick/narrow/joint_links.h"
 
-/* What its contacts mean for a body. */
+/* What its contacts mean for a body, besides the notes of any family. */
 enum contact_note {
-    NOTE_UNSETTLED = 1, /* One of them is not at rest, so its island must settle impacts. */
-    NOTE_EMBEDDED = 2,  /* It is being pushed out of a deep overlap. */
-    NOTE_IN_CLUMP = 4,  /* It is embedded, or a partner is. */
-    NOTE_STRUCK = 8,    /* Something is running into it. */
-    NOTE_PARTED = 16,   /* An old contact that it owned, and that touched, is gone. */
-    NOTE_CONVEYED = 32  /* It is on a moving surface, and may not sleep. */
+    NOTE_EMBEDDED = 2, /* It is being pushed out of a deep overlap. */
+    NOTE_IN_CLUMP = 4, /* It is embedded, or a partner is. */
+    NOTE_STRUCK = 8,   /* Something is running into it. */
+    NOTE_PARTED = 16,  /* An old contact that it owned, and that touched, is gone. */
+    NOTE_CONVEYED = 32 /* It is on a moving surface, and may not sleep. */
 };
 
 /* What a contact needs of the solver, by its number of points. Full ones have a moving surface or
@@ -34,10 +33,15 @@ typedef enum contact_form {
     CONTACT_FORMS
 } contact_form;
 
+enum {
+    NO_CARRIER = 2
+};
+
 /* What only this step needs to know about a contact. */
 typedef struct contact_link {
     uint32_t partner; /* Its index, or NO_INDEX if contacts do not push it. */
     uint8_t form;     /* A contact_form. */
+    uint8_t carrier;  /* Which body the other rides on as it turns: 0 is the owner. */
 } contact_link;
 
 /* The same for a particle contact. */

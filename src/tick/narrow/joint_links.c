@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/invariant.h"
+#include "tick/common/constants.h"
 
 enum {
     JOINT_GRAIN = 512,
@@ -14,6 +15,7 @@ typedef struct linker {
     joint *joints;
     joint_link *links;
     uint32_t *owners;
+    _Atomic uint8_t *notes;
 } linker;
 
 static const body *find_end(const body_set *bodies, zoe_body_id id, uint32_t *guess) {
@@ -75,6 +77,21 @@ static uint32_t link_joint(const step_laws *laws, const body_set *bodies, joint 
     return owned ? j->index_hints[link->swapped] : NO_INDEX;
 }
 
+static bool may_strike_limit(const joint *j, const joint_link *link) {
+    const joint_tuning *tuning = &j->record->spec.tuning;
+    if (j->record->bare || (tuning->low <= -ZOE_UNLIMITED && tuning->high >= ZOE_UNLIMITED &&
+                            tuning->swing_limit >= PI_F))
+        return false;
+    for (uint32_t side = 0; side < 2; side++) {
+        const body *b = link->ends[side];
+        if (v3_length(b->velocity) +
+                v3_length(b->spin) * max_f(v3_length(link->arms[side]), ANGLE_ARM) >
+            CALM_SPEED)
+            return true;
+    }
+    return false;
+}
+
 static void link_joints(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const linker *l = job;
@@ -89,6 +106,9 @@ static void link_joints(void *job, uint32_t first, uint32_t end, uint32_t worker
         }
         l->joints[i] = bodies->joints[i];
         l->owners[i] = link_joint(l->laws, bodies, &l->joints[i], &l->links[i]);
+        if (l->owners[i] != NO_INDEX &&
+            (l->joints[i].state.springing || may_strike_limit(&l->joints[i], &l->links[i])))
+            add_notes(l->notes, l->owners[i], NOTE_UNSETTLED);
     }
 }
 
@@ -102,6 +122,7 @@ zoe_status zoe__link_joints(const workspace *work, const step_laws *laws, const 
     linker l = {.laws = laws, .bodies = bodies};
     joints->links = l.links = TAKE(work, joint_link, count);
     joints->owners = l.owners = TAKE(work, uint32_t, count);
+    joints->notes = l.notes = zoe__take_zeroed(work, bodies->count, sizeof *l.notes);
     joints->joints = l.joints =
         zoe__buffer_take(work->pool, BUFFER_JOINTS, (size_t)count * sizeof(joint));
     if (!l.joints || work->scratch->failed)

@@ -5,6 +5,7 @@
 
 #include "tick/common/body_set.h"
 #include "tick/common/laws.h"
+#include "tick/common/notes.h"
 #include "world/joint_types.h"
 
 /* What a joint needs of the solver. A bare one has no limit, motor or spring. */
@@ -39,6 +40,8 @@ typedef struct joint_links {
     const joint_link *links; /* By joint. */
     const uint32_t *owners;  /* By joint: an index, or NO_INDEX if neither body is pushed. */
     groups owned;            /* By body: its joints, in id order. */
+    const _Atomic uint8_t
+        *notes; /* By body: NOTE_UNSETTLED if one springs or may strike a limit. */
     uint32_t count, owned_count;
 } joint_links;
 

@@ -14,6 +14,7 @@ typedef struct pairing {
     claims claims;
     contact_form first_form; /* Of a manifold with one point. */
     bool unsettled;
+    uint8_t carrier;
 } pairing;
 
 ALWAYS_INLINE void note_both(const pairing *p, uint32_t notes) {
@@ -64,7 +65,8 @@ ALWAYS_INLINE contact *add_contact(pairing *p, uint32_t count) {
         return NULL;
     m->job->links[at] = (contact_link){
         p->index,
-        (uint8_t)((p->first_form == FORM_BALL && count > 1 ? FORM_1 : p->first_form) + count - 1)};
+        (uint8_t)((p->first_form == FORM_BALL && count > 1 ? FORM_1 : p->first_form) + count - 1),
+        p->carrier};
     return &m->job->contacts[at];
 }
 
@@ -100,6 +102,9 @@ ALWAYS_INLINE void judge_contact(pairing *p, contact *c, const contact *old, flo
                          : least_gap < 0;
     if (p->unsettled || springing || c->restitution > 0)
         p->maker->notes |= NOTE_UNSETTLED;
+    if (c->restitution > 0 && job->joints.count > 0 &&
+        quad_dot(p->travel, LOAD_VECTOR(c, normal)) < -CALM_SPEED * job->laws.dt)
+        note_both(p, NOTE_REBOUNDING);
 }
 
 ALWAYS_INLINE float own_or(float part, float whole) {
@@ -139,6 +144,8 @@ ALWAYS_INLINE void finish_contact(pairing *p, contact *c, patch found, const bod
                quad_with(load_quad(carried, offsetof(contact, tangent_impulse)), restitution));
     store_quad(c, offsetof(contact, angular_impulse),
                load_quad(carried, offsetof(contact, angular_impulse)));
+    store_quad(c, offsetof(contact, steady_impulse),
+               load_quad(carried, offsetof(contact, steady_impulse)));
     bool alike = carried->count == 0 || (carried->count == 1 && found.count == 1);
     store_quad(c, offsetof(contact, normal_impulses),
                (quad){alike ? carried->normal_impulses[0] : 0});
@@ -302,6 +309,23 @@ static bool is_conveyor(const body *b) {
     return !v3_is_zero(b->traits->props.surface_velocity);
 }
 
+/* A body that rides on a larger one as that turns must see the arm to it turn, or it creeps out. */
+ALWAYS_INLINE void find_carrier(pairing *p) {
+    const step_laws *laws = &p->maker->job->laws;
+    const body *ends[] = {p->maker->owner.body, p->partner.body};
+    uint8_t side = p->index == NO_INDEX || ends[1]->traits->shape->bounding_radius >
+                                               ends[0]->traits->shape->bounding_radius;
+    quad spin = starting_spin(laws, ends[side]);
+    quad creep = quad_cross(spin, p->travel);
+    if (quad_dot(creep, creep) < LEAST_CREEP * LEAST_CREEP)
+        return;
+    quad slip = p->travel - quad_cross(spin, p->offset) * laws->dt;
+    if (quad_dot(slip, slip) > RIDING_SLIP * RIDING_SLIP * p->speed * p->speed)
+        return;
+    p->carrier = side;
+    p->first_form = FORM_FULL_1;
+}
+
 void zoe__make_pair_contacts(contact_maker *m, swept_body partner, uint32_t index) {
     const body *a = m->owner.body;
     const body *b = partner.body;
@@ -318,6 +342,7 @@ void zoe__make_pair_contacts(contact_maker *m, swept_body partner, uint32_t inde
         .offset = origins_apart(m->owner, partner),
         .travel = partner.bounds->travel - m->owner.bounds->travel,
         .first_form = partner_moves ? FORM_FULL_1 : first_form(a->traits, b->traits),
+        .carrier = NO_CARRIER,
     };
     if (a->traits->off_center | b->traits->off_center)
         p.offset += quad_of(v3_sub(body_center_arm(b), body_center_arm(a)), 0);
@@ -325,6 +350,9 @@ void zoe__make_pair_contacts(contact_maker *m, swept_body partner, uint32_t inde
     p.unsettled = p.speed + spin_travel(m->owner.bounds) + spin_travel(partner.bounds) >
                   CALM_SPEED * m->job->laws.dt;
     take_old_contacts(&p, b->marks & MARK_FRESH);
+    if (p.unsettled && p.old_count > 0 && p.old->flags & CONTACT_TOUCHING &&
+        (pushed || partner_moves))
+        find_carrier(&p);
 
     uint32_t before = m->contacts.next - m->contacts.first;
     bool spheres = a->traits->sphere & b->traits->sphere;
@@ -356,7 +384,8 @@ void zoe__make_boundary_contacts(contact_maker *m) {
                  .index = NO_INDEX,
                  .travel = -r->travel,
                  .unsettled = travel_length(r) + spin_travel(r) > CALM_SPEED * m->job->laws.dt,
-                 .first_form = first_form(a->traits, a->traits)};
+                 .first_form = first_form(a->traits, a->traits),
+                 .carrier = NO_CARRIER};
     take_old_contacts(&p, false);
     zoe__find_limit_manifolds(&pair, settings->limit_radius, settings->planar, add_found, &p);
     note_unclaimed(&p);

@@ -26,6 +26,8 @@ ALWAYS_INLINE void make_particle_contact(contact_maker *m, swept_body owner, swe
                   !may_collide(owner, partner)
             : !traits_collide(a->traits, b->traits))
         return;
+    if (joint_excludes(&job->joints, m->index, b->id))
+        return;
     uint32_t at = slab_add(&m->particles);
     if (at == NO_INDEX)
         return;

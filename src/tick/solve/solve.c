@@ -28,7 +28,6 @@ static void fit(const solver_plan *plan, const tile *first, const tile *end, til
 }
 
 static void take_memory(arena *scratch, context_size size, solver_context *s) {
-    bool turning = s->plan->edge_turns != NULL;
     s->streaming = size.rows > STREAMING_BYTES;
     s->bodies = ARENA_TAKE(scratch, octet, size.bodies);
     s->planar_bodies = ARENA_TAKE(scratch, quad, s->planar ? size.bodies : 1);
@@ -36,8 +35,8 @@ static void take_memory(arena *scratch, context_size size, solver_context *s) {
     s->drags = ARENA_TAKE(scratch, body_drag, size.drags);
     s->media = ARENA_TAKE(scratch, body_medium, size.media);
     s->frames = ARENA_TAKE(scratch, body_frame, size.bodies);
-    s->turns = ARENA_TAKE(scratch, body_turn, turning ? size.bodies : 1);
-    s->turning_degrees = ARENA_TAKE(scratch, float, turning ? size.bodies : 1);
+    s->turns = ARENA_TAKE(scratch, body_turn, s->plan->turning ? size.bodies : 1);
+    s->strains = ARENA_TAKE(scratch, float, size.bodies);
     s->deltas = ARENA_TAKE(scratch, delta_pair, size.slots / PAIR_UNITS + 2);
     s->routes = ARENA_TAKE(scratch, uint32_t, size.routes);
     s->rows = ARENA_TAKE(scratch, char, size.rows);
@@ -47,7 +46,6 @@ static void clear_entry_zero(const solver_context *s) {
     memset(s->bodies, 0, sizeof *s->bodies);
     s->planar_bodies[0] = quad_all(0);
     memset(s->frames, 0, sizeof *s->frames);
-    s->turning_degrees[0] = 0;
     s->turns[0] = (body_turn){.turned = quat_identity()};
     memset(s->deltas, 0, sizeof *s->deltas);
 }
@@ -73,9 +71,10 @@ static bool take_contexts(arena *passing, const solver_context *blank, context_s
 
 static void start_at(const tile *origin, bool unsettled, solver_context *s) {
     s->origin = origin;
-    s->substeps = origin->substeps;
-    s->h = substep_length(s->laws, origin->substeps);
-    s->settle_passes = unsettled ? SETTLE_PASSES : 0;
+    s->effort = (float)origin->effort;
+    s->substeps = s->laws->settings->substeps * origin->effort;
+    s->h = substep_length(s->laws, s->substeps);
+    s->settle_passes = unsettled ? SETTLE_PASSES * origin->effort : 0;
 }
 
 typedef struct closed_job {
@@ -117,7 +116,7 @@ static bool solve_open(const workspace *work, const solver_context *blank) {
     bool unsettled = false;
     tile_style style = STYLE_LIGHT;
     for (const tile *of = plan->tiles; of < end; of++) {
-        ASSERT(of->substeps == plan->tiles->substeps);
+        ASSERT(of->effort == 1);
         unsettled |= of->unsettled;
         style = of->style > style ? of->style : style;
     }

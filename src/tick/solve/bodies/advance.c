@@ -116,11 +116,13 @@ void WIDE(zoe__advance)(const solver_context *s, const tile *of, uint32_t number
     else
         pass_tile(s, of, ADVANCE_LAST);
     if (of->turning)
-        WIDE(zoe__turn_bodies)(s, of, TURN_ADVANCE);
+        WIDE(zoe__turn_bodies)(s, of, number + 1 < s->substeps ? TURN_ADVANCE : TURN_LAST);
 }
 
 void WIDE(zoe__merge_settled)(const solver_context *s, const tile *of, uint32_t number) {
     (void)number;
     if (!summary_of(s, of)->only_linear)
         pass_tile(s, of, SETTLE);
+    if (of->turning)
+        WIDE(zoe__turn_bodies)(s, of, TURN_SETTLE);
 }

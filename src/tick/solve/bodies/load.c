@@ -92,13 +92,6 @@ body_medium zoe__medium_of(const step_laws *laws, const body *b, float h) {
     };
 }
 
-static void favour_joints(const solver_context *s, uint32_t rank, uint32_t at) {
-    float joints = (float)zoe__turning_degree(s->plan, rank);
-    float others = s->frames[at].degree - joints;
-    s->turning_degrees[at] = joints + others / JOINT_FAVOUR;
-    s->frames[at].degree = joints * JOINT_FAVOUR + others;
-}
-
 ALWAYS_INLINE void load_particle(bool planar, const body_dynamics *dynamics, body_drag drag,
                                  void *lights, uint32_t number) {
     if (!planar) {
@@ -115,6 +108,13 @@ ALWAYS_INLINE void load_particle(bool planar, const body_dynamics *dynamics, bod
     store_pair(&block->gravity, offset, dynamics->gravity.linear);
     store_pair(&block->gain, offset, dynamics->gain.linear);
     store_pair(&block->drag, offset, drag.linear);
+}
+
+/* A particle has many edges, mostly to its like, so none is looked up: each counts for the most
+ * that it could. */
+ALWAYS_INLINE float particle_load(const solver_context *s, uint32_t rank, uint32_t index) {
+    float degree = (float)rank_degree(s->plan, rank);
+    return s->plan->turning && is_turning(s->islands, index) ? degree * JOINT_FAVOUR : degree;
 }
 
 ALWAYS_INLINE void load_tile(const solver_context *s, const tile *of, bool light) {
@@ -136,7 +136,9 @@ ALWAYS_INLINE void load_tile(const solver_context *s, const tile *of, bool light
         body_dynamics dynamics;
         body_frame *frame = &s->frames[at];
         load_body(laws, b, &forces, index, h, !light, &dynamics, frame);
-        frame->degree = (float)rank_degree(plan, rank);
+        frame->load =
+            light || body_is_particle(b) ? particle_load(s, rank, index) : rank_load(plan, rank);
+        s->strains[at] = 0;
         frame->unsettled = is_unsettled(&islands, index);
         s->bodies[at] = dynamics.velocity;
         if (of->style != STYLE_PLAIN && b->traits != dragged) {
@@ -148,8 +150,6 @@ ALWAYS_INLINE void load_tile(const solver_context *s, const tile *of, bool light
             continue;
         }
         s->dynamics[at] = dynamics;
-        if (of->turning && is_turning(&islands, index))
-            favour_joints(s, rank, at);
         if (of->style >= STYLE_DRAGGED)
             s->drags[at] = drag;
         if (of->style == STYLE_FULL)

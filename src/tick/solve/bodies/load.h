@@ -4,7 +4,7 @@
 
 #include "tick/solve/shared/context.h"
 
-/* Sets all but the frame's `degree` and `unsettled`. */
+/* Sets all but the frame's `load` and `unsettled`. */
 void zoe__load_body(const step_laws *laws, const body *b, const body_forces *forces, uint32_t index,
                     float h, body_dynamics *dynamics, body_frame *frame);
 body_drag zoe__drag_of(const traits *kind, float h);

@@ -20,10 +20,13 @@ void WIDE(zoe__predict)(const solver_context *s, const tile *of, uint32_t number
 void WIDE(zoe__advance)(const solver_context *s, const tile *of, uint32_t number);
 void WIDE(zoe__merge_settled)(const solver_context *s, const tile *of, uint32_t number);
 
-/* Each ends by publishing the bodies' turns and their predicted spins. */
+/* Each ends by publishing the bodies' turns and their predicted spins. A substep's velocity belongs
+ * to its middle, so for settling they publish the pose in the middle of the last. */
 typedef enum turn_pass {
     TURN_START,
     TURN_ADVANCE,
+    TURN_LAST,
+    TURN_SETTLE,
     TURN_FINISH
 } turn_pass;
 

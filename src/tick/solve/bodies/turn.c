@@ -11,6 +11,7 @@
 typedef struct turn_rows {
     uint32_t turning, tumbling; /* A bit for each lane. */
     wide4 turned;
+    wide4 midway; /* Through the last substep. */
     wide_matrix to_momentum;
     wide middle; /* Of the inverse moments. */
     wide_mask tumbles;
@@ -95,6 +96,12 @@ ALWAYS_INLINE wide3 true_spin(const turn_rows *rows, wide3 scaled_spin) {
     return w3_select(rows->tumbles, w3_step(extra, momentum, rows->middle), momentum);
 }
 
+ALWAYS_INLINE wide4 halfway(wide4 a, wide4 b) {
+    const wide4 sum = {w3_add(a.xyz, b.xyz), a.w + b.w};
+    wide scale = w_inverse(w_sqrt(w3_dot(sum.xyz, sum.xyz) + sum.w * sum.w));
+    return (wide4){w3_scale(sum.xyz, scale), sum.w * scale};
+}
+
 ALWAYS_INLINE void turn_batch(const solver_context *s, uint32_t first, uint32_t count,
                               turn_pass pass, turn_rows *rows) {
     uint32_t ends[LANES];
@@ -106,19 +113,25 @@ ALWAYS_INLINE void turn_batch(const solver_context *s, uint32_t first, uint32_t 
         return;
     if (s->streaming)
         prefetch_bytes(rows, 2 * sizeof *rows, offsetof(turn_rows, axes));
-    if (pass == TURN_ADVANCE) {
+    if (pass == TURN_ADVANCE || pass == TURN_LAST) {
+        const wide4 before = rows->turned;
         const records dynamics = records_at(s->dynamics, sizeof *s->dynamics, ends);
         turn(rows, w_gather(dynamics.at, offsetof(body_dynamics, velocity.angular)).xyz, s->h);
+        if (pass == TURN_LAST)
+            rows->midway = halfway(before, rows->turned);
     }
+    bool midway = pass == TURN_LAST || pass == TURN_SETTLE;
     wide3 spin = true_spin(rows, gather_motion(s, ends).angular);
     /* What lies past the end of the tile is another worker's. */
     body_turn spare[LANES];
     body_turn *out = count == LANES ? s->turns + first : spare;
-    w_scatter_octets(out, sizeof *out, rows->turned,
+    w_scatter_octets(out, sizeof *out, midway ? rows->midway : rows->turned,
                      (wide4){spin, w_where(rows->tumbles, w_all(1))});
     for (uint32_t k = 0; k < count; k++) {
         out[k].velocity = s->bodies[first + k].linear;
         out[k].moved = s->dynamics[first + k].moved.linear;
+        if (midway)
+            out[k].moved -= s->dynamics[first + k].velocity.linear * (0.5F * s->h);
     }
     if (count < LANES)
         memcpy(s->turns + first, spare, count * sizeof *spare);

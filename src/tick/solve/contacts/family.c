@@ -12,6 +12,7 @@ static bool list_contacts(const step_laws *laws, const void *source, constraint_
                               .notes = set->notes,
                               .partner_count = 1,
                               .form_count = CONTACT_FORMS,
+                              .favour = 1,
                               .weight = RIGID_WEIGHT,
                               .slots = SLOT_FULL};
     for (uint32_t form = 0; form < CONTACT_FORMS; form++)

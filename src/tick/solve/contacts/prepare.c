@@ -1,33 +1,12 @@
 /* Setting up contact rows from the world's records. */
-#include "tick/solve/contacts/rows.h"
+#include "tick/solve/contacts/steps.h"
 
 typedef struct setup {
-    wide_frame a, b;
-    wide3 gain;   /* Both inverse masses, by axis. */
+    wide_frame sides[2];
     wide3 offset; /* From a's centre to b's. */
     wide3 arms[MANIFOLD_POINTS];
     wide3 middle;
-    wide floor; /* The least that a row's coupling with itself is taken to be. */
 } setup;
-
-ALWAYS_INLINE levers turning_levers(const setup *s, wide3 on_a, wide3 on_b) {
-    return (levers){w3_neg(scaled_by(&s->a, on_a)), scaled_by(&s->b, on_b)};
-}
-
-ALWAYS_INLINE levers pushing_levers(const setup *s, wide3 arm, wide3 direction) {
-    return turning_levers(s, w3_cross(arm, direction), w3_cross(w3_sub(arm, s->offset), direction));
-}
-
-ALWAYS_INLINE wide coupling(const levers *x, const levers *y) {
-    return lever_speed(x, y->a, y->b);
-}
-
-/* One step for both rows of a circle, from their larger eigenvalue. Unequal steps would make the
- * force of a sliding contact lean towards one axis. */
-ALWAYS_INLINE wide circle_step(wide xx, wide xy, wide yy, wide floor) {
-    wide half = 0.5F * (xx - yy);
-    return w_inverse(w_max(0.5F * (xx + yy) + w_sqrt(half * half + xy * xy), floor));
-}
 
 /* After Duff and others, "Building an orthonormal basis, revisited" (2017), about y. */
 ALWAYS_INLINE void set_tangents(contact_rows r) {
@@ -35,98 +14,52 @@ ALWAYS_INLINE void set_tangents(contact_rows r) {
     wide sign = w_select(n.y < 0.0F, w_all(-1), w_all(1));
     wide a = -1.0F / (sign + n.y);
     wide b = n.z * n.x * a;
-    r.tangent->axes[0] = (wide3){sign * b, -sign * n.z, 1.0F + sign * n.z * n.z * a};
-    r.tangent->axes[1] = (wide3){sign + n.x * n.x * a, -n.x, b};
+    r.frame->tangents[0] = (wide3){sign * b, -sign * n.z, 1.0F + sign * n.z * n.z * a};
+    r.frame->tangents[1] = (wide3){sign + n.x * n.x * a, -n.x, b};
 }
 
-ALWAYS_INLINE void set_friction(const setup *s, contact_rows r) {
+ALWAYS_INLINE void set_frame(const setup *s, contact_rows r) {
     set_tangents(r);
-    const wide3 *t = r.tangent->axes;
-    levers *l = r.tangent->levers;
-    l[0] = pushing_levers(s, s->middle, t[0]);
-    l[1] = pushing_levers(s, s->middle, t[1]);
-    wide3 moved = w3_mul(s->gain, t[0]);
-    r.head->tangent_step = circle_step(
-        w3_dot(moved, t[0]) + coupling(&l[0], &l[0]), w3_dot(moved, t[1]) + coupling(&l[0], &l[1]),
-        w3_dot(w3_mul(s->gain, t[1]), t[1]) + coupling(&l[1], &l[1]), s->floor);
-}
-
-ALWAYS_INLINE void set_arms(const setup *s, contact_rows r) {
-    wide3 moved = w3_mul(s->gain, r.head->normal);
-    wide to_tangent[] = {w3_dot(moved, r.tangent->axes[0]), w3_dot(moved, r.tangent->axes[1])};
-    EACH_POINT(i, 0, r.count) {
-        arm_rows *arm = &r.arms[i];
-        arm->levers = pushing_levers(s, s->arms[i], r.head->normal);
-        UNROLL for (uint32_t k = 0; k < 2; k++) arm->to_tangent[k] =
-            to_tangent[k] + coupling(&arm->levers, &r.tangent->levers[k]);
+    const wide_matrix axes = contact_axes(r);
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        const wide3 *root = s->sides[side].root;
+        r.frame->roots[side] = (wide_matrix){wm_unapply(&axes, root[0]), wm_unapply(&axes, root[1]),
+                                             wm_unapply(&axes, root[2])};
+        r.frame->arms[side] = wm_unapply(&axes, side ? w3_sub(s->middle, s->offset) : s->middle);
     }
-}
-
-/* A sphere can always turn about z, also in a planar world. */
-ALWAYS_INLINE void set_ball(const setup *s, contact_rows r, const records *contacts) {
-    ball_rows *ball = r.ball;
-    wide3 normal = r.head->normal;
-    ball->arm_a = s->a.root[2].z * w3_dot(s->arms[0], normal);
-    ball->arm_b = s->b.root[2].z * w3_dot(w3_sub(s->offset, s->arms[0]), normal);
-    r.head->tangent_step =
-        r.head->share * w_inverse(s->a.inverse_mass + s->b.inverse_mass +
-                                  ball->arm_a * ball->arm_a + ball->arm_b * ball->arm_b);
-    r.points->impulse = w_gather(contacts->at, offsetof(contact, normal_impulses)).xyz.x;
-    wide3 friction = w_gather(contacts->at, offsetof(contact, tangent_impulse)).xyz;
-    ball->tangent_impulse = within_sphere(w3_step(friction, normal, -w3_dot(friction, normal)),
-                                          r.head->friction * r.points->impulse);
-}
-
-ALWAYS_INLINE void set_points(const setup *s, contact_rows r, wide along_normal) {
-    wide softest = SOFTEST_POINT * (s->a.inverse_mass + s->b.inverse_mass);
-    EACH_POINT(i, 0, r.count) {
-        point_rows *p = &r.points[i];
-        wide self = r.is_ball ? along_normal
-                              : along_normal + coupling(&r.arms[i].levers, &r.arms[i].levers);
-        self = r.late->points[i].self = w_max(self, s->floor);
-        p->give = w_min(self, softest) * (SOFTNESS / (1 - SOFTNESS));
-        p->step = w_inverse(self + p->give);
-        p->total = w_all(0);
-    }
-}
-
-ALWAYS_INLINE void set_patch(const setup *s, contact_rows r, wide along_normal) {
-    patch_rows *patch = r.patch;
-    const head_rows *head = r.head;
-    patch->twist_levers = turning_levers(s, head->normal, head->normal);
-    patch->twist_step = w_inverse(coupling(&patch->twist_levers, &patch->twist_levers));
-    UNROLL for (uint32_t k = 0; k < 2; k++) patch->twist_to_tangent[k] =
-        coupling(&patch->twist_levers, &r.tangent->levers[k]);
+    if (!r.has_patch)
+        return;
     wide radii = w_all(0);
     EACH_POINT(i, 0, r.count) {
         wide3 out = w3_sub(s->arms[i], s->middle);
-        radii += w_sqrt(w3_dot(out, out));
-        patch->to_twist[i] = coupling(&r.arms[i].levers, &patch->twist_levers);
-        patch->row_sums[i] = r.late->points[i].self;
+        wide *lever = r.patch->levers[i];
+        lever[0] = w3_dot(out, axes.y);
+        lever[1] = -w3_dot(out, axes.x);
+        radii += w_sqrt(lever[0] * lever[0] + lever[1] * lever[1]);
     }
-    patch->twist_radius = head->friction * radii * (1 / (float)r.count);
-    wide all = w_all(0);
-    wide others[MANIFOLD_POINTS] = {0};
-    EACH_POINT(i, 0, r.count) {
-        EACH_POINT(j, i + 1, r.count) {
-            wide between = along_normal + coupling(&r.arms[i].levers, &r.arms[j].levers);
-            r.couplings[pair_index(i, j)] = between;
-            patch->row_sums[i] += between;
-            patch->row_sums[j] += between;
-            others[i] += w_abs(between);
-            others[j] += w_abs(between);
-        }
-        all += patch->row_sums[i] + r.points[i].give;
-        r.points[i].step = w_inverse(r.late->points[i].self + r.points[i].give + others[i]);
-    }
-    patch->common_step = w_inverse(all);
+    r.patch->twist_radius = r.head->friction * radii * (1 / (float)r.count);
+}
+
+/* A sphere can always turn about z, also in a planar world. */
+ALWAYS_INLINE void set_ball(const setup *s, contact_rows r, const split_pair *pair) {
+    ball_rows *ball = r.ball;
+    wide3 normal = r.head->normal;
+    ball->arm_a = s->sides[0].root[2].z * w3_dot(s->arms[0], normal);
+    ball->arm_b = s->sides[1].root[2].z * w3_dot(w3_sub(s->offset, s->arms[0]), normal);
+    r.head->step = r.late->stiffness *
+                   normal_step(w3_dot(w3_mul(pair->gain, normal), normal), pair->inverse_mass);
+    r.head->friction_step =
+        r.late->friction_stiffness *
+        w_inverse(pair->inverse_mass + pair->weights[0] * ball->arm_a * ball->arm_a +
+                  pair->weights[1] * ball->arm_b * ball->arm_b);
 }
 
 /* What moves a contact's surfaces apart from the solver, four floats at a time. */
 typedef struct surface_motion {
     quad velocity; /* Of a kinematic partner; [3] is rolling resistance times radius. */
     quad spin;
-    quad skin; /* The partner's surface velocity less the owner's. */
+    quad skin;      /* The partner's surface velocity less the owner's. */
+    quad drifts[2]; /* How far the contact moves over each body in a substep. */
 } surface_motion;
 
 static float rolling_radius(const body *b) {
@@ -150,77 +83,116 @@ static surface_motion surface_motion_of(const batches *run, const lane *of) {
         max_f(a->traits->props.rolling_resistance, b->traits->props.rolling_resistance) *
         max_f(rolling_radius(a), rolling_radius(b));
     bool partner_moves = !b->traits->pushed;
-    return (surface_motion){
+    surface_motion found = {
         quad_with(partner_moves ? starting_velocity(s->laws, b) : quad_all(0), rolling),
         partner_moves ? starting_spin(s->laws, b) : quad_all(0),
-        quad_of(v3_sub(skin_velocity(b), skin_velocity(a)), 0)};
+        quad_of(v3_sub(skin_velocity(b), skin_velocity(a)), 0),
+        {quad_all(0), quad_all(0)}};
+    uint32_t carrier = ((const contact_set *)run->source)->links[of->item].carrier;
+    quad travel = (starting_velocity(s->laws, b) - starting_velocity(s->laws, a)) * s->h;
+    if (carrier != NO_CARRIER)
+        found.drifts[carrier] = carrier == 0 ? travel : -travel;
+    return found;
 }
 
-static void set_full(const batches *run, uint32_t batch, const setup *s, contact_rows r) {
+static void set_full(const batches *run, uint32_t batch, contact_rows r) {
     surface_motion motions[LANES];
     records at;
     for (uint32_t k = 0; k < LANES; k++) {
         motions[k] = surface_motion_of(run, &run->lanes[batch * LANES + k]);
         at.at[k] = &motions[k];
     }
-    wide4 velocity = w_gather(at.at, offsetof(surface_motion, velocity));
-    wide3 spin = w_gather(at.at, offsetof(surface_motion, spin)).xyz;
-    wide3 skin = w_gather(at.at, offsetof(surface_motion, skin)).xyz;
-    const head_rows *head = r.head;
+    const wide_matrix axes = contact_axes(r);
     full_rows *full = r.full;
-    EACH_POINT(i, 0, r.count) {
-        full->point_speeds[i] = w3_dot(
-            w3_add(velocity.xyz, w3_cross(spin, w3_sub(s->arms[i], s->offset))), head->normal);
-        r.points[i].speed = r.late->points[i].speed += full->point_speeds[i];
+    wide4 velocity = w_gather(at.at, offsetof(surface_motion, velocity));
+    wide3 skin = wm_unapply(&axes, w_gather(at.at, offsetof(surface_motion, skin)).xyz);
+    full->velocity = w3_add(wm_unapply(&axes, velocity.xyz), (wide3){skin.x, skin.y, w_all(0)});
+    full->spin = wm_unapply(&axes, w_gather(at.at, offsetof(surface_motion, spin)).xyz);
+    /* A substep's velocity belongs to its middle. */
+    for (uint32_t side = 0; side < 2; side++) {
+        full->drifts[side] = wm_unapply(
+            &axes, w_gather(at.at, offsetof(surface_motion, drifts) + side * sizeof(quad)).xyz);
+        r.frame->arms[side] = w3_step(r.frame->arms[side], full->drifts[side], w_all(0.5F));
     }
-    wide3 sliding =
-        w3_add(w3_add(velocity.xyz, w3_cross(spin, w3_sub(s->middle, s->offset))), skin);
-    levers *l = full->roll_levers;
-    for (uint32_t k = 0; k < 2; k++) {
-        full->tangent_speeds[k] = w3_dot(sliding, r.tangent->axes[k]);
-        full->roll_speeds[k] = w3_dot(spin, r.tangent->axes[k]);
-        l[k] = turning_levers(s, r.tangent->axes[k], r.tangent->axes[k]);
-    }
-    full->twist_speed = w3_dot(spin, head->normal);
-    full->roll_step = circle_step(coupling(&l[0], &l[0]), coupling(&l[0], &l[1]),
-                                  coupling(&l[1], &l[1]), w_all(0));
     full->roll_radius = velocity.w;
     r.patch->twist_radius += velocity.w;
 }
 
-/* Last tick's impulses, in this tick's axes and within this tick's bounds. */
-ALWAYS_INLINE void carry_over(const records *contacts, contact_rows r) {
-    head_rows *head = r.head;
-    wide4 carried = w_gather(contacts->at, offsetof(contact, normal_impulses));
+/* A contact stores the middle's impulse shared among its points. */
+ALWAYS_INLINE void carry_points(wide4 carried, contact_rows r, contact_impulses *out) {
     const wide impulses[] = {carried.xyz.x, carried.xyz.y, carried.xyz.z, carried.w};
-    wide pressure = w_all(0);
-    EACH_POINT(i, 0, r.count) {
-        r.points[i].impulse = impulses[i];
-        pressure += impulses[i];
+    wide least = out->pressure = impulses[0];
+    EACH_POINT(i, 1, r.count) {
+        out->pressure += impulses[i];
+        least = w_min(least, impulses[i]);
     }
-    wide3 friction = w_gather(contacts->at, offsetof(contact, tangent_impulse)).xyz;
-    r.tangent->impulses[0] = w3_dot(friction, r.tangent->axes[0]);
-    r.tangent->impulses[1] = w3_dot(friction, r.tangent->axes[1]);
-    within_circle(r.tangent->impulses, head->friction * pressure);
-    if (!r.has_patch)
-        return;
-    wide3 torque = w_gather(contacts->at, offsetof(contact, angular_impulse)).xyz;
-    wide most = r.patch->twist_radius * pressure;
-    r.patch->twist = w_min(w_max(w3_dot(torque, head->normal), -most), most);
-    if (r.is_full) {
-        r.full->roll[0] = w3_dot(torque, r.tangent->axes[0]);
-        r.full->roll[1] = w3_dot(torque, r.tangent->axes[1]);
-        within_circle(r.full->roll, r.full->roll_radius * pressure);
+    wide each = w_all(0);
+    if (r.count > 1) {
+        wide step = r.patch->middle_step;
+        each = w_min(least, out->pressure * (1 / (float)r.count) *
+                                (step * w_inverse(step + (float)r.count * r.head->step)));
+        r.patch->middle = each * (float)r.count;
+        r.patch->middle_total = w_all(0);
+    }
+    EACH_POINT(i, 0, r.count) {
+        out->points[i] = r.points[i].impulse = impulses[i] - each;
+        r.points[i].total = w_all(0);
     }
 }
 
-ALWAYS_INLINE void set_speeds(const solver_context *on, contact_rows r) {
-    wide_motion a = gather_motion(on, r.head->ends.a);
-    wide_motion b = gather_motion(on, r.head->ends.b);
-    wide parting = w3_dot(w3_sub(b.linear, a.linear), r.head->normal);
-    EACH_POINT(i, 0, r.count)
-        r.points[i].speed = r.late->points[i].speed =
-            with_spins(r, i, parting, a.angular, b.angular);
+/* Last tick's impulses, in this tick's axes and within this tick's bounds. They are stored for a
+ * base substep, of which a substep is `part`. */
+ALWAYS_INLINE void carry_over(const records *contacts, contact_rows r, wide part,
+                              delta_pair *deltas) {
+    contact_impulses carried = {0};
+    wide4 in = w_gather(contacts->at, offsetof(contact, normal_impulses));
+    carry_points((wide4){w3_scale(in.xyz, part), in.w * part}, r, &carried);
+    wide3 torque =
+        r.has_patch ? w3_scale(w_gather(contacts->at, offsetof(contact, angular_impulse)).xyz, part)
+                    : (wide3){0};
+    const wide4 stored = {
+        w3_scale(w_gather(contacts->at, offsetof(contact, tangent_impulse)).xyz, part),
+        w3_dot(torque, r.head->normal)};
+    carried.tangent = r.head->tangent =
+        within_friction(r, loaded_tangent(r, stored), carried.pressure);
+    r.head->tangent_total = (wide3){0};
+    if (r.is_full) {
+        UNROLL for (uint32_t k = 0; k < 2; k++) carried.roll[k] =
+            w3_dot(torque, r.frame->tangents[k]);
+        within_circle(carried.roll, r.full->roll_radius * carried.pressure);
+        UNROLL for (uint32_t k = 0; k < 2; k++) r.full->roll[k] = carried.roll[k];
+    }
+    emit_contacts(r, &carried, deltas);
+}
+
+ALWAYS_INLINE split_pair split_masses(const setup *s, contact_rows r) {
+    const split found = split_between(&s->sides[0], &s->sides[1], 1);
+    late_rows *late = r.late;
+    late->stiffness = stiffness_for(found.load, SPLITTING);
+    /* Friction answers the predicted speed, which is a lead of 1. */
+    late->friction_stiffness = w_min(late->stiffness, w_all(STABLE_GAIN / 1.5F));
+    r.head->lead = lead_for(late->stiffness);
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        late->shares[side] = found.shares[side];
+        late->per_load[side] = w_inverse(s->sides[side].load);
+    }
+    return (split_pair){
+        w3_step(w3_scale(s->sides[0].gain, found.weights[0]), s->sides[1].gain, found.weights[1]),
+        s->sides[0].inverse_mass * found.weights[0] + s->sides[1].inverse_mass * found.weights[1],
+        {found.weights[0], found.weights[1]}};
+}
+
+/* The boundary meets a particle early, by as far as its load would sink it. */
+static void firm_boundary(const batches *run, uint32_t batch, const head_rows *head,
+                          point_rows *point) {
+    const solver_context *s = run->context;
+    const lane *lanes = run->lanes + (size_t)batch * LANES;
+    float firm[LANES] = {0};
+    for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++)
+        if (contacts_of(run)[lanes[k].item].partner == ZOE_LIMIT_ID &&
+            s->forces->notes[owner_index(s, &lanes[k])] & BODY_PARTICLE)
+            firm[k] = SOFTNESS / PUSH_RATE;
+    point->gap -= w_load(firm) * point->impulse * w_inverse(head->step);
 }
 
 ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_rows r,
@@ -231,18 +203,15 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
     const records contacts = contact_records(run, batch);
     prefetch_contacts(run, batch + 1, r.count);
     setup s;
-    s.a = gather_frames(run->context, head->ends.a);
-    s.b = gather_frames(run->context, head->ends.b);
-    s.gain = w3_add(s.a.gain, s.b.gain);
-    s.floor = LEAST_COUPLING * (s.a.inverse_mass + s.b.inverse_mass);
-    head->share = share_of(s.a.degree, s.b.degree);
+    s.sides[0] = gather_frames(run->context, head->ends.a);
+    s.sides[1] = gather_frames(run->context, head->ends.b);
     head->normal = w_gather(contacts.at, offsetof(contact, normal)).xyz;
     wide4 offset = w_gather(contacts.at, offsetof(contact, offset));
     s.offset = offset.xyz;
     head->friction = offset.w;
     r.late->restitution = w_gather(contacts.at, offsetof(contact, tangent_impulse)).w;
-    r.late->pull = w_max(s.a.pull, s.b.pull);
-    r.late->unsettled = s.a.unsettled;
+    r.late->pull = w_max(s.sides[0].pull, s.sides[1].pull);
+    r.late->unsettled = s.sides[0].unsettled;
     s.middle = s.arms[1] = s.arms[2] = s.arms[3] = (wide3){0};
     EACH_POINT(i, 0, r.count) {
         wide4 point = w_gather(contacts.at, offsetof(contact, points) + i * sizeof(contact_point));
@@ -253,25 +222,21 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
     }
     s.middle = w3_scale(s.middle, w_all(1 / (float)r.count));
 
-    wide along_normal = w3_dot(w3_mul(s.gain, head->normal), head->normal);
-
-    if (!r.is_ball) {
-        set_friction(&s, r);
-        set_arms(&s, r);
-    }
-    set_points(&s, r, along_normal);
-    set_speeds(run->context, r);
+    const split_pair pair = split_masses(&s, r);
     if (r.is_ball) {
-        set_ball(&s, r, &contacts);
-        emit_ball(r, run->deltas + (size_t)batch * LANES);
-        return;
+        set_ball(&s, r, &pair);
+    } else {
+        set_frame(&s, r);
+        if (r.is_full)
+            set_full(run, batch, r);
+        set_steps(r, &pair, r.late->stiffness, r.late->friction_stiffness);
     }
-    if (r.has_patch)
-        set_patch(&s, r, along_normal);
-    if (r.is_full)
-        set_full(run, batch, &s, r);
-    carry_over(&contacts, r);
-    emit_contacts(r, run->deltas + (size_t)batch * LANES);
+    const contact_speeds u = find_speeds(run->context, r);
+    EACH_POINT(i, 0, r.count)
+        r.points[i].speed = r.late->points[i].speed = u.points[i];
+    carry_over(&contacts, r, w_all(1 / run->context->effort), run->deltas + (size_t)batch * LANES);
+    if (r.count == 1 && run->context->laws->settings->limit_radius > 0)
+        firm_boundary(run, batch, head, r.points);
 }
 
 void WIDE(zoe__prepare_contacts)(const batches *run, uint32_t number) {

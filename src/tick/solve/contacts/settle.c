@@ -2,8 +2,8 @@
  *
  * The substeps leave an impact half absorbed, and give an overlap the speed that pushes it out.
  * These passes find an extra impulse, which may take back all that the point gave, to bring each
- * speed to its target: zero, or the rebound. Each pass overshoots a little, to converge sooner. */
-#include "tick/solve/contacts/rows.h"
+ * speed to its target: zero, or the rebound. Friction and joints take part. */
+#include "tick/solve/contacts/impulses.h"
 
 /* Every point's speed is reversed from what it was at one moment, the start of the tick, which
  * conserves energy also where impacts meet (Moreau's law). Gravity's work since then is added. */
@@ -20,77 +20,80 @@ ALWAYS_INLINE void aim_rebounds(const solver_context *s, contact_rows r, const w
     }
 }
 
-/* A point that takes no part gets a step of 0. */
 ALWAYS_INLINE void start_settling(const solver_context *s, contact_rows r, const wide *speeds) {
-    wide_mask unsettled = r.late->unsettled > 0.0F;
-    wide_mask all_pushed = unsettled;
-    wide all = w_all(0);
+    late_rows *late = r.late;
+    wide total = r.count > 1 ? r.patch->middle_total : w_all(0);
     EACH_POINT(i, 0, r.count) {
-        point_rows *p = &r.points[i];
-        struct late_point *late = &r.late->points[i];
-        wide_mask pushed = unsettled & (p->total > 0.0F);
-        p->step = w_where(pushed, w_inverse(late->self));
-        late->target = late->extra = late->previous = w_all(0);
-        all_pushed &= pushed;
-        if (r.count > 1)
-            all += r.patch->row_sums[i];
+        total += r.points[i].total;
+        late->points[i].target = w_all(0);
+        late->points[i].impulse = (settling){0};
     }
-    if (r.count > 1)
-        r.patch->common_step = w_where(all_pushed, w_inverse(all));
-    if (w_bits(r.late->restitution > 0.0F))
+    late->middle = late->tangent[0] = late->tangent[1] = late->tangent[2] = (settling){0};
+    wide_mask takes_part = (late->unsettled > 0.0F) & (total > 0.0F);
+    UNROLL for (uint32_t side = 0; side < 2; side++) late->shares[side] =
+        w_where(takes_part, late->shares[side]);
+    late->stiffness = w_where(takes_part, 1.0F / late->stiffness);
+    late->friction_stiffness = w_where(takes_part, 1.0F / late->friction_stiffness);
+    if (w_bits(late->restitution > 0.0F))
         aim_rebounds(s, r, speeds);
+}
+
+/* Returns the normal impulse of the whole tick. A point that has not pushed takes no part. */
+ALWAYS_INLINE wide settle_points(contact_rows r, const wide *speeds, wide gain, float momentum,
+                                 contact_impulses *out) {
+    wide step = r.head->step * gain;
+    wide errors = w_all(0);
+    wide given = w_all(0);
+    EACH_POINT(i, 0, r.count) {
+        struct late_point *late = &r.late->points[i];
+        wide total = r.points[i].total;
+        wide error = speeds[i] - late->target;
+        wide solved = w_max(late->impulse.extra - error * w_where(total > 0.0F, step), -total);
+        out->pressure += out->points[i] = run_ahead(&late->impulse, solved, momentum);
+        given += total + solved;
+        errors += error;
+    }
+    if (r.count == 1)
+        return given;
+    wide total = r.patch->middle_total;
+    step = w_where(total > 0.0F, r.patch->middle_step * gain * (1 / (float)r.count));
+    wide solved = w_max(r.late->middle.extra - errors * step, -total);
+    out->pressure += run_ahead(&r.late->middle, solved, momentum);
+    return given + (total + solved);
+}
+
+/* Friction over the whole tick stays within what the whole tick's pressure bears. */
+ALWAYS_INLINE wide3 settle_friction(contact_rows r, wide3 slip, wide gain, wide pressure,
+                                    float momentum) {
+    settling *tangent = r.late->tangent;
+    wide3 total = r.head->tangent_total;
+    wide3 extra = {tangent[0].extra, tangent[1].extra, tangent[2].extra};
+    wide3 whole = w3_step(w3_add(total, extra), friction_change(r, slip), -gain);
+    wide3 solved =
+        w3_select(gain > 0.0F, w3_sub(within_friction(r, whole, pressure), total), (wide3){0});
+    return (wide3){run_ahead(&tangent[0], solved.x, momentum),
+                   run_ahead(&tangent[1], solved.y, momentum),
+                   run_ahead(&tangent[2], solved.z, momentum)};
 }
 
 ALWAYS_INLINE void settle_batch(const batches *run, uint32_t batch, contact_rows r,
                                 uint32_t number) {
-    fetch_ahead(run, r, r.head, (size_t)((char *)r.tangent - (char *)r.head));
-    fetch_ahead(run, r, r.late, r.bytes - r.hot_bytes);
-    wide_motion a = gather_motion(run->context, r.head->ends.a);
-    wide_motion b = gather_motion(run->context, r.head->ends.b);
-    wide share = number == 0 ? r.head->share : share_of(a.spare, b.spare);
-    wide parting = w3_dot(w3_sub(b.linear, a.linear), r.head->normal);
-    wide speeds[MANIFOLD_POINTS] = {0};
-    EACH_POINT(i, 0, r.count) {
-        speeds[i] = with_spins(r, i, parting, a.angular, b.angular);
-        if (r.is_full)
-            speeds[i] += r.full->point_speeds[i];
-    }
+    fetch_ahead(run, r, r.head, r.bytes / 2);
+    const contact_speeds u = find_speeds(run->context, r);
+    fetch_ahead(run, r, (char *)r.head + r.bytes / 2, r.bytes / 2);
+    late_rows *late = r.late;
     if (number == 0)
-        start_settling(run->context, r, speeds);
-
-    wide errors[MANIFOLD_POINTS] = {0};
-    wide sum = w_all(0);
-    EACH_POINT(i, 0, r.count) {
-        errors[i] = share * (speeds[i] - r.late->points[i].target);
-        sum += errors[i];
+        start_settling(run->context, r, u.points);
+    if (number == 1) {
+        wide gain = settling_gain(u.spares, late->per_load);
+        late->stiffness *= gain;
+        late->friction_stiffness *= gain;
     }
-    wide common = r.count > 1 ? -sum * r.patch->common_step : w_all(0);
-    float overshoot = number + 1 < SETTLE_PASSES ? OVERSHOOT : 0;
-    wide_mask pushes = {0};
-    wide pressure = w_all(0);
-    levers turn = {0};
-    EACH_POINT(i, 0, r.count) {
-        point_rows *p = &r.points[i];
-        struct late_point *late = &r.late->points[i];
-        wide extra = late->extra;
-        if (r.count > 1) {
-            errors[i] += common * r.patch->row_sums[i];
-            extra += common;
-        }
-        wide solved = w_max(extra - errors[i] * p->step, -p->total);
-        EACH_POINT(j, i + 1, r.count)
-            errors[j] += r.couplings[pair_index(i, j)] * (solved - extra);
-        late->extra = solved + overshoot * (solved - late->previous);
-        late->previous = solved;
-        pushes |= solved > -p->total;
-        pressure += late->extra;
-        if (!r.is_ball)
-            turn = i == 0 ? levers_scaled(&r.arms[i].levers, late->extra)
-                          : levers_step(turn, &r.arms[i].levers, late->extra);
-    }
-    delta_pair *deltas = run->deltas + (size_t)batch * LANES;
-    emit_deltas(deltas, w3_scale(r.head->normal, pressure), w_where(pushes, w_all(1)), turn.a,
-                turn.b);
+    float momentum = settling_momentum(number, run->context->settle_passes);
+    contact_impulses impulses = {.spares = {late->shares[0], late->shares[1]}};
+    wide pressure = settle_points(r, u.points, late->stiffness, momentum, &impulses);
+    impulses.tangent = settle_friction(r, u.slip, late->friction_stiffness, pressure, momentum);
+    emit_contacts(r, &impulses, run->deltas + (size_t)batch * LANES);
 }
 
 void WIDE(zoe__settle_contacts)(const batches *run, uint32_t number) {

@@ -1,45 +1,77 @@
 /* Writing what the solver found into the new world's contacts. */
-#include "tick/solve/contacts/rows.h"
+#include "tick/solve/contacts/impulses.h"
 
 typedef struct outcome {
-    quad impulses[LANES], friction[LANES], torque[LANES]; /* torque[3] is the total. */
+    quad impulses[LANES], friction[LANES], torque[LANES], steady[LANES];
     wide approach;
     wide least_gap; /* In the last substep. */
+    wide strain;    /* The overlap at which its points would bear their load. */
 } outcome;
 
-ALWAYS_INLINE void find_outcome(const batches *run, contact_rows r, bool settled, outcome *out) {
+/* Friction that holds is a spring. Part of it is steady, and the rest fades, which damps it. */
+ALWAYS_INLINE void relax_friction(const batches *run, uint32_t batch, contact_rows r, wide pressure,
+                                  outcome *out) {
+    const records contacts = contact_records(run, batch);
+    float effort = run->context->effort;
+    wide3 last = w3_scale(r.head->tangent, w_all(effort));
+    wide3 old_torque = w_gather(contacts.at, offsetof(contact, angular_impulse)).xyz;
+    wide3 first =
+        loaded_tangent(r, (wide4){w_gather(contacts.at, offsetof(contact, tangent_impulse)).xyz,
+                                  w3_dot(old_torque, r.head->normal)});
+    wide3 steady = loaded_tangent(r, w_gather(contacts.at, offsetof(contact, steady_impulse)));
+    steady =
+        within_friction(r, w3_step(steady, w3_sub(last, first), w_all(STEADY_FRICTION)), pressure);
+    wide4 carried = stored_tangent(r, w3_step(steady, w3_sub(last, steady), w_all(FRICTION_KEPT)));
+    wide3 torque = r.has_patch ? w3_scale(r.head->normal, carried.w) : (wide3){0};
+    for (uint32_t k = 0; r.is_full && k < 2; k++)
+        torque = w3_step(torque, r.frame->tangents[k], r.full->roll[k] * effort);
+    const wide4 kept = stored_tangent(r, steady);
+    w_scatter(out->steady, sizeof(quad), w3_snap(kept.xyz), w_snap(kept.w));
+    w_scatter(out->friction, sizeof(quad), w3_snap(carried.xyz), w_all(0));
+    w_scatter(out->torque, sizeof(quad), w3_snap(torque), w_all(0));
+}
+
+ALWAYS_INLINE wide find_outcome(const batches *run, uint32_t batch, contact_rows r, bool settled,
+                                outcome *out) {
     const solver_context *s = run->context;
     wide pull = r.late->pull;
     wide closing = w_min(w_max(r.late->closing, -pull), pull);
 
     wide impulses[MANIFOLD_POINTS] = {0};
+    wide middle = w_all(0);
+    wide middle_given = w_all(0);
+    if (r.count > 1) {
+        middle = r.patch->middle * (1 / (float)r.count);
+        middle_given =
+            (settled ? r.patch->middle_total + r.late->middle.extra : r.patch->middle_total) *
+            (1 / (float)r.count);
+    }
     wide total = w_all(0);
+    wide pressure = w_all(0);
     wide approach = w_all(0);
     wide least = r.points->gap;
     EACH_POINT(i, 0, r.count) {
         const point_rows *p = &r.points[i];
         const struct late_point *late = &r.late->points[i];
-        wide given = settled ? p->total + late->extra : p->total;
-        wide carried = w_min(p->impulse, given * (MOST_CARRIED / (float)s->substeps));
-        impulses[i] = w_snap(settled ? w_where(late->target <= 0.0F, carried) : carried);
+        wide given = (settled ? p->total + late->impulse.extra : p->total) + middle_given;
+        wide carried = w_min(p->impulse + middle, given * (MOST_CARRIED / (float)s->substeps));
+        impulses[i] =
+            w_snap(s->effort * (settled ? w_where(late->target <= 0.0F, carried) : carried));
         total += given;
+        pressure += impulses[i];
         approach = w_max(approach,
                          w_where((given > 0.0F) & (late->speed < 0.0F),
                                  impact_speed(late->speed, closing, w_max(late->gap, w_all(0)))));
         least = w_min(least, p->gap);
     }
+    wide step = (float)r.count * r.head->step + (r.count > 1 ? r.patch->middle_step : w_all(0));
+    out->strain = pressure * (SOFTNESS / PUSH_RATE * s->h / s->effort) * w_inverse(step);
     out->least_gap = least * s->h;
     out->approach = w_where(approach >= s->laws->settings->hit_speed, approach);
-    wide3 friction = r.is_ball ? r.ball->tangent_impulse
-                               : w3_step(w3_scale(r.tangent->axes[0], r.tangent->impulses[0]),
-                                         r.tangent->axes[1], r.tangent->impulses[1]);
-    wide3 torque = r.has_patch ? w3_scale(r.head->normal, r.patch->twist) : (wide3){0};
-    for (uint32_t k = 0; r.is_full && k < 2; k++)
-        torque = w3_step(torque, r.tangent->axes[k], r.full->roll[k]);
     w_scatter(out->impulses, sizeof(quad), (wide3){impulses[0], impulses[1], impulses[2]},
               impulses[3]);
-    w_scatter(out->friction, sizeof(quad), w3_snap(friction), w_all(0));
-    w_scatter(out->torque, sizeof(quad), w3_snap(torque), w_snap(total));
+    relax_friction(run, batch, r, pressure, out);
+    return w_snap(total);
 }
 
 ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows r,
@@ -48,16 +80,17 @@ ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows 
     const contact_set *set = run->source;
     prefetch_contacts(run, batch + 1, 0);
     outcome out;
-    find_outcome(run, r, settle_passes > 0, &out);
+    wide total = find_outcome(run, batch, r, settle_passes > 0, &out);
     const lane *lanes = run->lanes + (size_t)batch * LANES;
+    report_strain(s, lanes, out.strain);
     for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++) {
         contact *c = &set->contacts[lanes[k].item];
         store_quad(c, offsetof(contact, normal_impulses), out.impulses[k]);
-        store_quad(c, offsetof(contact, angular_impulse), out.torque[k]);
+        store_quad(c, offsetof(contact, angular_impulse), quad_with(out.torque[k], total[k]));
+        store_quad(c, offsetof(contact, steady_impulse), out.steady[k]);
         c->tangent_impulse = quad_xyz(out.friction[k]);
         uint16_t touched = c->flags & CONTACT_TOUCHING;
-        uint16_t touches =
-            (out.torque[k][3] > 0) | (out.least_gap[k] <= (float)touched * TOUCHING_GAP);
+        uint16_t touches = (total[k] > 0) | (out.least_gap[k] <= (float)touched * TOUCHING_GAP);
         set->hit_speeds[lanes[k].item] = out.approach[k];
         if ((touched != touches) | (out.approach[k] > 0)) {
             c->flags ^= touched ^ touches;

@@ -10,18 +10,22 @@ static bool list_joints(const step_laws *laws, const void *source, constraint_li
                               .order = set->owned.order,
                               .partners = COLUMN(set->links, partner),
                               .forms = COLUMN(set->links, form),
+                              .notes = set->notes,
                               .partner_count = 1,
                               .form_count = JOINT_FORMS,
+                              .favour = JOINT_FAVOUR,
                               .weight = RIGID_WEIGHT,
                               .slots = SLOT_FULL,
+                              .twisting_forms =
+                                  ~((1U << FORM_TYPED) - 1) & ~(1U << JOINT_FORM(DISTANCE)),
                               .turns = true};
     for (uint32_t form = 0; form < JOINT_FORMS; form++)
         list->batch_bytes[form] = (uint32_t)joint_bytes(form);
     return true;
 }
 
-/* Joints take no part in settling impacts: the next tick's substeps pass the change on. */
 const constraint_family WIDE(zoe__joint_family) = {list_joints,
                                                    {[PASS_PREPARE] = WIDE(zoe__prepare_joints),
                                                     [PASS_COLLIDE] = WIDE(zoe__collide_joints),
+                                                    [PASS_SETTLE] = WIDE(zoe__settle_joints),
                                                     [PASS_STORE] = WIDE(zoe__store_joints)}};

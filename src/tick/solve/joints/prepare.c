@@ -1,5 +1,5 @@
 /* Setting up joint rows from the world's records. */
-#include "tick/solve/joints/rows.h"
+#include "tick/solve/joints/types.h"
 
 /* It stands for no bound: far off, and yet its products are finite. */
 #define FAR_OFF 1e12F
@@ -13,7 +13,7 @@ typedef struct axial_setup {
     quad spring; /* rest, stiffness, damping, and the motor's `kept` */
 } axial_setup;
 
-/* Sets all but `share`, and returns the joints' states. */
+/* Sets what follows from the joints alone, and returns their states. */
 ALWAYS_INLINE records prepare_head(const batches *run, const lane *lanes, joint_head *head) {
     static const joint_state no_state;
     static const joint_link no_link;
@@ -38,26 +38,63 @@ ALWAYS_INLINE records prepare_head(const batches *run, const lane *lanes, joint_
     head->offset = w_gather(links.at, offsetof(joint_link, offset)).xyz;
     head->arms[0] = w_gather(links.at, offsetof(joint_link, arms[0])).xyz;
     head->arms[1] = w_gather(links.at, offsetof(joint_link, arms[1])).xyz;
-    head->push = w_gather(states.at, offsetof(joint_state, linear_impulse)).xyz;
+    head->old_arms[0] = head->arms[0];
+    head->old_arms[1] = head->arms[1];
+    head->push = w3_scale(w_gather(states.at, offsetof(joint_state, linear_impulse)).xyz,
+                          w_all(1 / s->effort));
+    float firmness[LANES];
+    for (uint32_t k = 0; k < LANES; k++)
+        firmness[k] = ((const joint_state *)states.at[k])->firmness;
+    head->firmness =
+        w_min(w_max(w_load(firmness), w_all(1)) * (1 / (s->effort * s->effort)), w_all(1));
     head->total_push = (wide3){0};
     return states;
 }
 
-/* A contact divides both masses by the larger degree. A joint divides each by its own, which keeps
- * a light limb stiff against a trunk that has many constraints: `weights` take back the difference.
- * Where `even` is set they do not, since a spring must know the true ratio of the masses. */
-ALWAYS_INLINE wide split_masses(const solver_context *s, const batch_ends *ends, wide_mask even,
-                                wide weights[2]) {
-    float by_lane[2][LANES];
-    for (uint32_t k = 0; k < LANES; k++) {
-        by_lane[0][k] = s->turning_degrees[ends->a[k] / sizeof(octet)];
-        by_lane[1][k] = s->turning_degrees[ends->b[k] / sizeof(octet)];
+/* A joint's give turns with the body that gives. Damping that turns faster than the joint's own
+ * frequency drives a whirl, so a fast body hands its part to the slower. */
+ALWAYS_INLINE wide give_of(const wide gives[2], const wide3 spins[2], float h) {
+    wide give = gives[0] * w_inverse(gives[0] + gives[1]);
+    wide second = w3_dot(spins[1], spins[1]);
+    wide both = w3_dot(spins[0], spins[0]) + second;
+    wide fast = w_clamp(both * (h * h / (FAST_TURN * FAST_TURN)) - 1.0F, w_all(0), w_all(1));
+    return give + fast * (second * w_inverse(both) - give);
+}
+
+/* Splits the masses, and finds the anchors' velocity. Returns the spins' difference. */
+ALWAYS_INLINE wide3 prepare_ends(const solver_context *s, const wide_frame frames[2],
+                                 joint_head *head, joint_settling *late, wide weights[2],
+                                 bool meets) {
+    const split found = split_between(&frames[0], &frames[1], JOINT_FAVOUR);
+    head->stiffness = stiffness_for(found.load, JOINT_SPLITTING);
+    head->leak = JOINT_SOFTNESS / (1 - JOINT_SOFTNESS) / head->stiffness;
+    head->lead = lead_for(head->stiffness);
+    late->gain = w_max(frames[0].unsettled, frames[1].unsettled);
+    wide3 velocities[2];
+    wide3 spins[2];
+    wide gives[2];
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        const wide3 *root = frames[side].root;
+        wide_motion motion = gather_motion(s, side ? head->ends.b : head->ends.a);
+        spins[side] = wm_apply(&(wide_matrix){root[0], root[1], root[2]}, motion.angular);
+        velocities[side] = w3_add(motion.linear, w3_cross(spins[side], head->old_arms[side]));
+        weights[side] = found.weights[side];
+        wide turning = w_all(0);
+        UNROLL for (uint32_t i = 0; i < 3; i++) {
+            wide3 lever = w3_cross(root[i], head->arms[side]);
+            turning += 0.5F * w3_dot(lever, lever);
+        }
+        gives[side] = weights[side] * (frames[side].inverse_mass + turning);
+        head->turns[side] = turning * w_inverse(frames[side].inverse_mass + turning);
+        late->shares[side] = found.shares[side] * late->gain;
+        late->per_load[side] = w_inverse(frames[side].load);
     }
-    const wide degrees[] = {w_load(by_lane[0]), w_load(by_lane[1])};
-    wide share = share_of(degrees[0], degrees[1]);
-    UNROLL for (uint32_t side = 0; side < 2; side++) weights[side] =
-        w_select(even, w_all(1), share / share_of(degrees[side], w_all(1)));
-    return share;
+    head->give = give_of(gives, spins, s->h);
+    head->velocity = w3_sub(velocities[1], velocities[0]);
+    if (meets)
+        meet_in_gap(head, w3_sub(w3_add(head->offset, head->arms[1]), head->arms[0]),
+                    head->old_arms);
+    return w3_sub(spins[1], spins[0]);
 }
 
 static void prepare_isotropic(const batches *run, const lane *lanes, isotropic_rows *r,
@@ -67,19 +104,22 @@ static void prepare_isotropic(const batches *run, const lane *lanes, isotropic_r
     const wide_frame frames[] = {gather_frames(s, r->head.ends.a),
                                  gather_frames(s, r->head.ends.b)};
     wide weights[2];
-    wide share = split_masses(s, &r->head.ends, (wide_mask){0}, weights);
-    wide coupling = w_all(0);
+    prepare_ends(s, frames, &r->head, &r->late, weights, true);
+    wide linear = w_all(0);
+    wide turning = w_all(0);
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         r->spin_gains[side] = frames[side].root[0].x;
         wide3 lever = w3_scale(r->head.arms[side], r->spin_gains[side]);
-        coupling +=
-            weights[side] * (frames[side].inverse_mass + (1 + LEAST_PIVOT) * w3_dot(lever, lever));
+        linear += weights[side] * frames[side].inverse_mass;
+        turning += weights[side] * w3_dot(lever, lever);
     }
-    wide mass = w_inverse(coupling);
-    r->head.share = share * mass;
+    linear += LEAST_PIVOT * turning;
+    r->coupling = linear + turning;
+    r->mass = w_inverse(r->coupling);
+    r->linear = linear * r->mass;
     UNROLL for (uint32_t side = 0; side < 2; side++) r->leverage[side] =
-        r->spin_gains[side] * w_sqrt(weights[side] * mass);
-    emit_isotropic(r, r->head.arms[0], r->head.arms[1], deltas);
+        r->spin_gains[side] * w_sqrt(weights[side] * r->mass);
+    emit_isotropic(r, false, deltas);
 }
 
 static float near_enough(double value, double origin) {
@@ -89,7 +129,9 @@ static float near_enough(double value, double origin) {
                                             : from_origin);
 }
 
-static void set_up_axial(const joint_links *set, uint32_t item, float h, axial_setup *out) {
+static void set_up_axial(const joint_links *set, uint32_t item, const solver_context *s,
+                         axial_setup *out) {
+    float h = s->h;
     const joint *j = &set->joints[item];
     const joint_spec *spec = &j->record->spec;
     joint_tuning tuning = spec->tuning;
@@ -111,50 +153,67 @@ static void set_up_axial(const joint_links *set, uint32_t item, float h, axial_s
     out->motor = (quad){near_enough(motor->position, origin), aims ? -fastest : fastest, fastest,
                         motor->mode == ZOE_MOTOR_OFF ? 0 : min_f(motor->max_force, MAX_FORCE) * h};
     float rate = 2 * PI_F * tuning.spring.hertz * h;
-    out->spring = (quad){near_enough(tuning.spring.rest, origin), rate * rate,
-                         2 * tuning.spring.damping_ratio * rate, aims ? 1 - JOINT_SOFTNESS : 1};
+    out->spring =
+        (quad){near_enough(tuning.spring.rest, origin), rate * rate,
+               2 * tuning.spring.damping_ratio * rate, aims ? 1 - JOINT_SOFTNESS / s->effort : 1};
 }
 
-static void prepare_axial(const records *setups, const records *states, axial_rows *r) {
+/* Impulses are stored for a base substep, of which a substep is `part`. */
+static void prepare_axial(const records *setups, const records *states, joint_form form, float part,
+                          axial_rows *r) {
     wide4 limits = w_gather(setups->at, offsetof(axial_setup, limits));
     wide4 motor = w_gather(setups->at, offsetof(axial_setup, motor));
     wide4 spring = w_gather(setups->at, offsetof(axial_setup, spring));
-    *r = (axial_rows){.low = limits.xyz.x,
-                      .high = limits.xyz.y,
-                      .swing_limit = limits.xyz.z,
-                      .next = limits.w,
-                      .target = motor.xyz.x,
-                      .slowest = motor.xyz.y,
-                      .fastest = motor.xyz.z,
-                      .strongest = motor.w,
-                      .rest = spring.xyz.x,
-                      .stiffness = spring.xyz.y,
-                      .damping = spring.xyz.z,
-                      .kept = spring.w,
-                      .limit = w_gather(states->at, offsetof(joint_state, linear_impulse)).w,
-                      .motor = w_gather(states->at, offsetof(joint_state, angular_impulse)).w,
-                      .spring = w_gather(states->at, offsetof(joint_state, force)).w,
-                      .swing = w_gather(states->at, offsetof(joint_state, torque)).w};
+    *r = (axial_rows){
+        .low = limits.xyz.x,
+        .high = limits.xyz.y,
+        .swing_limit = limits.xyz.z,
+        .next = limits.w,
+        .target = motor.xyz.x,
+        .slowest = motor.xyz.y,
+        .fastest = motor.xyz.z,
+        .strongest = motor.w,
+        .rest = spring.xyz.x,
+        .stiffness = spring.xyz.y,
+        .damping = spring.xyz.z,
+        .kept = spring.w,
+        .limit = w_gather(states->at, offsetof(joint_state, linear_impulse)).w * part,
+        .motor = w_gather(states->at, offsetof(joint_state, angular_impulse)).w * part,
+        .spring = w_gather(states->at, offsetof(joint_state, force)).w * part,
+        .swing = w_gather(states->at, offsetof(joint_state, torque)).w * swing_scale(form, part)};
     r->powered = w_bits((r->strongest > 0.0F) | (r->stiffness > 0.0F) | (r->damping > 0.0F) |
                         (r->motor != 0.0F) | (r->spring != 0.0F)) != 0;
 }
 
-static void prepare_inertia(const solver_context *s, wide_mask sprung, anchor_rows *r) {
+/* A joint counts on its bodies moving along their locked axes too, and on some turning about them.
+ * Its rows then stay springs of a finite stiffness where a lock fights them. Returns the sum of the
+ * inverse masses. */
+static wide prepare_inertia(const solver_context *s, wide_mask locked, anchor_rows *r, bool meets) {
     const wide_frame frames[] = {gather_frames(s, r->head.ends.a),
                                  gather_frames(s, r->head.ends.b)};
     wide weights[2];
-    r->head.share = split_masses(s, &r->head.ends, sprung, weights);
-    r->gain = w3_step(w3_scale(frames[0].gain, weights[0]), frames[1].gain, weights[1]);
-    r->inverse_mass = frames[0].inverse_mass + frames[1].inverse_mass;
-    r->least_push = r->least_twist = w_all(0);
+    r->spin = prepare_ends(s, frames, &r->head, &r->late, weights, meets);
+    r->gain = frames[0].inverse_mass * weights[0] + frames[1].inverse_mass * weights[1];
+    wide ease = w_all(0);
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         const wide3 *root = frames[side].root;
-        wide least = IMMOVABLE * weights[side];
         r->roots[side] = (wide_matrix){root[0], root[1], root[2]};
         r->weights[side] = w_sqrt(weights[side]);
-        r->least_push += least * frames[side].inverse_mass;
-        UNROLL for (uint32_t i = 0; i < 3; i++) r->least_twist += least * w3_dot(root[i], root[i]);
+        UNROLL for (uint32_t i = 0; i < 3; i++) ease += weights[side] * w3_dot(root[i], root[i]);
     }
+    r->least_twist = IMMOVABLE * ease;
+    r->slack = w_where(locked, LEAST_MOBILITY * ease);
+    /* The partner is a where b owns the joint. */
+    wide sign = w_select(r->head.swapped, w_all(-1), w_all(1));
+    wide3 arm = w3_select(r->head.swapped, r->head.old_arms[0], r->head.old_arms[1]);
+    r->head.velocity = w3_step(r->head.velocity,
+                               w3_add(r->partner_velocity, w3_cross(r->partner_spin, arm)), sign);
+    r->spin = w3_step(r->spin, r->partner_spin, sign);
+    return frames[0].inverse_mass + frames[1].inverse_mass;
+}
+
+static bool is_spin_locked(const step_laws *laws, const body *b) {
+    return b->traits->props.motion != ZOE_MOTION_DYNAMIC || locks_of(laws, b) & SPIN_LOCKS;
 }
 
 static void prepare_batch(const batches *run, const lane *lanes, joint_form form, anchor_rows *r,
@@ -163,6 +222,7 @@ static void prepare_batch(const batches *run, const lane *lanes, joint_form form
     const joint_links *set = run->source;
     const records states = prepare_head(run, lanes, &r->head);
     axial_setup setups[LANES] = {0};
+    int32_t locked[LANES] = {0};
     records at;
     r->partner_moves = false;
     for (uint32_t k = 0; k < LANES; k++) {
@@ -171,27 +231,34 @@ static void prepare_batch(const batches *run, const lane *lanes, joint_form form
             continue;
         const joint_link *link = &set->links[lanes[k].item];
         if (form != FORM_ANCHOR)
-            set_up_axial(set, lanes[k].item, s->h, &setups[k]);
+            set_up_axial(set, lanes[k].item, s, &setups[k]);
+        locked[k] =
+            -(is_spin_locked(s->laws, link->ends[0]) && is_spin_locked(s->laws, link->ends[1]));
         if (link->partner_moves) {
             setups[k].velocity = starting_velocity(s->laws, link->ends[!link->swapped]);
             setups[k].spin = starting_spin(s->laws, link->ends[!link->swapped]);
             r->partner_moves = true;
         }
     }
-    r->velocity = w_gather(at.at, offsetof(axial_setup, velocity)).xyz;
-    r->spin = w_gather(at.at, offsetof(axial_setup, spin)).xyz;
+    r->partner_velocity = w_gather(at.at, offsetof(axial_setup, velocity)).xyz;
+    r->partner_spin = w_gather(at.at, offsetof(axial_setup, spin)).xyz;
     r->twist = r->total_twist = (wide3){0};
     if (form != FORM_ANCHOR) {
         joint_rows *all = (joint_rows *)r;
-        r->twist = w_gather(states.at, offsetof(joint_state, angular_impulse)).xyz;
+        r->twist = w3_scale(w_gather(states.at, offsetof(joint_state, angular_impulse)).xyz,
+                            w_all(1 / s->effort));
         UNROLL for (uint32_t side = 0; side < 2; side++) all->frames[side] =
             w_gather(at.at, offsetof(axial_setup, frames) + side * sizeof(quat));
-        prepare_axial(&at, &states, &all->axial);
+        prepare_axial(&at, &states, form, 1 / s->effort, &all->axial);
     }
-    prepare_inertia(s, w_gather(at.at, offsetof(axial_setup, spring)).xyz.y > 0.0F, r);
-    const wide3 *arms = r->head.arms;
-    emit_anchor(r, form == JOINT_FORM(SLIDER) ? w3_add(r->head.offset, arms[1]) : arms[0], arms[1],
-                deltas);
+    if (form == JOINT_FORM(SLIDER))
+        r->head.old_arms[0] = w3_add(r->head.offset, r->head.arms[1]);
+    wide_mask fought;
+    memcpy(&fought, locked, sizeof locked);
+    wide gain = prepare_inertia(s, fought, r, layout_of(form).point);
+    if (form != FORM_ANCHOR)
+        ((joint_rows *)r)->axial.spring_mass = gain;
+    emit_anchor(r, false, deltas);
 }
 
 void WIDE(zoe__prepare_joints)(const batches *run, uint32_t number) {

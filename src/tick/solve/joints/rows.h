@@ -7,7 +7,7 @@
 #define ZOE_TICK_SOLVE_JOINTS_ROWS_H
 
 #include "base/wide_rotation.h"
-#include "tick/solve/shared/wide.h"
+#include "tick/solve/shared/splitting.h"
 
 /* What every form has. */
 typedef struct joint_head {
@@ -15,28 +15,48 @@ typedef struct joint_head {
     wide_mask swapped;
     wide3 offset; /* From a's centre of mass to b's. */
     wide3 arms[2];
-    wide share;
+    wide stiffness, lead;
+    wide leak;         /* From the speed that an impulse makes to the bias that would sustain it. */
+    wide give;         /* a's part of the joint's give. */
+    wide turns[2];     /* The part of each body's give that is from turning. */
+    wide3 velocity;    /* Of b's anchor from a's, in the latest substep. */
+    wide3 old_arms[2]; /* In the latest substep. */
     wide3 push, total_push;
+    wide strain;    /* The bias that would sustain its load, m/s. */
+    wide firmness;  /* The part of its full bias that it uses; see mending.h. */
+    wide springing; /* Over 1 if it is still mending too fast to be left unsettled. */
 } joint_head;
 
+/* What only settling uses. `push` runs ahead of the solved one. */
+typedef struct joint_settling {
+    wide gain, shares[2], per_load[2];
+    wide3 push, solved_push;
+} joint_settling;
+
 /* A bare ball joint between isotropic bodies, whose inertia is one number. Its coupling is divided
- * by its largest possible eigenvalue, and so is `share`. */
+ * by its largest possible eigenvalue. */
 typedef struct isotropic_rows {
     joint_head head;
     wide spin_gains[2], leverage[2];
+    wide coupling, mass; /* That eigenvalue, and its inverse. */
+    wide linear;         /* The part of the coupling that is not from turning. */
+    joint_settling late;
 } isotropic_rows;
 
 /* A bare ball joint between any bodies; and the start of every other form. */
 typedef struct anchor_rows {
     joint_head head;
     wide_matrix roots[2]; /* Transposed. */
-    wide weights[2];      /* Of the roots, in the couplings; see split_masses. */
-    wide inverse_mass;
-    wide3 gain;                   /* Both inverse masses, by axis, weighted. */
-    wide least_push, least_twist; /* A row whose coupling is less than this cannot move. */
+    wide weights[2];      /* Of the roots, in the couplings. */
+    wide gain;            /* Both inverse masses, weighted. */
+    wide slack;           /* Added to the coupling of a twisting row that a lock may fight. */
+    wide least_twist;     /* A twisting row whose coupling is less than this cannot move. */
+    wide3 spin;           /* b's less a's, in the latest substep. */
     wide3 twist, total_twist;
-    wide3 velocity, spin; /* Of a kinematic partner. */
+    wide3 partner_velocity, partner_spin; /* Of a kinematic partner. */
     bool partner_moves;
+    joint_settling late;
+    wide3 extra_twist, solved_twist;
 } anchor_rows;
 
 /* What acts on a joint's position. A hinge's angles count from the whole turn that it began in. */
@@ -44,9 +64,12 @@ typedef struct axial_rows {
     wide first, position, next; /* In the first substep, the latest, and as expected next. */
     wide low, high, swing_limit;
     wide target, slowest, fastest, strongest, kept;
-    wide rest, stiffness, damping;    /* For a unit mass and one substep. */
-    wide limit, motor, spring, swing; /* Impulses. */
-    bool powered;                     /* Some lane has a motor or a spring. */
+    wide rest, stiffness, damping; /* For a unit mass and one substep. */
+    wide spring_mass;
+    wide limit, motor, spring, swing; /* Impulses. For a rod, `swing` is the coupling it holds. */
+    wide totals[2];                   /* Of the limit and the swing. */
+    settling extras[2];
+    bool powered; /* Some lane has a motor or a spring. */
 } axial_rows;
 
 typedef struct joint_rows {
@@ -61,22 +84,62 @@ ALWAYS_INLINE size_t joint_bytes(joint_form form) {
                                   : sizeof(joint_rows);
 }
 
-/* `on_a` and `on_b` are scaled. Slot a is always the owner's. */
-ALWAYS_INLINE void emit_joint(const joint_head *head, wide3 on_a, wide3 on_b, delta_pair *deltas) {
-    emit_deltas(deltas, w3_select(head->swapped, w3_neg(head->push), head->push), w_all(0),
+/* `on_a` and `on_b` are scaled. Slot a is always the owner's. `late` is set only while settling. */
+ALWAYS_INLINE void emit_joint(const joint_head *head, wide3 push, wide3 on_a, wide3 on_b,
+                              const joint_settling *late, delta_pair *deltas) {
+    const wide spares[] = {
+        late ? w_select(head->swapped, late->shares[1], late->shares[0]) : w_all(0),
+        late ? w_select(head->swapped, late->shares[0], late->shares[1]) : w_all(0)};
+    emit_deltas(deltas, w3_select(head->swapped, w3_neg(push), push), spares,
                 w3_select(head->swapped, on_b, on_a), w3_select(head->swapped, on_a, on_b));
 }
 
-ALWAYS_INLINE void emit_isotropic(const isotropic_rows *r, wide3 arm_a, wide3 arm_b,
-                                  delta_pair *deltas) {
-    emit_joint(&r->head, w3_scale(w3_cross(r->head.push, arm_a), r->spin_gains[0]),
-               w3_scale(w3_cross(arm_b, r->head.push), r->spin_gains[1]), deltas);
+ALWAYS_INLINE void emit_isotropic(const isotropic_rows *r, bool settles, delta_pair *deltas) {
+    const wide3 *arms = r->head.old_arms;
+    wide3 push = settles ? r->late.push : r->head.push;
+    emit_joint(&r->head, push, w3_scale(w3_cross(push, arms[0]), r->spin_gains[0]),
+               w3_scale(w3_cross(arms[1], push), r->spin_gains[1]), settles ? &r->late : NULL,
+               deltas);
 }
 
-ALWAYS_INLINE void emit_anchor(const anchor_rows *r, wide3 arm_a, wide3 arm_b, delta_pair *deltas) {
-    wide3 push = r->head.push;
-    emit_joint(&r->head, wm_unapply(&r->roots[0], w3_sub(w3_cross(push, arm_a), r->twist)),
-               wm_unapply(&r->roots[1], w3_add(w3_cross(arm_b, push), r->twist)), deltas);
+ALWAYS_INLINE void emit_anchor(const anchor_rows *r, bool settles, delta_pair *deltas) {
+    const wide3 *arms = r->head.old_arms;
+    wide3 push = settles ? r->late.push : r->head.push;
+    wide3 twist = settles ? r->extra_twist : r->twist;
+    emit_joint(&r->head, push, wm_unapply(&r->roots[0], w3_sub(w3_cross(push, arms[0]), twist)),
+               wm_unapply(&r->roots[1], w3_add(w3_cross(arms[1], push), twist)),
+               settles ? &r->late : NULL, deltas);
+}
+
+/* Moves both arms to one point within the gap, so that the joint conserves angular momentum. A
+ * body gives far less along its arm than across it, so the gap along the arm is measured as a
+ * change in its length, which turning leaves alone. Returns the gap so measured. */
+ALWAYS_INLINE wide3 meet_in_gap(const joint_head *head, wide3 gap, wide3 arms[2]) {
+    wide3 measured = gap;
+    UNROLL for (uint32_t side = 0; side < 2; side++) {
+        wide3 out = w3_scale(gap, side ? head->give - 1.0F : head->give);
+        wide3 across = w3_cross(arms[side], out);
+        wide3 longer = w3_add(arms[side], out);
+        /* To second order in the angle between the two arms. */
+        wide square = w3_dot(longer, longer);
+        wide bow = head->turns[side] * w3_dot(across, across) *
+                   w_inverse(square * (square + w3_dot(arms[side], arms[side])));
+        measured = w3_step(measured, longer, side ? bow : -bow);
+        arms[side] = longer;
+    }
+    return measured;
+}
+
+/* Follows a speed as contacts do, and returns the one to answer. */
+ALWAYS_INLINE wide3 follow_speed(wide3 *latest, wide3 predicted, wide lead, bool first) {
+    if (!first)
+        *latest = w3_scale(w3_add(*latest, predicted), w_all(0.5F));
+    return w3_step(*latest, w3_sub(predicted, *latest), lead);
+}
+
+/* Only a ball joint's `swing` is an impulse, which scales with the substep. */
+static inline float swing_scale(joint_form form, float scale) {
+    return form == JOINT_FORM(BALL) ? scale : 1;
 }
 
 /* The whole turns in a hinge's angle, in radians. */
@@ -89,24 +152,27 @@ typedef struct joint_end {
     wide3 velocity, spin, moved;
     wide4 turned;
     wide_mask tumbles;
+    wide load; /* While impacts settle. */
 } joint_end;
 
 ALWAYS_INLINE joint_end gather_end(const solver_context *s, const uint32_t ends[LANES]) {
     const records turns = records_at(s->turns, sizeof *s->turns, ends);
     wide4 spin = w_gather(turns.at, offsetof(body_turn, spin));
-    return (joint_end){w_gather(turns.at, offsetof(body_turn, velocity)).xyz, spin.xyz,
+    wide4 velocity = w_gather(turns.at, offsetof(body_turn, velocity));
+    return (joint_end){velocity.xyz,
+                       spin.xyz,
                        w_gather(turns.at, offsetof(body_turn, moved)).xyz,
-                       w_gather(turns.at, offsetof(body_turn, turned)), spin.w > 0.0F};
-}
-
-/* The speed at which a locked row is to mend its error; `rate` is per second. */
-ALWAYS_INLINE wide bias_speed(wide error, float rate) {
-    return w_clamp(error, w_all(-WIDEST_GAP), w_all(WIDEST_GAP)) * rate;
+                       w_gather(turns.at, offsetof(body_turn, turned)),
+                       spin.w > 0.0F,
+                       velocity.w};
 }
 
 void WIDE(zoe__prepare_joints)(const batches *run, uint32_t number);
 void WIDE(zoe__collide_joints)(const batches *run, uint32_t number);
-void WIDE(zoe__collide_isotropic)(const batches *run);
+void WIDE(zoe__settle_joints)(const batches *run, uint32_t number);
 void WIDE(zoe__store_joints)(const batches *run, uint32_t number);
+
+void WIDE(zoe__collide_isotropic)(const batches *run, uint32_t number);
+void WIDE(zoe__settle_isotropic)(const batches *run, uint32_t number);
 
 #endif

@@ -1,7 +1,7 @@
 /* Writing what the solver found into the new world's joints. */
 #include "tick/solve/joints/rows.h"
 
-/* A joint_state for each lane, but for the angle. */
+/* A joint_state for each lane, up to the angle. */
 typedef struct joint_outcome {
     quad quads[LANES][4];
 } joint_outcome;
@@ -23,6 +23,12 @@ static bool is_running(const step_laws *laws, const joint *j, const axial_rows *
                      MOTOR_STALLED * fabsf(motor->speed) * laws->dt;
 }
 
+/* A limit that first pushed in the last substep is not yet seen to be passed. */
+static bool has_just_struck(const axial_rows *r, uint32_t k) {
+    return (r->limit[k] != 0 && r->limit[k] == r->totals[0][k]) ||
+           (r->swing[k] != 0 && r->swing[k] == r->totals[1][k]);
+}
+
 ALWAYS_INLINE void store_batch(const batches *run, size_t batch, joint_form form) {
     const solver_context *s = run->context;
     const joint_links *set = run->source;
@@ -31,20 +37,32 @@ ALWAYS_INLINE void store_batch(const batches *run, size_t batch, joint_form form
     const axial_rows *axial = form >= FORM_TYPED ? &all->axial : NULL;
     const wide none = {0};
     wide rate = w_all(1 / s->laws->dt);
+    wide effort = w_all(s->effort);
+    wide3 push = head->total_push;
+    wide3 twist = axial ? all->anchor.total_twist : (wide3){0};
+    if (s->settle_passes > 0) {
+        push = w3_add(push, form == FORM_ISOTROPIC ? ((const isotropic_rows *)all)->late.push
+                                                   : all->anchor.late.push);
+        twist = axial ? w3_add(twist, all->anchor.extra_twist) : twist;
+    }
     joint_outcome out;
-    set_quads(&out, 0, head->push, axial ? axial->limit : none);
-    set_quads(&out, 1, axial ? all->anchor.twist : (wide3){0}, axial ? axial->motor : none);
-    set_quads(&out, 2, w3_scale(head->total_push, rate), axial ? axial->spring : none);
-    set_quads(&out, 3, axial ? w3_scale(all->anchor.total_twist, rate) : (wide3){0},
-              axial ? axial->swing : none);
+    set_quads(&out, 0, w3_scale(head->push, effort), axial ? axial->limit * effort : none);
+    set_quads(&out, 1, axial ? w3_scale(all->anchor.twist, effort) : (wide3){0},
+              axial ? axial->motor * effort : none);
+    set_quads(&out, 2, w3_scale(push, rate), axial ? axial->spring * effort : none);
+    set_quads(&out, 3, w3_scale(twist, rate),
+              axial ? axial->swing * swing_scale(form, s->effort) : none);
 
     const lane *lanes = run->lanes + batch * LANES;
+    report_strain(s, lanes, head->strain * (s->h / JOINT_RATE));
     for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++) {
         joint *j = &set->joints[lanes[k].item];
         const joint_link *link = &set->links[lanes[k].item];
         prefetch_bytes(j, 2 * LANES * sizeof *j, sizeof *j);
         prefetch_bytes(link, 2 * LANES * sizeof *link, 1);
         memcpy(&j->state, out.quads[k], sizeof out.quads[k]);
+        j->state.firmness = head->firmness[k] * (s->effort * s->effort);
+        j->state.springing = head->springing[k] > 1 || (axial && has_just_struck(axial, k));
         if (form == JOINT_FORM(HINGE))
             j->state.angle = whole_turns(j->state.angle) + (double)axial->next[k] + 0.0;
         uint32_t notes =

@@ -61,8 +61,9 @@ ALWAYS_INLINE void prepare_batch(const batches *run, const solver_context *s, si
     }
     rows->offset = link.xyz;
     rows->radii = link.w;
-    rows->step = share_of(a.degree, b.degree) * w_inverse(a.inverse_mass + b.inverse_mass);
-    rows->impulse = w_load(impulses);
+    wide crowd = 1.0F + PARTICLE_SPLITTING * (w_max(w_max(a.load, b.load), w_all(1)) - 1.0F);
+    rows->step = w_inverse(crowd * (a.inverse_mass + b.inverse_mass));
+    rows->impulse = w_load(impulses) * (1 / s->effort);
     emit_pushes(run, batch, planar,
                 w3_scale(link.xyz, rows->impulse / w_sqrt(w3_dot(link.xyz, link.xyz))));
 }
@@ -164,7 +165,8 @@ static void store(const batches *run, uint32_t number) {
     particle_contact *contacts = ((const contact_set *)run->source)->particle_contacts;
     bool planar = run->context->planar;
     for (size_t batch = 0; batch < run->count; batch++) {
-        wide impulses = w_snap(((const particle_rows *)run->rows)[batch].impulse);
+        wide impulses =
+            w_snap(((const particle_rows *)run->rows)[batch].impulse * run->context->effort);
         UNROLL for (uint32_t k = 0; k < LANES; k++) {
             uint32_t item = run->lanes[batch * LANES + place_of(planar, k)].item;
             if (item != NO_INDEX)

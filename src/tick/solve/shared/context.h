@@ -60,7 +60,7 @@ static inline uint32_t planar_place(uint32_t body) {
 typedef struct body_frame {
     quad_matrix root; /* The rows of the spin root, each with the inverse mass along one axis. */
     float inverse_mass;
-    float degree;    /* The constraints on it. */
+    float load;      /* See splitting.h. */
     float pull;      /* The size of its acceleration. */
     float unsettled; /* 1 if its island settles impacts in this tick. */
 } body_frame;
@@ -105,21 +105,22 @@ typedef struct solver_context {
 
     const tile *origin;
     uint32_t substeps, settle_passes;
-    float h; /* The substep, in seconds. */
+    float h;      /* The substep, in seconds. */
+    float effort; /* Substeps to each of the world's: a power of two. */
     bool planar;
     bool streaming; /* It is too large for a core's own cache. */
 
     /* All that most constraints read of a body: its predicted velocity. While impacts settle,
-     * linear[3] counts the contacts that push. A particle has no spin, and that half holds how
-     * far it has moved since the tick began. */
+     * linear[3] is the load of those that take part. A particle has no spin, and that half holds
+     * how far it has moved since the tick began. */
     octet *bodies;
     quad *planar_bodies; /* For particles in a planar world: that distance, and the velocity. */
     body_dynamics *dynamics;
     body_drag *drags;
     body_medium *media;
     body_frame *frames;
-    float *turning_degrees; /* As a frame's degree, but as the families that turn count it. */
-    body_turn *turns;       /* These two are set for turning bodies only. */
+    float *strains;   /* The most that a constraint which it owns gives, m. */
+    body_turn *turns; /* Set for turning bodies only. */
     delta_pair *deltas;
     uint32_t *routes;
     route_summary *summaries; /* By tile of the plan. */

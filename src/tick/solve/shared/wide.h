@@ -51,18 +51,19 @@ ALWAYS_INLINE wide_motion gather_motion(const solver_context *s, const uint32_t 
 }
 
 /* Writes an impulse on b, its opposite on a, and a turn for each, to the batch's own slots. */
-ALWAYS_INLINE void emit_deltas(delta_pair *deltas, wide3 impulse, wide spare, wide3 on_a,
+ALWAYS_INLINE void emit_deltas(delta_pair *deltas, wide3 impulse, const wide spares[2], wide3 on_a,
                                wide3 on_b) {
-    w_scatter_octets(&deltas->a, sizeof *deltas, (wide4){w3_neg(impulse), spare},
+    w_scatter_octets(&deltas->a, sizeof *deltas, (wide4){w3_neg(impulse), spares[0]},
                      (wide4){on_a, w_all(0)});
-    w_scatter_octets(&deltas->b, sizeof *deltas, (wide4){impulse, spare}, (wide4){on_b, w_all(0)});
+    w_scatter_octets(&deltas->b, sizeof *deltas, (wide4){impulse, spares[1]},
+                     (wide4){on_b, w_all(0)});
 }
 
 /* A body_frame for each lane. */
 typedef struct wide_frame {
     wide3 root[3];
     wide3 gain;
-    wide inverse_mass, degree, pull, unsettled;
+    wide inverse_mass, load, pull, unsettled;
 } wide_frame;
 
 ALWAYS_INLINE wide_frame gather_frames(const solver_context *s, const uint32_t ends[LANES]) {
@@ -75,15 +76,20 @@ ALWAYS_INLINE wide_frame gather_frames(const solver_context *s, const uint32_t e
         {x.xyz, y.xyz, z.xyz}, {x.w, y.w, z.w}, rest.xyz.x, rest.xyz.y, rest.xyz.z, rest.w};
 }
 
-/* A torque's impulse in the body's scaled units. */
-ALWAYS_INLINE wide3 scaled_by(const wide_frame *frame, wide3 torque) {
-    return (wide3){w3_dot(frame->root[0], torque), w3_dot(frame->root[1], torque),
-                   w3_dot(frame->root[2], torque)};
+/* Tells each lane's owner how far its constraint gives under its load, m. At the base effort, only
+ * too much matters. */
+ALWAYS_INLINE void report_strain(const solver_context *s, const lane *lanes, wide strain) {
+    if (s->effort == 1 && !w_bits(strain > MOST_STRAIN))
+        return;
+    for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++) {
+        float *most = &s->strains[local_index(s, lanes[k].a)];
+        if (strain[k] > *most && (s->effort > 1 || strain[k] > MOST_STRAIN))
+            *most = strain[k];
+    }
 }
 
-/* The part of each body's mass that one of its constraints may count on. */
-ALWAYS_INLINE wide share_of(wide degree_a, wide degree_b) {
-    return 1.0F / (1.0F + SPLITTING * (w_max(w_max(degree_a, degree_b), w_all(1)) - 1.0F));
+ALWAYS_INLINE wide w3_at(wide3 v, uint32_t axis) {
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
 }
 
 /* How fast a gap may close; or, negative, how fast an overlap must open. `gap` is divided by the

@@ -1,0 +1,125 @@
+#include "tick/graph/effort.h"
+
+#include "base/error.h"
+#include "tick/common/constants.h"
+
+#include <string.h>
+
+/* However many contacts its bodies have, an island takes no longer than one of this weight. */
+enum {
+    MOST_WORK = 4 * LARGE_WEIGHT
+};
+
+/* The greatest of each among an island's bodies. The floats are held as their bits, which are in
+ * the same order. */
+typedef struct extremes {
+    atomic_uint level, weight, link_ease;
+    atomic_uint bodies; /* Their number. */
+} extremes;
+
+typedef struct chooser {
+    const step_laws *laws;
+    const body *bodies;
+    const body_forces *forces;
+    const island_set *islands;
+    extremes *most; /* By root. */
+    uint8_t *levels;
+} chooser;
+
+static uint32_t bits_of(float size) {
+    uint32_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    return bits;
+}
+
+static float size_in(const atomic_uint *held) {
+    uint32_t bits = atomic_load_explicit(held, memory_order_relaxed);
+    float size;
+    memcpy(&size, &bits, sizeof size);
+    return size;
+}
+
+static void raise_to(atomic_uint *most, uint32_t value) {
+    uint32_t old = atomic_load_explicit(most, memory_order_relaxed);
+    while (old < value && !atomic_compare_exchange_weak_explicit(
+                              most, &old, value, memory_order_relaxed, memory_order_relaxed))
+        continue;
+}
+
+static uint64_t weight_of(const island_set *islands, uint32_t root) {
+    return atomic_load_explicit(&islands->weights[root], memory_order_relaxed);
+}
+
+/* How easily a link gives, as an inverse mass. */
+static float ease_of(const chooser *c, uint32_t index) {
+    float ease = c->forces->inverse_masses[index];
+    if (!(notes_at(c->islands->notes, index) & ISLAND_TWISTED))
+        return ease;
+    vec3 root = c->bodies[index].traits->inverse_inertia_root;
+    float least = min_f(root.x, min_f(root.y, root.z));
+    return max_f(ease, GUESSED_LEVERAGE * least * least);
+}
+
+static void find_extremes(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const chooser *c = job;
+    for (uint32_t i = first; i < end; i++) {
+        uint32_t root = island_of(c->islands, i);
+        if (!(notes_at(c->islands->notes, root) & ISLAND_STRAINED) ||
+            weight_of(c->islands, root) > LARGE_WEIGHT)
+            continue;
+        extremes *most = &c->most[root];
+        atomic_fetch_add_explicit(&most->bodies, 1, memory_order_relaxed);
+        float inverse_mass = c->forces->inverse_masses[i];
+        raise_to(&most->weight, bits_of(quad_length(c->forces->accelerations[i]) / inverse_mass));
+        if (notes_at(c->islands->notes, i) & ISLAND_LINKING)
+            raise_to(&most->link_ease, bits_of(ease_of(c, i)));
+        if (c->forces->notes[i] & BODY_STRAINED)
+            raise_to(&most->level, c->bodies[i].effort_level);
+    }
+}
+
+static uint8_t level_of(const chooser *c, uint32_t root, float h) {
+    const extremes *most = &c->most[root];
+    uint32_t asked = atomic_load_explicit(&most->level, memory_order_relaxed);
+    if (notes_at(c->islands->notes, root) & ISLAND_REBOUNDING)
+        asked = max_u(asked, REBOUND_LEVEL);
+    float strain = GUESSED_STRAIN * h * h * size_in(&most->weight) * size_in(&most->link_ease);
+    uint32_t bodies = atomic_load_explicit(&most->bodies, memory_order_relaxed);
+    uint8_t level = 0;
+    for (uint32_t effort = 2; level + 1 < EFFORT_LEVELS; effort *= 2, level++) {
+        bool granted = (level < asked && effort * bodies <= ASKED_BUDGET) ||
+                       (strain > MOST_STRAIN && effort * bodies <= GUESSED_BUDGET);
+        if (!granted || effort > c->laws->settings->max_effort ||
+            effort * weight_of(c->islands, root) > MOST_WORK)
+            break;
+        strain /= 4;
+    }
+    return level;
+}
+
+static void choose_levels(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const chooser *c = job;
+    float h = substep_length(c->laws, c->laws->settings->substeps);
+    for (uint32_t i = first; i < end; i++)
+        if (notes_at(c->islands->notes, i) & ISLAND_STRAINED)
+            c->levels[i] = level_of(c, i, h);
+}
+
+zoe_status zoe__choose_levels(const workspace *work, const step_laws *laws, const body_set *bodies,
+                              const body_forces *forces, const island_set *islands,
+                              const uint8_t **levels) {
+    chooser c = {laws,
+                 bodies->awake,
+                 forces,
+                 islands,
+                 zoe__take_zeroed(work, bodies->count, sizeof(extremes)),
+                 TAKE(work, uint8_t, bodies->count)};
+    if (work->scratch->failed)
+        return FAIL_MEMORY();
+    zoe__pmap(work->team, bodies->count, 4 * LIGHT_GRAIN, find_extremes, &c);
+    zoe__pmap(work->team, bodies->count, 8 * LIGHT_GRAIN, choose_levels, &c);
+    *levels = c.levels;
+    return ZOE_OK;
+}

@@ -1,0 +1,143 @@
+/* What every pass over contacts does: from the bodies to the rows' speeds, and from the rows'
+ * impulses back to the bodies. */
+#ifndef ZOE_TICK_SOLVE_CONTACTS_IMPULSES_H
+#define ZOE_TICK_SOLVE_CONTACTS_IMPULSES_H
+
+#include "tick/solve/contacts/rows.h"
+
+ALWAYS_INLINE wide_matrix contact_axes(contact_rows r) {
+    return (wide_matrix){r.frame->tangents[0], r.frame->tangents[1], r.head->normal};
+}
+
+/* How b's surface moves against a's. */
+typedef struct contact_speeds {
+    wide3 slip; /* As head_rows has `tangent`. */
+    wide roll[2];
+    wide points[MANIFOLD_POINTS];
+    wide spares[2]; /* Of the two bodies. */
+} contact_speeds;
+
+ALWAYS_INLINE contact_speeds find_speeds(const solver_context *s, contact_rows r) {
+    const wide_motion a = gather_motion(s, r.head->ends.a);
+    const wide_motion b = gather_motion(s, r.head->ends.b);
+    wide3 velocity = w3_sub(b.linear, a.linear);
+    contact_speeds u = {.spares = {a.spare, b.spare}};
+    if (r.is_ball) {
+        wide3 normal = r.head->normal;
+        wide3 spin = w3_step(w3_scale(a.angular, r.ball->arm_a), b.angular, r.ball->arm_b);
+        u.points[0] = w3_dot(velocity, normal);
+        u.slip = w3_add(w3_step(velocity, normal, -u.points[0]), w3_cross(normal, spin));
+        return u;
+    }
+    const wide_matrix axes = contact_axes(r);
+    wide3 spin_a = wm_apply(&r.frame->roots[0], a.angular);
+    wide3 spin_b = wm_apply(&r.frame->roots[1], b.angular);
+    velocity = wm_unapply(&axes, velocity);
+    if (r.is_full) {
+        velocity = w3_add(velocity, r.full->velocity);
+        spin_b = w3_add(spin_b, r.full->spin);
+    }
+    velocity = w3_add(
+        velocity, w3_sub(w3_cross(spin_b, r.frame->arms[1]), w3_cross(spin_a, r.frame->arms[0])));
+    wide3 spin = w3_sub(spin_b, spin_a);
+    u.slip = (wide3){velocity.x, velocity.y, spin.z};
+    u.roll[0] = spin.x;
+    u.roll[1] = spin.y;
+    EACH_POINT(i, 0, r.count)
+        u.points[i] =
+            r.count == 1
+                ? velocity.z
+                : velocity.z + (spin.x * r.patch->levers[i][0] + spin.y * r.patch->levers[i][1]);
+    return u;
+}
+
+/* The impulses of a manifold's rows. */
+typedef struct contact_impulses {
+    wide points[MANIFOLD_POINTS];
+    wide pressure; /* Of the points and the middle. */
+    wide3 tangent;
+    wide roll[2];
+    wide spares[2];
+} contact_impulses;
+
+/* Emits the whole of every row's impulse, not its change. */
+ALWAYS_INLINE void emit_contacts(contact_rows r, const contact_impulses *p, delta_pair *deltas) {
+    if (r.is_ball) {
+        wide3 torque = w3_cross(p->tangent, r.head->normal);
+        emit_deltas(deltas, w3_step(p->tangent, r.head->normal, p->pressure), p->spares,
+                    w3_scale(torque, r.ball->arm_a), w3_scale(torque, r.ball->arm_b));
+        return;
+    }
+    wide3 push = {p->tangent.x, p->tangent.y, p->pressure};
+    wide3 on_a = w3_cross(push, r.frame->arms[0]);
+    wide3 on_b = w3_cross(r.frame->arms[1], push);
+    if (r.has_patch) {
+        wide tilts[2];
+        UNROLL for (uint32_t k = 0; k < 2; k++) {
+            tilts[k] = p->points[0] * r.patch->levers[0][k];
+            EACH_POINT(i, 1, r.count)
+                tilts[k] += p->points[i] * r.patch->levers[i][k];
+            if (r.is_full)
+                tilts[k] += p->roll[k];
+        }
+        wide3 torque = {tilts[0], tilts[1], p->tangent.z};
+        on_a = w3_sub(on_a, torque);
+        on_b = w3_add(on_b, torque);
+    }
+    const wide_matrix axes = contact_axes(r);
+    emit_deltas(deltas, wm_apply(&axes, push), p->spares, wm_unapply(&r.frame->roots[0], on_a),
+                wm_unapply(&r.frame->roots[1], on_b));
+}
+
+ALWAYS_INLINE wide shortening(wide square, wide radius) {
+    return w_min(radius / w_max(w_sqrt(square), w_all(1e-30F)), w_all(1));
+}
+
+/* Shortens a pair of impulses to lie within a circle. */
+ALWAYS_INLINE void within_circle(wide impulses[2], wide radius) {
+    wide scale = shortening(impulses[0] * impulses[0] + impulses[1] * impulses[1], radius);
+    impulses[0] *= scale;
+    impulses[1] *= scale;
+}
+
+/* What friction can bear of an impulse, under this pressure. */
+ALWAYS_INLINE wide3 within_friction(contact_rows r, wide3 tangent, wide pressure) {
+    if (r.is_ball)
+        return w3_scale(tangent, shortening(w3_dot(tangent, tangent), r.head->friction * pressure));
+    wide slide[] = {tangent.x, tangent.y};
+    within_circle(slide, r.head->friction * pressure);
+    wide most = r.has_patch ? r.patch->twist_radius * pressure : w_all(0);
+    return (wide3){slide[0], slide[1], r.has_patch ? w_clamp(tangent.z, -most, most) : most};
+}
+
+/* The impulse of friction that answers a slip. */
+ALWAYS_INLINE wide3 friction_change(contact_rows r, wide3 slip) {
+    wide step = r.head->friction_step;
+    return (wide3){slip.x * step, slip.y * step,
+                   r.is_ball     ? slip.z * step
+                   : r.has_patch ? slip.z * r.patch->twist_step
+                                 : w_all(0)};
+}
+
+/* Friction's impulse as a contact stores it: a vector in the world's axes, and the twist. */
+ALWAYS_INLINE wide4 stored_tangent(contact_rows r, wide3 tangent) {
+    if (r.is_ball)
+        return (wide4){tangent, w_all(0)};
+    return (wide4){
+        w3_step(w3_scale(r.frame->tangents[0], tangent.x), r.frame->tangents[1], tangent.y),
+        tangent.z};
+}
+
+ALWAYS_INLINE wide3 loaded_tangent(contact_rows r, wide4 stored) {
+    if (r.is_ball)
+        return w3_step(stored.xyz, r.head->normal, -w3_dot(stored.xyz, r.head->normal));
+    return (wide3){w3_dot(stored.xyz, r.frame->tangents[0]),
+                   w3_dot(stored.xyz, r.frame->tangents[1]), stored.w};
+}
+
+/* The speed at which a point met, or would have, with `fallen` of its gap closed by then. */
+ALWAYS_INLINE wide impact_speed(wide speed, wide closing, wide fallen) {
+    return w_sqrt(w_max(speed * speed + 2.0F * closing * fallen, w_all(0)));
+}
+
+#endif

@@ -1,0 +1,73 @@
+/* A joint's limits, motor and spring, which act on a row that is not locked. */
+#ifndef ZOE_TICK_SOLVE_JOINTS_FREE_ROWS_H
+#define ZOE_TICK_SOLVE_JOINTS_FREE_ROWS_H
+
+#include "tick/solve/joints/mending.h"
+
+/* One free row, once the locked ones are solved. */
+typedef struct free_row {
+    wide position, error;
+    wide coupling, mass;
+    wide passed; /* The bias that the locked rows pass on. It is not in the error. */
+    wide firmness;
+    pace pace;
+    const mending *mending;
+    float arm;
+} free_row;
+
+ALWAYS_INLINE void change_impulse(free_row *row, wide *impulse, wide solved) {
+    solved = w_where(row->mass > 0.0F, solved);
+    row->error += row->coupling * (solved - *impulse);
+    *impulse = solved;
+}
+
+/* The impulse that keeps a gap from closing past zero; never negative. `sign` is the way that it
+ * pushes. The locked rows' give moves this one too, so the gap is open only beyond that. */
+ALWAYS_INLINE wide stop_at(const free_row *row, float sign, wide gap, wide old, wide_mask loose) {
+    const mending *m = row->mending;
+    wide passed = sign * row->passed;
+    wide open = w_where(loose, w_max(gap + passed / (row->firmness * m->rate), w_all(0)));
+    wide allowed = row->pace.part * (row->firmness * full_bias(m, gap, row->arm) + passed) +
+                   open * ((1 - JOINT_RATE) * m->per_substep);
+    return w_max(old - (sign * row->error + row->pace.gain * allowed) * row->mass, w_all(0)) *
+           row->pace.kept;
+}
+
+/* Equal limits act as one locked row. */
+ALWAYS_INLINE void solve_limits(free_row *row, axial_rows *r) {
+    wide_mask loose = r->low < r->high;
+    change_impulse(row, &r->limit,
+                   stop_at(row, 1, row->position - r->low, r->limit, loose) -
+                       stop_at(row, -1, r->high - row->position, -r->limit, loose));
+}
+
+ALWAYS_INLINE void solve_swing(free_row *row, axial_rows *r) {
+    change_impulse(row, &r->swing,
+                   -stop_at(row, -1, r->swing_limit - row->position, -r->swing, ~(wide_mask){0}));
+}
+
+/* The stiffness is explicit, so an undamped spring loses nothing; the damping is implicit. */
+ALWAYS_INLINE void solve_spring(free_row *row, axial_rows *r) {
+    wide mass = r->spring_mass;
+    wide stiffness = w_min(r->stiffness * mass, STIFFEST_SPRING * row->pace.gain * row->mass);
+    wide damping = r->damping * mass / row->pace.gain;
+    wide pull = stiffness * (r->rest - row->position) * row->mending->per_substep;
+    change_impulse(row, &r->spring,
+                   (pull - damping * (row->error - row->coupling * r->spring)) /
+                       (1.0F + damping * row->coupling));
+}
+
+/* It nears a target no faster than half its strength could stop it in time, and as fast at any
+ * effort. */
+ALWAYS_INLINE void solve_motor(free_row *row, axial_rows *r) {
+    const mending *m = row->mending;
+    wide left = r->target - row->position;
+    wide safe =
+        w_sqrt(w_min(r->strongest * row->coupling, w_all(1e12F)) * (w_abs(left) * m->per_substep));
+    wide wanted =
+        w_clamp(w_clamp(left * (m->rate * m->per_effort), -safe, safe), r->slowest, r->fastest);
+    wide solved = (r->motor - (row->error - row->pace.gain * wanted) * row->mass) * r->kept;
+    change_impulse(row, &r->motor, w_clamp(solved, -r->strongest, r->strongest));
+}
+
+#endif
