@@ -92,7 +92,8 @@ test_sanitized() {
     need_test_packages
     CC=clang configure "$scratch/$1" -Dwerror=true -Db_sanitize="$2" -Db_lundef=false \
         -Doptimization=1 -Ddebug=true
-    meson test -C "$scratch/$1" --print-errorlogs --no-suite reference --timeout-multiplier 10
+    meson test -C "$scratch/$1" --print-errorlogs --no-suite reference --no-suite heavy \
+        --timeout-multiplier 10
     require_asserts "$scratch/$1"
 }
 

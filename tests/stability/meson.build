@@ -1,0 +1,22 @@
+trial_dep = declare_dependency(
+  link_with: static_library('trial', 'random_parts.c', 'random_worlds.c', 'trial.c', dependencies: lab_dep),
+  dependencies: lab_dep,
+)
+stability_tests = [
+  'blow_ups',
+  'calm_contacts',
+  'calm_joints',
+  'conflicts',
+  'multitudes',
+  'particles',
+  'random_worlds',
+  'sudden_edits',
+]
+foreach name : stability_tests
+  program = executable('test_' + name, 'test_' + name + '.c', dependencies: trial_dep)
+  # The sanitizer runs skip the heavy suite.
+  test(name, program, suite: name == 'multitudes' ? ['stability', 'heavy'] : 'stability', timeout: 300)
+  if name == 'random_worlds'
+    test('more_random_worlds', program, env: ['ZOE_TEST_SEED=8', 'ZOE_TEST_WORLDS=100'], suite: ['stability', 'heavy'], timeout: 300)
+  endif
+endforeach

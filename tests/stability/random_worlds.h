@@ -1,0 +1,28 @@
+/* Ordinary worlds drawn with the lab's dice, in which nothing supplies energy. Each stands in a
+ * closed pen, whose floor lies between y = 0 and 0.3 and whose lid is at y = PEN_HEIGHT. */
+#ifndef ZOE_TESTS_RANDOM_WORLDS_H
+#define ZOE_TESTS_RANDOM_WORLDS_H
+
+#include "lab.h"
+
+enum {
+    PEN_HEIGHT = 12,
+    MOST_THINGS = 30
+};
+
+typedef struct random_world {
+    float half_width; /* From the middle of the pen to each wall. */
+    uint32_t count;
+    zoe_body_id things[MOST_THINGS]; /* Of 0.5 to 50 kg, and 5 cm to 1 m long. */
+} random_world;
+
+/* Writes a world's edits. If `damped`, any swing shrinks 8,000-fold in 30 s. */
+typedef random_world draw_world_fn(lab *l, bool damped);
+
+/* 5 to 30 loose things, thrown at up to 3 m/s and 5 rad/s. */
+draw_world_fn draw_pile;
+/* A chain, tree or loop of 2 to 12 things, thrown as one piece, or let go if it is hung up or has a
+ * lock. Its joints start within their limits, and their springs at rest. */
+draw_world_fn draw_machine;
+
+#endif
