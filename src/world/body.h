@@ -26,13 +26,17 @@ typedef struct manifold_cache {
     quat rotation, partner_rotation;
 } manifold_cache;
 
+#define OVERLAP_UNIT 1e-6F
+
 /* A manifold and its impulses, in the world's axes. No padding. Points past `count`, and the cache
  * without CONTACT_KEPT, are unset. The kernels load it four floats at a time. */
 typedef struct contact {
     zoe_body_id partner;
     uint32_t part, partner_part;
     vec3 normal; /* Towards the partner. */
-    uint16_t count, flags;
+    uint8_t count, flags;
+    uint16_t
+        overlap; /* The deepest that the solver left, in OVERLAP_UNITs, up to the most that fits. */
     vec3 offset; /* From the owner's centre of mass to the partner's, when the arms were taken. */
     float friction;
     vec3 tangent_impulse; /* Friction's impulse on the partner in one substep. */

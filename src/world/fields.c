@@ -15,9 +15,10 @@ static const struct {
     uint8_t width, count;
     bool real;
 } types[] = {
-    [FIELD_U16] = {2, 1, false},     [FIELD_U32] = {4, 1, false},     [FIELD_U64] = {8, 1, false},
-    [FIELD_FLOAT] = {4, 1, true},    [FIELD_DOUBLE] = {8, 1, true},   [FIELD_VEC3] = {4, 3, true},
-    [FIELD_POSITION] = {8, 3, true}, [FIELD_ROTATION] = {4, 4, true}, [FIELD_FLOATS] = {4, 4, true},
+    [FIELD_U8] = {1, 1, false},    [FIELD_U16] = {2, 1, false},     [FIELD_U32] = {4, 1, false},
+    [FIELD_U64] = {8, 1, false},   [FIELD_FLOAT] = {4, 1, true},    [FIELD_DOUBLE] = {8, 1, true},
+    [FIELD_VEC3] = {4, 3, true},   [FIELD_POSITION] = {8, 3, true}, [FIELD_ROTATION] = {4, 4, true},
+    [FIELD_FLOATS] = {4, 4, true},
 };
 
 /* The copies have constant sizes, and so need no call. */
@@ -29,8 +30,10 @@ ALWAYS_INLINE uint64_t bits_of(const field *f, const void *value, size_t index) 
         memcpy(&bits, at, 4);
     else if (width == 8)
         memcpy(&bits, at, 8);
-    else
+    else if (width == 2)
         memcpy(&bits, at, 2);
+    else
+        memcpy(&bits, at, 1);
     return bits;
 }
 

@@ -12,6 +12,7 @@
 #include "base/vec.h"
 
 typedef enum field_type {
+    FIELD_U8,
     FIELD_U16,
     FIELD_U32,
     FIELD_U64,

@@ -120,8 +120,37 @@ static void a_heap_at_one_point_is_solved_within_a_gigabyte_or_refused(lab *l) {
     }
 }
 
+/* Large islands keep step with each other, so none may take more substeps. */
+static void a_long_chain_rebounds_at_the_base_effort(lab *l) {
+    enum {
+        LINKS = 1000
+    };
+    float speeds[2];
+    for (uint32_t limited = 0; limited < 2; limited++) {
+        zoe_settings settings = on_earth();
+        settings.max_effort = limited ? 1 : settings.max_effort;
+        begin(l, settings, "max_effort %u", settings.max_effort);
+        put_floor(l);
+        zoe_body_id last = ZOE_NO_ID;
+        for (int i = 0; i < LINKS; i++) {
+            zoe_body_desc link = ball_at(l, 0.004F, v3(0.01F * (float)i - 5, 0.05F, 0));
+            link.restitution = 0.5F;
+            zoe_body_id id = put(l, link);
+            if (i > 0)
+                join(l,
+                     joint_on(ZOE_JOINT_BALL, last, id, v3(0.01F * (float)i - 5.005F, 0.05F, 0)));
+            last = id;
+        }
+        play(l, 7);
+        speeds[limited] = velocity_of(l, last).y;
+        expect_between("speed of the rebound, m/s", speeds[limited], 0.1, 0.5);
+    }
+    expect_between("difference, m/s", speeds[0] - speeds[1], 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TRIAL(a_long_chain_rebounds_at_the_base_effort),
         TRIAL(no_dead_stick_leaves_a_rough_mesh_with_more_energy),
         TRIAL(a_slab_of_voxels_lands_and_slides_as_a_box_would),
         TRIAL(many_light_things_do_not_sink_into_one_body),

@@ -243,6 +243,27 @@ static void machines_with_drag_sleep(void **state) {
     try_worlds(*state, &(kind){"damped_machine", draw_machine, true});
 }
 
+static void try_seeds(survey *s, const kind *of, const uint32_t *seeds, size_t count) {
+    s->kind = of;
+    for (size_t i = 0; i < count; i++) {
+        s->seed = seeds[i];
+        try_world(s);
+        assert_false(s->failed);
+    }
+}
+
+/* In each a heavy body lands on a light one. */
+static void crushed_bodies_stay_above_a_mesh(void **state) {
+    static const uint32_t seeds[] = {636, 888, 1843};
+    try_seeds(*state, &(kind){"pile", draw_pile, false}, seeds, COUNT_OF(seeds));
+}
+
+/* In each a body rocks or wobbles on a rim. */
+static void wobbling_bodies_come_to_rest(void **state) {
+    static const uint32_t seeds[] = {173, 244, 1595, 1836};
+    try_seeds(*state, &(kind){"damped_pile", draw_pile, true}, seeds, COUNT_OF(seeds));
+}
+
 static int open_survey(void **state) {
     *state = calloc(1, sizeof(survey));
     return *state ? 0 : -1;
@@ -263,6 +284,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SURVEY(piles_gain_nothing),
         SURVEY(piles_with_drag_sleep),
+        SURVEY(crushed_bodies_stay_above_a_mesh),
+        SURVEY(wobbling_bodies_come_to_rest),
         SURVEY(machines_gain_nothing),
         SURVEY(machines_with_drag_sleep),
     };

@@ -137,6 +137,14 @@ static inline bool runs_onto(const mesh_search *s, const near_triangle *t, float
     return lies_over(t, v3_add(t->lowest, v3_step(s->from, s->travel, time)), 0);
 }
 
+/* Whether the face cuts into the very middle of the shape. A shorter way out, sideways, would let
+ * its centre cross. */
+static inline bool is_impaled(const mesh_search *s, const near_triangle *t) {
+    vec3 center = v3_add(s->center, s->from);
+    return t->gap < 0 && v3_dot(center, t->normal) - t->offset < 0.9F * s->shape.thickness &&
+           lies_over(t, center, 0.01F * s->found.tolerance);
+}
+
 /* Returns whether the triangle still needs a search. Adds its face if `adding`. */
 static inline bool try_face(mesh_search *s, const near_triangle *t, bool adding) {
     float end = t->gap + v3_dot(s->travel, t->normal);
@@ -144,7 +152,7 @@ static inline bool try_face(mesh_search *s, const near_triangle *t, bool adding)
     patch_plane plane = plane_at(s, t, time);
     bool over = t->gap + s->shape.radius > -0.5F * s->shape.thickness &&
                 lies_over(t, v3_add(t->lowest, plane.moved), 0.01F * s->found.tolerance);
-    over = over || runs_onto(s, t, end);
+    over = over || runs_onto(s, t, end) || is_impaled(s, t);
     if (adding && t->gap > -s->slop && min_f(t->gap, end) < s->slop)
         note_skimmed(s, t);
     bool close = !plane.deep && min_f(t->gap, end) < s->margin && s->shape.kind != CORE_POINT;

@@ -1,5 +1,6 @@
 /* The bodies and joints that a step moves, and the resting ones around them. No phase writes to any
- * of it. Throughout the tick, an array "by body" or an "index" follows the order of `awake`. */
+ * of it, except as moved_bodies says. Throughout the tick, an array "by body" or an "index" follows
+ * the order of `awake`. */
 #ifndef ZOE_TICK_COMMON_BODY_SET_H
 #define ZOE_TICK_COMMON_BODY_SET_H
 

@@ -135,6 +135,13 @@
 /* Nor may either body have turned by two degrees. This is the cosine of half. */
 #define KEPT_TURN 0.99985F
 
+/* An overlap that a new manifold reveals is paid for if it is over this (m); less is rounding. */
+#define LEAST_LIFT 2e-5F
+
+/* It must also be explained by the pair's turning: no more than its rim would move in this many
+ * ticks. */
+#define LIFT_REACH 8.0F
+
 /* Between centres further apart than this (m), a float could not follow the gap. */
 #define KEPT_OFFSET 256
 
@@ -287,6 +294,10 @@
  * contact there.
  * Test: bullets_stop_at_thin_walls_from_any_distance */
 #define BACKSTOP_SLACK 0.25F
+
+/* A body that is this share of its thickness deep in a wall is held as a fast one is, or a heavy
+ * one could press it through a mesh. */
+#define SUNK_SHARE 0.1F
 
 /* A body whirls if it spins by more than this (rad) in a tick. It is then held whole in front of
  * a wall; a slower one may be tipping over an edge, and only its centre is held. */

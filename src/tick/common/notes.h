@@ -8,8 +8,8 @@
 
 /* In the notes of any family of constraints. */
 enum {
-    NOTE_UNSETTLED =
-        1, /* One that the body owns is not at rest, so its island must settle impacts. */
+    NOTE_UNSETTLED = 1, /* One that the body owns is not at rest, or can bounce, so its island must
+                           settle impacts. */
     NOTE_REBOUNDING = 128 /* One of the body's may bounce. */
 };
 

@@ -4,11 +4,12 @@
 
 #include "world/body_edits.h"
 
-/* Makes the edits, which may be NULL, and merges the draft. */
+/* Makes the edits, which may be NULL, and merges the draft. It also rescales the carried impulses
+ * to a new substep, and cuts those that the edits leave unopposed. */
 zoe_status zoe__apply_edits(draft *d, const zoe_edits *edits);
 
 /* Gives the new world copies of its awake bodies' contacts, less those with bodies that have gone,
- * whose end it can report. A tick needs no such step unless it loses a body. */
+ * whose end it can report. A tick needs no such step unless it loses a body or cuts impulses. */
 void zoe__keep_contacts(draft *d, bool report);
 
 #endif

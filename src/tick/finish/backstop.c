@@ -1,7 +1,7 @@
 /* The substeps can overshoot a contact's plane by part of one
  * substep's travel, which for a bullet is more than a wall, and they follow a turn only to first
- * order. So a fast body is put back in front of the things that contacts cannot push, and the next
- * tick's contacts finish the job. */
+ * order. So a fast body is put back in front of the things that contacts cannot push, as is one
+ * that is being crushed, and the next tick's contacts finish the job. */
 #include "tick/finish/backstop.h"
 
 /* Where a contact's plane is at the end of the tick, from the body's centre at the start. */

@@ -11,15 +11,23 @@ static inline void choose_effort(float strain, body *b) {
     float excess = strain / (MOST_STRAIN * (float)(1U << 2 * b->effort_level));
     bool strained = excess > 1 && b->effort_level + 1 < EFFORT_LEVELS;
     bool slack = excess < SLACK_STRAIN && b->effort_level > 0;
-    b->effort_ticks = strained || slack ? b->effort_ticks + 1 : 0;
-    if (strained && (excess > 4 || b->effort_ticks >= STRAINED_TICKS)) {
-        for (; excess > 1 && b->effort_level + 1 < EFFORT_LEVELS; excess /= 4)
+    /* Slack ticks count up to SLACK_TICKS, and strained ones on from there. */
+    uint32_t ticks = b->effort_ticks;
+    if (strained)
+        ticks = (ticks > SLACK_TICKS ? ticks : SLACK_TICKS) + 1;
+    else
+        ticks = slack ? (ticks < SLACK_TICKS ? ticks : 0) + 1 : 0;
+    if (strained && (excess > 4 || ticks >= SLACK_TICKS + STRAINED_TICKS)) {
+        while (excess > 1 && b->effort_level + 1 < EFFORT_LEVELS) {
             b->effort_level++;
-        b->effort_ticks = 0;
-    } else if (slack && b->effort_ticks >= SLACK_TICKS) {
+            excess /= 4;
+        }
+        ticks = 0;
+    } else if (ticks == SLACK_TICKS) {
         b->effort_level--;
-        b->effort_ticks = 0;
+        ticks = 0;
     }
+    b->effort_ticks = (uint16_t)ticks;
 }
 
 #endif

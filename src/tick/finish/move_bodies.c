@@ -143,7 +143,7 @@ ALWAYS_INLINE void level_blow(const body *b, bool torqued, motion *m) {
     quad across = quad_cross(m->velocity, old);
     float square = quad_dot(old, old);
     if (quad_dot(across, across) < least * square)
-        m->velocity = old * (quad_dot(m->velocity, old) / square);
+        m->velocity = quad_at_most(old * (quad_dot(m->velocity, old) / square), ZOE_MAX_SPEED);
 }
 
 static void move_held_body(const body_mover *mover, uint32_t index, const motion *m,
@@ -174,11 +174,13 @@ ALWAYS_INLINE void move_solved_body(const body_mover *mover, uint32_t index, mot
         level_blow(b, mover->forces.notes[index] & BODY_TORQUED, &m);
     const swept_bounds *r = &mover->bounds.items[index];
     const index_range *own = &mover->contacts.owned[index].contacts;
-    float room = b->traits->thickness - travel_length(r) - spin_travel(r);
+    float room = (1 - SUNK_SHARE) * b->traits->thickness - travel_length(r) - spin_travel(r);
     bool touches = own->first < own->end;
     bool bounded = mover->laws.settings->limit_radius > 0;
     bool fast = quad_dot(m.shift, m.shift) > room * fabsf(room);
-    if (fast ? !touches && !bounded : !(touches && bounded && body_is_particle(b))) {
+    bool pressed = touches && ((bounded && body_is_particle(b)) ||
+                               notes_at(mover->contacts.notes, index) & NOTE_SUNK);
+    if (!pressed && !(fast && (touches || bounded))) {
         move_body(mover, index, m, degree > 0);
     } else {
         const motion held = m;

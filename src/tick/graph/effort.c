@@ -80,6 +80,8 @@ static void find_extremes(void *job, uint32_t first, uint32_t end, uint32_t work
 }
 
 static uint8_t level_of(const chooser *c, uint32_t root, float h) {
+    if (weight_of(c->islands, root) > LARGE_WEIGHT)
+        return 0;
     const extremes *most = &c->most[root];
     uint32_t asked = atomic_load_explicit(&most->level, memory_order_relaxed);
     if (notes_at(c->islands->notes, root) & ISLAND_REBOUNDING)

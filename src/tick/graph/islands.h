@@ -1,5 +1,6 @@
 /* Find islands: the sets of pushed bodies that constraints connect. Any other body is an island by
- * itself. An island is named by its root, its lowest index. It also gets its level of effort. */
+ * itself. An island is named by its root, its lowest index. It also gets its level of effort, from
+ * `max_effort` and its bodies' own levels, masses, inertia and accelerations; see effort.h. */
 #ifndef ZOE_TICK_GRAPH_ISLANDS_H
 #define ZOE_TICK_GRAPH_ISLANDS_H
 

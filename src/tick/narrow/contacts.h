@@ -10,11 +10,12 @@
 
 /* What its contacts mean for a body, besides the notes of any family. */
 enum contact_note {
-    NOTE_EMBEDDED = 2, /* It is being pushed out of a deep overlap. */
-    NOTE_IN_CLUMP = 4, /* It is embedded, or a partner is. */
-    NOTE_STRUCK = 8,   /* Something is running into it. */
-    NOTE_PARTED = 16,  /* An old contact that it owned, and that touched, is gone. */
-    NOTE_CONVEYED = 32 /* It is on a moving surface, and may not sleep. */
+    NOTE_EMBEDDED = 2,  /* It is being pushed out of a deep overlap. */
+    NOTE_IN_CLUMP = 4,  /* It is embedded, or a partner is. */
+    NOTE_STRUCK = 8,    /* Something is running into it, or carrying it. */
+    NOTE_PARTED = 16,   /* An old contact that it owned, and that touched, is gone. */
+    NOTE_CONVEYED = 32, /* It is on a moving surface, and may not sleep. */
+    NOTE_SUNK = 64      /* It is well into something that contacts cannot push. */
 };
 
 /* What a contact needs of the solver, by its number of points. Full ones have a moving surface or
@@ -40,6 +41,7 @@ enum {
 /* What only this step needs to know about a contact. */
 typedef struct contact_link {
     uint32_t partner; /* Its index, or NO_INDEX if contacts do not push it. */
+    float rolling;    /* Rolling resistance times radius, for this step alone. */
     uint8_t form;     /* A contact_form. */
     uint8_t carrier;  /* Which body the other rides on as it turns: 0 is the owner. */
 } contact_link;

@@ -35,7 +35,7 @@ typedef struct joint_link {
 /* The arrays are NULL if no joint is awake. */
 typedef struct joint_links {
     /* A pool block: a copy of the joints for the next world. Their `state` is still the old one;
-     * the solver replaces it. */
+     * the solver replaces it. One with no pushed body has had it cleared. */
     joint *joints;
     const joint_link *links; /* By joint. */
     const uint32_t *owners;  /* By joint: an index, or NO_INDEX if neither body is pushed. */

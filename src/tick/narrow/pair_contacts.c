@@ -64,7 +64,7 @@ ALWAYS_INLINE contact *add_contact(pairing *p, uint32_t count) {
     if (at == NO_INDEX)
         return NULL;
     m->job->links[at] = (contact_link){
-        p->index,
+        p->index, 0,
         (uint8_t)((p->first_form == FORM_BALL && count > 1 ? FORM_1 : p->first_form) + count - 1),
         p->carrier};
     return &m->job->contacts[at];
@@ -78,8 +78,8 @@ ALWAYS_INLINE float least_gap_of_contact(const contact *c) {
 }
 
 /* Notes what a fast pair or a deep overlap means for its bodies. Returns the contact's flags. */
-ALWAYS_INLINE uint16_t judge_violence(const pairing *p, const contact *c, const contact *old,
-                                      bool deep) {
+ALWAYS_INLINE uint8_t judge_violence(const pairing *p, const contact *c, const contact *old,
+                                     bool deep) {
     bool fast = is_fast_pair(p->maker, p->partner.bounds);
     bool struck = fast && is_closing(p->maker, -quad_dot(p->travel, LOAD_VECTOR(c, normal)));
     bool embedded = old ? old->flags & CONTACT_EMBEDDED : deep && !struck;
@@ -97,6 +97,8 @@ ALWAYS_INLINE void judge_contact(pairing *p, contact *c, const contact *old, flo
     bool deep = least_gap < -EMBEDDED_DEPTH;
     if (deep || is_fast_pair(p->maker, p->partner.bounds) || (old && old->flags & CONTACT_EMBEDDED))
         c->flags |= judge_violence(p, c, old, deep);
+    if (p->index == NO_INDEX && least_gap < -SUNK_SHARE * p->maker->owner.body->traits->thickness)
+        p->maker->notes |= NOTE_SUNK;
     /* A pair may start a tick at rest while it is still springing back from a blow. */
     bool springing = old ? fabsf(c->points[0].gap - old->points[0].gap) > CALM_SPEED * job->laws.dt
                          : least_gap < 0;
@@ -137,7 +139,8 @@ ALWAYS_INLINE void finish_contact(pairing *p, contact *c, patch found, const bod
     c->part = found.part_a;
     c->partner_part = found.part_b;
     store_quad(c, offsetof(contact, normal), found.normal);
-    c->count = (uint16_t)found.count;
+    c->count = (uint8_t)found.count;
+    c->overlap = 0;
     c->flags = old ? old->flags & CONTACT_TOUCHING : 0;
     store_quad(c, offsetof(contact, offset), quad_with(found.offset, friction));
     store_quad(c, offsetof(contact, tangent_impulse),
@@ -183,6 +186,31 @@ static float slip_allowed(const body *a, const body *b) {
     return min_f(KEPT_SLIP * min_f(a->traits->thickness, b->traits->thickness), KEPT_DISTANCE);
 }
 
+/* A body that rocks or wobbles on a few points sinks in between them. The next manifold finds that
+ * overlap, and lifting the body out is work from nowhere, which could keep it going for ever. So
+ * rolling resistance takes as much back. */
+static void pay_for_lift(const pairing *p, const contact *c) {
+    uint32_t known = 0;
+    for (const contact *old = p->old; old < p->old + p->old_count; old++)
+        known = max_u(known, old->overlap);
+    float lift = -least_gap_of_contact(c) - (float)known * OVERLAP_UNIT;
+    if (lift < LEAST_LIFT || known == UINT16_MAX || p->old_count == 0 ||
+        !(p->old->flags & CONTACT_KEPT))
+        return;
+    const narrow_job *job = p->maker->job;
+    const body *a = p->maker->owner.body;
+    const body *b = p->partner.body;
+    quad spin = starting_spin(&job->laws, b) - starting_spin(&job->laws, a);
+    float turn = quad_length(quad_cross(spin, LOAD_VECTOR(c, normal))) * job->laws.dt;
+    if (turn * min_f(a->traits->shape->bounding_radius, b->traits->shape->bounding_radius) *
+            LIFT_REACH <
+        lift)
+        return;
+    contact_link *link = &job->links[c - job->contacts];
+    link->rolling = lift / turn;
+    link->form = (uint8_t)(FORM_FULL_1 + c->count - 1);
+}
+
 static void add_found(void *context, const manifold *found) {
     pairing *p = context;
     contact *c = add_manifold(p, found);
@@ -197,6 +225,7 @@ static void add_found(void *context, const manifold *found) {
     c->cache = (manifold_cache){.rotation = a->rotation, .partner_rotation = b->rotation};
     for (uint32_t k = 0; k < c->count; k++)
         c->cache.gaps[k] = c->points[k].gap;
+    pay_for_lift(p, c);
 }
 
 /* The turn from one rotation to another, with w positive. */
@@ -243,7 +272,7 @@ ALWAYS_INLINE bool keep_manifolds(pairing *p) {
         if (!c)
             break;
         *c = *old;
-        c->flags &= (uint16_t)~CONTACT_EMBEDDED;
+        c->flags &= (uint8_t)~CONTACT_EMBEDDED;
         quad normal = LOAD_VECTOR(old, normal);
         quad lift_b = quad_moved_by(quad_inverse(turn_b), normal);
         quad lift = lift_b - quad_moved_by(quad_inverse(turn_a), normal);

@@ -1,6 +1,7 @@
 /* Publish: makes the draft the next world. It gives it the new bodies, contacts and joints, reports
  * events, updates what sensors overlap, removes lost bodies and broken joints, and lays to rest
- * what is static or falls asleep. Of the draft it reads what rests, the overlaps, and `any_fresh`.
+ * what is static or falls asleep. It cuts the impulses that a loss, a break or a blow-up leaves
+ * unopposed. Of the draft it reads the world before, what rests, the overlaps, and `any_fresh`.
  */
 #ifndef ZOE_TICK_PUBLISH_PUBLISH_H
 #define ZOE_TICK_PUBLISH_PUBLISH_H

@@ -2,7 +2,8 @@
  *
  * It makes the solution's notes. Through the plan's constraints it also fills in what their phases
  * left for it: each contact's impulses, CONTACT_TOUCHING and hit speed, and each joint's state. It
- * writes no body: their motion goes to the sink, a tile at a time. */
+ * writes no body: their motion, and the strain of what each owns, go to the sink, a tile at a time.
+ */
 #ifndef ZOE_TICK_SOLVE_SOLVE_H
 #define ZOE_TICK_SOLVE_SOLVE_H
 

@@ -82,16 +82,17 @@ static surface_motion surface_motion_of(const batches *run, const lane *of) {
     float rolling =
         max_f(a->traits->props.rolling_resistance, b->traits->props.rolling_resistance) *
         max_f(rolling_radius(a), rolling_radius(b));
+    const contact_link *link = &((const contact_set *)run->source)->links[of->item];
+    rolling += link->rolling;
     bool partner_moves = !b->traits->pushed;
     surface_motion found = {
         quad_with(partner_moves ? starting_velocity(s->laws, b) : quad_all(0), rolling),
         partner_moves ? starting_spin(s->laws, b) : quad_all(0),
         quad_of(v3_sub(skin_velocity(b), skin_velocity(a)), 0),
         {quad_all(0), quad_all(0)}};
-    uint32_t carrier = ((const contact_set *)run->source)->links[of->item].carrier;
     quad travel = (starting_velocity(s->laws, b) - starting_velocity(s->laws, a)) * s->h;
-    if (carrier != NO_CARRIER)
-        found.drifts[carrier] = carrier == 0 ? travel : -travel;
+    if (link->carrier != NO_CARRIER)
+        found.drifts[link->carrier] = link->carrier == 0 ? travel : -travel;
     return found;
 }
 

@@ -16,7 +16,8 @@ ALWAYS_INLINE void aim_rebounds(const solver_context *s, contact_rows r, const w
         wide opened = (r.points[i].gap + speeds[i]) * s->h - late->gap;
         wide rebound =
             w_select(late->speed < 0.0F, impact_speed(late->speed, closing, -opened), -late->speed);
-        late->target = w_where(w_abs(rebound) > least, r.late->restitution * rebound);
+        late->target = w_where((w_abs(rebound) > least) & (r.late->restitution > 0.0F),
+                               r.late->restitution * rebound);
     }
 }
 
@@ -42,13 +43,15 @@ ALWAYS_INLINE void start_settling(const solver_context *s, contact_rows r, const
 ALWAYS_INLINE wide settle_points(contact_rows r, const wide *speeds, wide gain, float momentum,
                                  contact_impulses *out) {
     wide step = r.head->step * gain;
+    wide_mask takes_part = gain > 0.0F;
     wide errors = w_all(0);
     wide given = w_all(0);
     EACH_POINT(i, 0, r.count) {
         struct late_point *late = &r.late->points[i];
         wide total = r.points[i].total;
         wide error = speeds[i] - late->target;
-        wide solved = w_max(late->impulse.extra - error * w_where(total > 0.0F, step), -total);
+        wide solved =
+            w_where(takes_part & (total > 0.0F), w_max(late->impulse.extra - error * step, -total));
         out->pressure += out->points[i] = run_ahead(&late->impulse, solved, momentum);
         given += total + solved;
         errors += error;
@@ -56,8 +59,9 @@ ALWAYS_INLINE wide settle_points(contact_rows r, const wide *speeds, wide gain, 
     if (r.count == 1)
         return given;
     wide total = r.patch->middle_total;
-    step = w_where(total > 0.0F, r.patch->middle_step * gain * (1 / (float)r.count));
-    wide solved = w_max(r.late->middle.extra - errors * step, -total);
+    step = r.patch->middle_step * gain * (1 / (float)r.count);
+    wide solved =
+        w_where(takes_part & (total > 0.0F), w_max(r.late->middle.extra - errors * step, -total));
     out->pressure += run_ahead(&r.late->middle, solved, momentum);
     return given + (total + solved);
 }

@@ -5,7 +5,8 @@ typedef struct outcome {
     quad impulses[LANES], friction[LANES], torque[LANES], steady[LANES];
     wide approach;
     wide least_gap; /* In the last substep. */
-    wide strain;    /* The overlap at which its points would bear their load. */
+    wide overlap;   /* The same, as a contact stores it. */
+    wide strain;    /* The overlap at which its hardest point would bear its load. */
 } outcome;
 
 /* Friction that holds is a spring. Part of it is steady, and the rest fades, which damps it. */
@@ -48,6 +49,7 @@ ALWAYS_INLINE wide find_outcome(const batches *run, uint32_t batch, contact_rows
     }
     wide total = w_all(0);
     wide pressure = w_all(0);
+    wide hardest = w_all(0);
     wide approach = w_all(0);
     wide least = r.points->gap;
     EACH_POINT(i, 0, r.count) {
@@ -57,6 +59,7 @@ ALWAYS_INLINE wide find_outcome(const batches *run, uint32_t batch, contact_rows
         wide carried = w_min(p->impulse + middle, given * (MOST_CARRIED / (float)s->substeps));
         impulses[i] =
             w_snap(s->effort * (settled ? w_where(late->target <= 0.0F, carried) : carried));
+        hardest = w_max(hardest, w_min(p->impulse, carried));
         total += given;
         pressure += impulses[i];
         approach = w_max(approach,
@@ -64,9 +67,10 @@ ALWAYS_INLINE wide find_outcome(const batches *run, uint32_t batch, contact_rows
                                  impact_speed(late->speed, closing, w_max(late->gap, w_all(0)))));
         least = w_min(least, p->gap);
     }
-    wide step = (float)r.count * r.head->step + (r.count > 1 ? r.patch->middle_step : w_all(0));
-    out->strain = pressure * (SOFTNESS / PUSH_RATE * s->h / s->effort) * w_inverse(step);
+    out->strain = hardest * (SOFTNESS / PUSH_RATE * s->h) * w_inverse(r.head->step);
     out->least_gap = least * s->h;
+    wide overlap = out->least_gap * (-1 / OVERLAP_UNIT);
+    out->overlap = w_where(overlap > 0.0F, w_min(overlap, w_all(UINT16_MAX)));
     out->approach = w_where(approach >= s->laws->settings->hit_speed, approach);
     w_scatter(out->impulses, sizeof(quad), (wide3){impulses[0], impulses[1], impulses[2]},
               impulses[3]);
@@ -89,8 +93,9 @@ ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows 
         store_quad(c, offsetof(contact, angular_impulse), quad_with(out.torque[k], total[k]));
         store_quad(c, offsetof(contact, steady_impulse), out.steady[k]);
         c->tangent_impulse = quad_xyz(out.friction[k]);
-        uint16_t touched = c->flags & CONTACT_TOUCHING;
-        uint16_t touches = (total[k] > 0) | (out.least_gap[k] <= (float)touched * TOUCHING_GAP);
+        c->overlap = (uint16_t)out.overlap[k];
+        uint8_t touched = c->flags & CONTACT_TOUCHING;
+        uint8_t touches = (total[k] > 0) | (out.least_gap[k] <= (float)touched * TOUCHING_GAP);
         set->hit_speeds[lanes[k].item] = out.approach[k];
         if ((touched != touches) | (out.approach[k] > 0)) {
             c->flags ^= touched ^ touches;

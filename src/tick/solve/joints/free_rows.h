@@ -52,9 +52,9 @@ ALWAYS_INLINE void solve_spring(free_row *row, axial_rows *r) {
     wide stiffness = w_min(r->stiffness * mass, STIFFEST_SPRING * row->pace.gain * row->mass);
     wide damping = r->damping * mass / row->pace.gain;
     wide pull = stiffness * (r->rest - row->position) * row->mending->per_substep;
-    change_impulse(row, &r->spring,
-                   (pull - damping * (row->error - row->coupling * r->spring)) /
-                       (1.0F + damping * row->coupling));
+    wide solved = (pull - damping * (row->error - row->coupling * r->spring)) /
+                  (1.0F + damping * row->coupling);
+    change_impulse(row, &r->spring, w_where((r->stiffness > 0.0F) | (r->damping > 0.0F), solved));
 }
 
 /* It nears a target no faster than half its strength could stop it in time, and as fast at any
@@ -67,7 +67,8 @@ ALWAYS_INLINE void solve_motor(free_row *row, axial_rows *r) {
     wide wanted =
         w_clamp(w_clamp(left * (m->rate * m->per_effort), -safe, safe), r->slowest, r->fastest);
     wide solved = (r->motor - (row->error - row->pace.gain * wanted) * row->mass) * r->kept;
-    change_impulse(row, &r->motor, w_clamp(solved, -r->strongest, r->strongest));
+    change_impulse(row, &r->motor,
+                   w_where(r->strongest > 0.0F, w_clamp(solved, -r->strongest, r->strongest)));
 }
 
 #endif

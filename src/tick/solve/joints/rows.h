@@ -87,9 +87,16 @@ ALWAYS_INLINE size_t joint_bytes(joint_form form) {
 /* `on_a` and `on_b` are scaled. Slot a is always the owner's. `late` is set only while settling. */
 ALWAYS_INLINE void emit_joint(const joint_head *head, wide3 push, wide3 on_a, wide3 on_b,
                               const joint_settling *late, delta_pair *deltas) {
-    const wide spares[] = {
-        late ? w_select(head->swapped, late->shares[1], late->shares[0]) : w_all(0),
-        late ? w_select(head->swapped, late->shares[0], late->shares[1]) : w_all(0)};
+    wide spares[2] = {0};
+    if (late) {
+        /* A lane that takes no part must emit nothing, even if it has blown up. */
+        wide_mask idle = late->gain == 0.0F;
+        push = w3_select(idle, (wide3){0}, push);
+        on_a = w3_select(idle, (wide3){0}, on_a);
+        on_b = w3_select(idle, (wide3){0}, on_b);
+        spares[0] = w_select(head->swapped, late->shares[1], late->shares[0]);
+        spares[1] = w_select(head->swapped, late->shares[0], late->shares[1]);
+    }
     emit_deltas(deltas, w3_select(head->swapped, w3_neg(push), push), spares,
                 w3_select(head->swapped, on_b, on_a), w3_select(head->swapped, on_a, on_b));
 }

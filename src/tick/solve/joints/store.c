@@ -41,9 +41,11 @@ ALWAYS_INLINE void store_batch(const batches *run, size_t batch, joint_form form
     wide3 push = head->total_push;
     wide3 twist = axial ? all->anchor.total_twist : (wide3){0};
     if (s->settle_passes > 0) {
-        push = w3_add(push, form == FORM_ISOTROPIC ? ((const isotropic_rows *)all)->late.push
-                                                   : all->anchor.late.push);
-        twist = axial ? w3_add(twist, all->anchor.extra_twist) : twist;
+        const joint_settling *late =
+            form == FORM_ISOTROPIC ? &((const isotropic_rows *)all)->late : &all->anchor.late;
+        wide_mask idle = late->gain == 0.0F;
+        push = w3_select(idle, push, w3_add(push, late->push));
+        twist = axial ? w3_select(idle, twist, w3_add(twist, all->anchor.extra_twist)) : twist;
     }
     joint_outcome out;
     set_quads(&out, 0, w3_scale(head->push, effort), axial ? axial->limit * effort : none);

@@ -22,7 +22,7 @@ typedef enum row_pass {
     PASS_PREPARE, /* Sets up the rows, and emits the impulses that are carried over. */
     PASS_COLLIDE, /* One substep. It emits each impulse whole, not its change. */
     PASS_SETTLE,  /* Emits an extra impulse, with time frozen. Only full slots are summed. */
-    PASS_STORE,   /* Writes the outcome to the source, and notes to the solution. */
+    PASS_STORE,   /* Writes the outcome to the source, notes to the solution, and strains. */
     ROW_PASSES
 } row_pass;
 
