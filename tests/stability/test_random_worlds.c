@@ -27,6 +27,9 @@ typedef struct kind {
     bool damped;
 } kind;
 
+static const kind PILE = {"pile", draw_pile, false};
+static const kind DAMPED_PILE = {"damped_pile", draw_pile, true};
+
 typedef enum fault {
     REFUSED,
     LOST,
@@ -228,11 +231,11 @@ static void try_worlds(survey *s, const kind *of) {
 }
 
 static void piles_gain_nothing(void **state) {
-    try_worlds(*state, &(kind){"pile", draw_pile, false});
+    try_worlds(*state, &PILE);
 }
 
 static void piles_with_drag_sleep(void **state) {
-    try_worlds(*state, &(kind){"damped_pile", draw_pile, true});
+    try_worlds(*state, &DAMPED_PILE);
 }
 
 static void machines_gain_nothing(void **state) {
@@ -255,13 +258,13 @@ static void try_seeds(survey *s, const kind *of, const uint32_t *seeds, size_t c
 /* In each a heavy body lands on a light one. */
 static void crushed_bodies_stay_above_a_mesh(void **state) {
     static const uint32_t seeds[] = {636, 888, 1843};
-    try_seeds(*state, &(kind){"pile", draw_pile, false}, seeds, COUNT_OF(seeds));
+    try_seeds(*state, &PILE, seeds, COUNT_OF(seeds));
 }
 
 /* In each a body rocks or wobbles on a rim. */
 static void wobbling_bodies_come_to_rest(void **state) {
     static const uint32_t seeds[] = {173, 244, 1595, 1836};
-    try_seeds(*state, &(kind){"damped_pile", draw_pile, true}, seeds, COUNT_OF(seeds));
+    try_seeds(*state, &DAMPED_PILE, seeds, COUNT_OF(seeds));
 }
 
 static int open_survey(void **state) {
