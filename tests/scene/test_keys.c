@@ -9,7 +9,8 @@ static void world_keys_become_settings(void **state) {
     fixture *f = *state;
     load_text(f, SCENE("'world': {'gravity': [1, 2, 3], 'tick_rate': 120, 'substeps': 5, "
                        "'sleep': false, 'wind': [4, 5, 6], 'planar': true, 'hit_speed': 7, "
-                       "'strict': true, 'limit': {'center': [8, 9, 10], 'radius': 11}}"));
+                       "'strict': true, 'limit': {'center': [8, 9, 10], 'radius': 11}, "
+                       "'max_effort': 12}"));
     zoe_settings got = ZOE_SETTINGS_INIT;
     assert_int_equal(zoe_world_settings(f->world, &got), ZOE_OK);
     assert_vector(got.gravity, 1, 2, 3);
@@ -17,6 +18,7 @@ static void world_keys_become_settings(void **state) {
     assert_vector(got.limit_center, 8, 9, 10);
     assert_true(got.tick_rate == 120 && got.substeps == 5 && got.hit_speed == 7);
     assert_true(!got.sleep && got.planar && got.strict && got.limit_radius == 11);
+    assert_int_equal(got.max_effort, 12);
     assert_int_equal(zoe_world_tick_count(f->world), 0);
 }
 

@@ -46,6 +46,7 @@ static void bad_values_are_placed_by_path(void **state) {
         {SCENE("'shapes': {'unused': {'type': 'sphere', 'radius': 0}}"), "shapes.unused.radius: "},
         {SCENE("'shapes': {'a': 'b', 'b': 'a'}"), "contains itself"},
         {SCENE("'world': {'substeps': 2.5}"), "world.substeps: expected a whole number"},
+        {SCENE("'world': {'max_effort': 0}"), "world.max_effort: "},
         {SCENE("'world': {'tick_rate': 0}"), "world.tick_rate: "},
         {SCENE("'world': {'sleep': 1}"), "world.sleep: expected true or false"},
         {SCENE("'world': {'limit': {'radius': 0}}"), "world.limit.radius: must be positive"},

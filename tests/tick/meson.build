@@ -25,5 +25,7 @@ foreach name : tick_tests
   test('tick_' + name, program, suite: 'tick', timeout: 300)
 endforeach
 
+test('tick_effort', executable('test_effort', 'test_effort.c', c_args: store_args, dependencies: lab_dep), suite: 'tick', timeout: 300)
+
 extremes = files('extremes.c', 'fuzz_worlds.c', 'test_extremes.c')
 test('tick_extremes', executable('test_extremes', extremes, kwargs: store_settings), suite: 'tick', timeout: 300)
