@@ -1,5 +1,6 @@
 tick_tests = [
   'blow_ups',
+  'blows',
   'contacts',
   'crowding',
   'crowds',
@@ -8,6 +9,7 @@ tick_tests = [
   'families',
   'flight',
   'free_bodies',
+  'holding',
   'kinematic',
   'limits',
   'manual',
@@ -17,6 +19,7 @@ tick_tests = [
   'seams',
   'sleep',
   'warm_start',
+  'whirling',
   'workers',
 ]
 foreach name : tick_tests

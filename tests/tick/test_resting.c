@@ -126,12 +126,23 @@ static void each_manifold_claims_its_own_old_contact_once(void **state) {
     test_free(order);
 }
 
+/* The triangle that names a patch of a mesh changes as a body slides. */
+static void a_manifold_of_other_parts_is_claimed_only_if_it_faces_the_same_way(void **state) {
+    (void)state;
+    const contact old = {.part = 1, .partner_part = 2, .normal = UP};
+    uint64_t ring[CLAIM_WINDOW / 64];
+    claims made = open_claims(&old, 1, ring);
+    assert_null(claim_old(&made, &old, 1, quad_of(v3(0.8F, 0.6F, 0), 0), 1, 3));
+    assert_ptr_equal(claim_old(&made, &old, 1, quad_of(v3(0.28F, 0.96F, 0), 0), 1, 3), &old);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(stacks_of_nearly_flat_hulls_stay_put),
         LAB_TEST(contacts_at_rest_stay_the_same),
         LAB_TEST(a_raft_of_thousands_of_parts_sags_like_a_small_one),
         LAB_TEST(each_manifold_claims_its_own_old_contact_once),
+        LAB_TEST(a_manifold_of_other_parts_is_claimed_only_if_it_faces_the_same_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
