@@ -140,6 +140,24 @@ static void a_ball_on_a_rail_sleeps_under_a_vanishing_pull(void **state) {
     assert_int_equal(zoe_world_awake_count(l->world), 0);
 }
 
+static void a_ball_that_is_crushed_onto_a_mesh_stays_above_it(void **state) {
+    lab *l = *state;
+    const zoe_shape *mesh = make_ground(l->f, ZOE_SHAPE_MESH, 4, 4, 0).shape;
+    const zoe_shape *pebble = make_ball(l->f, 0.05F);
+    for (int i = 0; i < 8; i++) {
+        zoe_settings settings = sleepless();
+        settings.max_effort = 1;
+        start(l, settings);
+        put(l, fixed_at(mesh, 0, 0, 0));
+        zoe_body_id ball = put_weight(l, pebble, 1, 0.7, 0.05);
+        for (int tick = 1; tick <= 120; tick++) {
+            assert_ok(zoe_set_force(l->edits, ball, v3(0, -(float)((100 << i) * tick), 0)));
+            run(l, 1);
+        }
+        assert_between(place_of(l, ball).y, 0, 0.05);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(a_box_on_a_slope_does_not_creep),
@@ -151,6 +169,7 @@ int main(void) {
         LAB_TEST(a_box_on_a_slowly_tilting_board_slips_at_the_angle_of_friction),
         LAB_TEST(a_box_rests_as_still_far_out_on_a_huge_slab),
         LAB_TEST(a_ball_on_a_rail_sleeps_under_a_vanishing_pull),
+        LAB_TEST(a_ball_that_is_crushed_onto_a_mesh_stays_above_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
