@@ -123,7 +123,9 @@ void zoe__draft_merge_joints(draft *d) {
         for (; i < news_count && news[i]->id == id; i++) {
             if (news[i]->fate == JOINT_ARRIVES)
                 j.state = news[i]->state;
-            if (news[i]->fate != JOINT_CHANGES)
+            if (news[i]->fate == JOINT_CHANGES)
+                j.state.springing = 1; /* A limit may have been moved past it. */
+            else
                 present = news[i]->fate == JOINT_ARRIVES;
         }
         j.record = present ? joint_record_of(set, id) : NULL;

@@ -10,6 +10,7 @@ stability_tests = [
   'multitudes',
   'particles',
   'random_worlds',
+  'rebounds',
   'sudden_edits',
 ]
 foreach name : stability_tests

@@ -194,6 +194,19 @@ static void a_crate_keeps_its_place_on_a_turntable(lab *l) {
     }
 }
 
+static void untidy_stacks_of_discs_rest(lab *l) {
+    for (int count = 4; count <= 8; count += 2) {
+        begin(l, on_earth(), "%d discs", count);
+        zoe_body_id first = put_floor(l) + 1;
+        const zoe_shape *disc = make_rod(l->f, ZOE_SHAPE_CYLINDER, 0.2F, 0.02F);
+        for (int i = 0; i < count; i++)
+            put(l, body_at(disc, 0.01 * (i % 3), 0.02 + 0.04 * i, 0));
+        play(l, 20);
+        expect_at_most("speed, m/s", peaks_over(l, 40, first, (uint32_t)count).speed, 0.05);
+        expect_rest(l, 3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRIAL(towers_of_crossed_beams_rest),
@@ -205,6 +218,7 @@ int main(void) {
         TRIAL(a_crate_crosses_two_flush_meshes),
         TRIAL(any_shape_crosses_any_two_flush_floors),
         TRIAL(a_crate_keeps_its_place_on_a_turntable),
+        TRIAL(untidy_stacks_of_discs_rest),
     };
     return RUN_TRIALS(tests);
 }

@@ -132,6 +132,38 @@ static void a_fall_onto_a_limit_does_not_hop(lab *l) {
     }
 }
 
+static void a_motor_that_holds_a_load_short_of_its_target_sleeps(lab *l) {
+    for (int i = 0; i < 8; i++) {
+        float target = 0.4F * (float)i - 1.3F;
+        begin(l, on_earth(), "target %g", target);
+        zoe_body_id hook = put_hook(l);
+        zoe_body_id arm = put(l, weighing(box_at(l, v3(0.25F, 0.03F, 0.03F), v3(0.25F, 0, 0)), 2));
+        zoe_joint_desc desc = about(joint_on(ZOE_JOINT_HINGE, hook, arm, v3_all(0)), v3(0, 0, 1));
+        desc.motor.mode = ZOE_MOTOR_POSITION;
+        desc.motor.position = target;
+        desc.motor.speed = 2;
+        desc.motor.max_force = 500;
+        zoe_joint_id hinge = join(l, desc);
+        expect_rest(l, 3);
+        expect_between("angle", reading(l, hinge).position, target - 0.002, target + 0.002);
+    }
+}
+
+static void a_light_body_between_two_taut_rods_comes_to_rest(lab *l) {
+    for (int i = 0; i < 6; i++) {
+        begin(l, on_earth(), "way %d", i);
+        zoe_body_id hook = put_hook(l);
+        vec3 at = v3(0, -0.12F, 0);
+        zoe_body_id light =
+            put(l, apart(damped(weighing(box_at(l, v3(0.025F, 0.03F, 0.06F), at), 0.6F))));
+        zoe_body_id heavy = put(l, apart(damped(weighing(ball_at(l, 0.2F, v3(0, -0.6F, 0)), 50))));
+        join(l, rod_between(hook, light, v3_all(0), v3_step(at, any_direction(l->f), 0.07F)));
+        join(l,
+             rod_between(light, heavy, v3_step(at, any_direction(l->f), 0.07F), v3(0, -0.27F, 0)));
+        expect_rest(l, 30);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRIAL(a_small_bob_on_a_long_arm_keeps_its_swing_and_gains_none),
@@ -140,6 +172,8 @@ int main(void) {
         TRIAL(jointed_balls_bounce_as_one),
         TRIAL(a_limit_stops_a_slider_dead),
         TRIAL(a_fall_onto_a_limit_does_not_hop),
+        TRIAL(a_motor_that_holds_a_load_short_of_its_target_sleeps),
+        TRIAL(a_light_body_between_two_taut_rods_comes_to_rest),
     };
     return RUN_TRIALS(tests);
 }

@@ -100,6 +100,31 @@ static void a_chain_whose_load_is_made_light_does_not_leap(lab *l) {
     expect_at_most("top speed", peaks_over(l, 30, first, 5).speed, 5 * STIR);
 }
 
+static void a_small_chain_teleported_far_comes_back_gently(lab *l) {
+    begin(l, on_earth(), "chain");
+    zoe_body_id first = put_chain(l, (chain){4, 0.008F, 0.05F, 0.1F, 0});
+    play(l, 10);
+    assert_ok(zoe_set_position(l->edits, first + 4, (dvec3){8, 4, 8}));
+    expect_at_most("speed, m/s", peaks_over(l, 600, first, 5).speed, 10);
+    expect_at_most("gap, m", peaks_over(l, 60, first, 5).gap, 0.01);
+}
+
+static void a_limit_moved_past_a_slider_does_not_launch_it(lab *l) {
+    static const float shifts[] = {0.005F, 0.027F, 0.24F};
+    for (size_t i = 0; i < COUNT_OF(shifts); i++) {
+        begin(l, in_space(), "by %g m", shifts[i]);
+        zoe_body_id rail = put_hook(l);
+        zoe_body_id car = put(l, box_at(l, v3_all(0.1F), v3_all(0)));
+        zoe_joint_id slider =
+            join(l, limited(joint_on(ZOE_JOINT_SLIDER, rail, car, v3_all(0)), -5, 5));
+        play(l, 10);
+        assert_ok(zoe_set_joint_limits(l->edits, slider, shifts[i], 5));
+        play(l, 60);
+        expect_between("past the limit by, m", reading(l, slider).position - shifts[i], -0.002,
+                       0.01);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRIAL(a_teleported_link_is_drawn_back),
@@ -107,6 +132,8 @@ int main(void) {
         TRIAL(a_turned_body_is_not_fired_by_the_torque_that_held_it),
         TRIAL(a_body_that_loses_its_load_does_not_leap),
         TRIAL(a_chain_whose_load_is_made_light_does_not_leap),
+        TRIAL(a_small_chain_teleported_far_comes_back_gently),
+        TRIAL(a_limit_moved_past_a_slider_does_not_launch_it),
     };
     return RUN_TRIALS(tests);
 }

@@ -93,13 +93,15 @@ void zoe__reduce_cloud(cloud *all, vec3 normal, float tolerance) {
     float span = tolerance;
     float most = least;
     for (uint32_t i = 0; i < all->count; i++) {
-        weights[i] = 1 / (1 + max_f(all->gaps[i] - least - tolerance, 0) / (10 * tolerance));
+        weights[i] =
+            1 / (1 + max_f(all->gaps[i] - max_f(least, 0) - tolerance, 0) / (10 * tolerance));
         most = max_f(most, all->gaps[i]);
         span = max_f(span, fabsf(v3_dot(v3_sub(all->points[i], all->points[0]), SKEW)));
     }
-    /* The deepest under any tilt is a corner. A slight one breaks ties; and in a level patch a
-     * steep one keeps the choice from following every tremor. */
-    float tilt = most - least < 0.5F * tolerance ? STEEP_TILT : 0.1F * tolerance / span;
+    /* The deepest under any tilt is a corner. A slight one breaks ties; and in a level patch, or
+     * one that is pressed all over, a steep one keeps the choice from following every tremor. */
+    bool level = most - least < 0.5F * tolerance || most < 0.25F * least;
+    float tilt = level ? STEEP_TILT : 0.1F * tolerance / span;
     uint32_t chosen[MANIFOLD_POINTS] = {deepest_under(all, v3_scale(SKEW, tilt))};
     keep_chosen(all, chosen, choose_corners(all, weights, normal, tolerance, chosen));
 }

@@ -6,220 +6,251 @@
 
 /* ---- Contacts */
 
-/* The share of an overlap that one substep pushes out. With SOFTNESS it sets the sag.
- * Test: a_column_of_cylinders_stands */
+/* The share of an overlap that one substep pushes out. With SOFTNESS it sets the sag. Test:
+ * thin_slabs_come_to_rest_with_less_than_0_8_mm_of_sag_a_layer. */
 #define PUSH_RATE 0.02F
 
 /* The share of its impulse that an overlapping point gives up. Tall piles ring unless it is at
- * least twice PUSH_RATE.
- * Test: a_column_of_cylinders_stands */
+ * least twice PUSH_RATE. Test: a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes. */
 #define SOFTNESS 0.04F
 
 /* A row's coupling with itself is taken to be at least this share of what it would be without
- * locks, so that one which a lock fights stays a spring of finite stiffness. */
+ * locks, so that one which a lock fights stays a spring of finite stiffness. Test:
+ * an_overlap_that_a_lock_keeps_does_not_shoot_a_body_sideways. */
 #define LEAST_MOBILITY 0.05F
 
 /* The fastest that an overlap is pushed out, m/s, so that bodies that spawn inside each other do
- * not explode.
- * Test: a_clump_squeezed_by_the_limit_does_not_explode_when_it_is_let_go */
+ * not explode. Test: a_clump_squeezed_by_the_limit_does_not_explode_when_it_is_let_go. */
 #define PUSH_SPEED 3.0F
 
 /* Constraints share each body's mass, or their deltas would overshoot together: mass splitting,
  * after Tonge, Benevolenski and Voroshilov (SIGGRAPH 2012). At 1 a crowd's gain would be 1; see
- * stiffness_for. Tall piles sag in proportion. */
+ * stiffness_for. Tall piles sag in proportion. Test:
+ * a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes. */
 #define SPLITTING 0.5F
 
 /* The same for two particles, which have no damper to make room for. Test:
  * a_heap_of_particles_comes_to_rest_and_sleeps. */
 #define PARTICLE_SPLITTING 0.6F
 
-/* A row's gain times (lead + 1/2) stays under this. From 2 on, the stiffest mode grows. */
+/* A row's gain times (lead + 1/2) stays under this. From 2 on, the stiffest mode grows. Test:
+ * thin_slabs_come_to_rest_with_less_than_0_8_mm_of_sag_a_layer. */
 #define STABLE_GAIN 1.75F
 
-/* The parts of friction's gain that go to twisting and to rolling. The rest is for sliding. */
+/* The parts of friction's gain that go to twisting and to rolling. The rest is for sliding.
+ * Test: a_turntable_carries_its_load_round,
+ * rolling_resistance_stops_a_ball_where_its_torque_says. */
 #define TWIST_PART 0.2F
 #define ROLL_PART 0.2F
 
 /* Where friction and the normal rows move a body the same way, friction gives up this many times
- * the gain, since it does not sag. */
+ * the gain, since it does not sag. Test: an_elastic_box_keeps_its_height_and_gains_no_spin. */
 #define FRICTION_YIELD 3.0F
 
-/* Friction that holds is a spring. This share of its stiffness is steady, so that nothing creeps...
- */
+/* Friction that holds is a spring. This share of its stiffness is steady, so that nothing
+ * creeps... Test: a_box_on_a_slope_does_not_creep. */
 #define STEADY_FRICTION 0.5F
 
-/* ...and of the rest, this much is left after each tick, which damps a sway. */
+/* ...and of the rest, this much is left after each tick, which damps a sway. Test:
+ * the_sway_of_a_nudged_stack_dies_down_in_a_third_of_a_second. */
 #define FRICTION_KEPT 0.7F
 
-/* A body rides on a turning one if its slip is under this share of their relative speed. */
+/* A body rides on a turning one if its slip is under this share of their relative speed. Test:
+ * a_crate_keeps_its_place_on_a_turntable. */
 #define RIDING_SLIP 0.1F
 
 /* That matters only if it would otherwise creep outwards by this much, m/s. */
 #define LEAST_CREEP 1e-4F
 
 /* The impulse that is carried over is at most this many times the tick's mean, or a blow would
- * land twice.
- * Test: a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes */
+ * land twice. Test: a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes. */
 #define MOST_CARRIED 1.5F
 
 /* A pair that has touched goes on touching within this gap (m), so that its events do not
- * flicker. */
+ * flicker. Test: a_hop_of_half_a_millimetre_does_not_end_a_contact. */
 #define TOUCHING_GAP 1e-3F
 
 /* ---- Settling impacts */
 
-/* The substeps leave an impact half absorbed; this many passes finish it.
- * Test: a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes */
+/* The substeps leave an impact half absorbed; this many passes finish it. Test:
+ * a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes. */
 #define SETTLE_PASSES 9U
 
-/* Settling pass n runs ahead by n / (n + lag) of its change. Many passes converge as n squared with
- * this lag... */
+/* Settling pass n runs ahead by n / (n + lag) of its change. Many passes converge as n squared
+ * with this lag... Test: a_light_ball_passes_its_rebound_to_a_heavy_one_that_it_is_joined_to. */
 #define MOMENTUM_LAG 3.0F
 
-/* ...and the base number get further with this one. */
+/* ...and the base number get further with this one. Test:
+ * a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes. */
 #define HASTY_LAG 1.5F
 
 /* A rebound slower than what this many ticks of its own weight would undo is not made, or a
- * bouncing body would never rest. */
+ * bouncing body would never rest. Test: an_elastic_body_that_is_set_down_comes_to_rest. */
 #define LEAST_BOUNCE_TICKS 1.5F
 
-/* The same where nothing pulls, m/s. */
+/* The same where nothing pulls, m/s. Test:
+ * an_elastic_ball_that_is_wedged_in_space_stops_trembling. */
 #define LEAST_BOUNCE 1e-3F
 
-/* A pair slower than this (m/s) is at rest, and its island is spared the settling passes.
- * Test: a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes */
+/* A pair slower than this (m/s) is at rest, and its island is spared the settling passes. Test:
+ * a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes. */
 #define CALM_SPEED 0.05F
 
 /* Bouncing on a flat face is unstable, so a spin under this share of a blow is dropped as
- * rounding. */
+ * rounding. Test: an_elastic_box_that_lands_flat_stays_flat_at_any_heading. */
 #define LEVEL_BLOW 2e-4F
 
 /* ---- Clumps */
 
-/* An overlap deeper than this (m) is pushed out fast enough for the speeds to add up.
- * Test: a_clump_squeezed_by_the_limit_does_not_explode_when_it_is_let_go */
+/* An overlap deeper than this (m) is pushed out fast enough for the speeds to add up. Test:
+ * a_clump_squeezed_by_the_limit_does_not_explode_when_it_is_let_go. */
 #define EMBEDDED_DEPTH 0.02F
 
-/* For two particles it is at most this share of their radii, so that small ones count too. */
+/* For two particles it is at most this share of their radii, so that small ones count too. Test:
+ * a_clump_of_tiny_particles_parts_at_a_capped_speed. */
 #define EMBEDDED_SHARE 0.1F
 
 /* A body faster than this did not get its speed from such pushes, so what it strikes is not
- * capped. */
+ * capped. Test: a_shot_into_an_overlapping_pair_keeps_its_momentum. */
 #define STRIKE_SPEED (1.2F * PUSH_SPEED)
 
-/* It must also close on its partner this fast: passing by is not striking. */
+/* It must also close on its partner this fast: passing by is not striking. Test:
+ * a_clump_in_fast_flight_does_not_explode. */
 #define CLOSING_SPEED (PUSH_SPEED / 3)
 
 /* ---- Manifolds from tick to tick */
 
 /* A manifold takes the impulses of an old one of other parts only if the cosine between their
- * normals is over this. The triangle that names a patch of a mesh can change. */
+ * normals is over this. The triangle that names a patch of a mesh can change. Test:
+ * a_manifold_of_other_parts_is_claimed_only_if_it_faces_the_same_way. */
 #define LIKE_NORMAL 0.9F
 
-/* An old manifold of the same parts is surely the same one if that cosine is over this.
- * Test: each_manifold_claims_its_own_old_contact_once */
+/* An old manifold of the same parts is surely the same one if that cosine is over this. Test:
+ * thin_slabs_come_to_rest_with_less_than_0_8_mm_of_sag_a_layer. */
 #define SAME_NORMAL 0.999F
 
-/* A point takes the impulse of an old one within this share of the smaller body's radius.
- * Test: cylinders_and_capsules_roll_true_on_every_floor */
+/* A point takes the impulse of an old one within this share of the smaller body's radius. Test:
+ * a_sliding_plank_bears_a_load_at_one_end_without_rocking. */
 #define SAME_POINT 0.25F
 
 /* A manifold is kept while the pair has slipped under this share of the thinner body's
  * thickness. That skips the narrow phase, and tall columns buckle if their arms follow every
- * sway. */
+ * sway. Test: stacks_of_nearly_flat_hulls_stay_put. */
 #define KEPT_SLIP 0.02F
 
-/* The most that this slip may be, m. */
+/* The most that this slip may be, m. Test:
+ * a_huge_block_drops_as_soon_as_it_has_crept_off_a_ledge. */
 #define KEPT_DISTANCE 0.01F
 
-/* Nor may either body have turned by two degrees. This is the cosine of half. */
+/* Nor may either body have turned by two degrees. This is the cosine of half. Test:
+ * a_box_on_a_slowly_tilting_board_slips_at_the_angle_of_friction. */
 #define KEPT_TURN 0.99985F
 
-/* An overlap that a new manifold reveals is paid for if it is over this (m); less is rounding. */
+/* An overlap that a new manifold reveals is paid for if it is over this (m); less is rounding.
+ * Test: wobbling_bodies_come_to_rest. */
 #define LEAST_LIFT 2e-5F
 
 /* It must also be explained by the pair's turning: no more than its rim would move in this many
- * ticks. */
+ * ticks. Test: wobbling_bodies_come_to_rest. */
 #define LIFT_REACH 8.0F
 
-/* Between centres further apart than this (m), a float could not follow the gap. */
+/* Between centres further apart than this (m), a float could not follow the gap. Test:
+ * a_box_rests_as_still_far_out_on_a_huge_slab. */
 #define KEPT_OFFSET 256
 
 /* ---- Joints */
 
-/* The share of its gap that a joint mends in one substep.
- * Test: a_pendulum_has_its_period_on_every_kind_of_pivot */
+/* The share of its gap that a joint mends in one substep. Test:
+ * a_teleported_body_comes_back_at_a_capped_speed. */
 #define JOINT_RATE 0.05F
 
-/* The share of its impulse that it gives up. Its excess over JOINT_RATE is what damps a slow sway.
- */
+/* The share of its impulse that it gives up. Its excess over JOINT_RATE is what damps a slow
+ * sway. Test: a_door_on_two_hinges_swings_and_sleeps. */
 #define JOINT_SOFTNESS 0.09F
 
-/* As SPLITTING. A joint that gives shows more than a contact that does. */
+/* As SPLITTING. A joint that gives shows more than a contact that does. Test:
+ * a_door_on_two_hinges_swings_and_sleeps. */
 #define JOINT_SPLITTING 0.3F
 
 /* In sharing out a body's mass, a joint counts for this many contacts. Many of those do not even
- * touch. */
+ * touch. Test: near_neighbours_take_little_from_a_joints_stiffness. */
 #define JOINT_FAVOUR 3.0F
 
-/* The fastest that a joint closes a gap, m/s, so that a teleported body does not come back like a
- * shot. */
+/* The fastest that a joint closes a gap, m/s, so that a teleported body does not come back like
+ * a shot. Test: a_teleported_body_comes_back_at_a_capped_speed. */
 #define MEND_SPEED 3.0F
 
-/* It asks to close at most this much faster than it does, m/s. */
+/* It asks to close at most this much faster than it does, m/s. Test:
+ * a_lock_outlasts_a_joint_that_it_keeps_open. */
 #define MEND_LEAD 0.05F
 
 /* A joint pulls no harder than if it wanted to close its gap this fast, m/s, at the base effort.
- * That bounds the force of one that cannot be met. */
+ * That bounds the force of one that cannot be met. Test:
+ * a_lock_outlasts_a_joint_that_it_keeps_open. */
 #define HARDEST_MENDING 5.0F
 
 /* A joint that is closing a gap faster than this (m/s) has its island settle in the next tick too,
  * or its bodies would keep that speed. */
 #define SPRINGING_GAP 1.0F
 
-/* The same for one that is being pushed back within a limit. */
+/* The same for one that is being pushed back within a limit. Test:
+ * a_lock_outlasts_a_joint_that_it_keeps_open. */
 #define SPRINGING_LIMIT 1e-3F
 
 /* A body that turns by more than this in a substep (rad) is fast for its joints. Test:
  * a_fast_wheel_keeps_its_speed_and_counts_its_turns. */
 #define FAST_TURN 0.05F
 
-/* An angle counts as a length on an arm this long, m. */
+/* Across a gap wider than this (m) a joint gives up conserving angular momentum, or a body that is
+ * reeled in would whirl ever faster. Test: a_small_chain_teleported_far_comes_back_gently. */
+#define WIDE_GAP 0.1F
+
+/* It must also be wider than this many of its arms. Test:
+ * a_lock_outlasts_a_joint_that_it_keeps_open. */
+#define WIDE_ARMS 6.0F
+
+/* An angle counts as a length on an arm this long, m. Test:
+ * a_wheel_that_spins_into_its_limit_stops_dead. */
 #define ANGLE_ARM 0.25F
 
-/* A rod's stiffness must not follow the turning of its bodies, or it would do work round a cycle.
- * So it keeps to the softest that it has lately been, and forgets at this rate a second. */
+/* A rod's stiffness must not follow the turning of its bodies, or it would do work round a
+ * cycle. So it keeps to the softest that it has lately been, and forgets at this rate a second.
+ * Test: a_lock_outlasts_a_joint_that_it_keeps_open. */
 #define ROD_FORGETTING 1.0F
 
+/* It forgets only while its coupling is under this share of the one held, or a small sway would be
+ * kept up. Test: a_light_body_between_two_taut_rods_comes_to_rest. */
+#define ROD_BAND 0.7F
+
 /* The least part of a row's coupling with itself that is taken to be left once the rows before
- * it hold. Less would be rounding. */
+ * it hold. Less would be rounding. Test: a_grain_swings_on_an_arm_of_200_m. */
 #define LEAST_PIVOT 4e-6F
 
 /* A row whose coupling is under this share of its bodies' inverse masses lies along a locked
- * axis, and gets no impulse.
- * Test: joints_work_in_a_planar_world */
+ * axis, and gets no impulse. Test: a_limit_about_a_locked_axis_moves_nothing. */
 #define IMMOVABLE 1e-9F
 
 /* A spring is no stiffer than this many times the joint's share, for a unit mass and one
- * substep. That is as stiff as a locked row.
- * Test: a_spring_of_any_stiffness_is_stable */
+ * substep. That is as stiff as a locked row. Test:
+ * a_bob_swings_on_the_stiffest_spring_as_on_a_rod. */
 #define STIFFEST_SPRING (JOINT_RATE * (1 - JOINT_SOFTNESS) / JOINT_SOFTNESS)
 
 /* The cosine of a swing, about 155 degrees, beyond which a ball joint's twist means too little
- * to act on. */
+ * to act on. Test: a_ball_joint_with_twist_limits_swings_through_folded. */
 #define FOLDED (-0.9F)
 
-/* A motor this near its target (m or rad) lets its bodies sleep.
- * Test: a_motor_reaches_a_position_turns_away_without_overshoot */
+/* A motor this near its target (m or rad) lets its bodies sleep. Test:
+ * a_motor_reaches_a_position_turns_away_without_overshoot. */
 #define MOTOR_ARRIVED 1e-4F
 
-/* So does one at full force that makes under this share of its speed. */
+/* So does one at full force that makes under this share of its speed. Test:
+ * a_motor_that_makes_little_of_its_speed_has_stalled. */
 #define MOTOR_STALLED 0.25F
 
 /* ---- The warm start after edits */
 
-/* A stale impulse that changes a body's speed by less than this in a substep (m/s) is left to the
- * solver. It is the speed of a hop of 2 mm. Test: no_bearer_is_fired_however_its_load_goes. */
+/* A stale impulse that changes a body's speed by less than this in a substep (m/s) is left to
+ * the solver. It is the speed of a hop of 2 mm. Test: no_bearer_is_fired_however_its_load_goes. */
 #define HARMLESS_KICK 0.2F
 
 /* The cosine of half of a turn, about 25 degrees, after which a contact's arms mean nothing. */
@@ -231,76 +262,86 @@
 
 /* ---- Effort */
 
-/* A constraint whose load makes it give by more than this (m) asks for more substeps. */
+/* A constraint whose load makes it give by more than this (m) asks for more substeps. Test:
+ * a_heavy_load_sags_less_with_each_doubling_of_effort. */
 #define MOST_STRAIN 0.005F
 
-/* A joint on a body of mass m, with a weight M g on it, gives by about 5 (M / m) g h^2. An island
- * starts with the effort for this factor instead, to allow for a swing. */
+/* A joint on a body of mass m, with a weight M g on it, gives by about 5 (M / m) g h^2. An
+ * island starts with the effort for this factor instead, to allow for a swing. Test:
+ * a_small_hub_bears_four_joints. */
 #define GUESSED_STRAIN 16.0F
 
 /* Where a joint can pass a torque, the weight is also guessed to act on an arm whose square is
  * this, m^2. Test: a_small_hub_bears_four_joints. */
 #define GUESSED_LEVERAGE 0.006F
 
-/* A joint on a body that rebounds asks for this level, whose settling passes carry the whole of the
- * rebound across it. Test: jointed_balls_bounce_as_one. */
+/* A rebound of anything but a sphere asks for this level, and one across a joint for the next. It
+ * takes that many settling passes to converge without overshooting. Test:
+ * jointed_balls_bounce_as_one. */
 #define REBOUND_LEVEL 2U
 
 /* The most that an island's effort times its bodies may be, for what they ask: sixteenfold for a
  * dozen. Every heap is strained by every blow, so this is what heaps may cost. It counts bodies,
- * since a budget in contacts would come and go with the sag. */
+ * since a budget in contacts would come and go with the sag. Test:
+ * a_heavy_load_sags_less_with_each_doubling_of_effort. */
 #define ASKED_BUDGET 192U
 
-/* The same for what is guessed, which only a machine with a heavy load needs. */
+/* The same for what is guessed, which only a machine with a heavy load needs. Test:
+ * a_small_hub_bears_four_joints. */
 #define GUESSED_BUDGET 2048U
 
-/* A constraint must be strained for this many ticks, unless it gives four times as far: most blows
- * pass sooner. */
+/* A constraint must be strained for this many ticks, unless it gives four times as far: most
+ * blows pass sooner. Test: a_strain_that_soon_passes_asks_for_no_effort. */
 #define STRAINED_TICKS 4
 
-/* Under this share of MOST_STRAIN it is slack. One level lower it would give four times as far, and
- * still be well clear of asking again. */
+/* Under this share of MOST_STRAIN it is slack. One level lower it would give four times as far,
+ * and still be well clear of asking again. Test: the_level_falls_again_when_the_load_goes. */
 #define SLACK_STRAIN (1.0F / 16)
 
-/* A body's level falls once it has been slack for this many ticks. */
+/* A body's level falls once it has been slack for this many ticks. Test:
+ * a_heavy_load_sags_less_with_each_doubling_of_effort. */
 #define SLACK_TICKS 30
 
-/* With more effort, an overlap opens at this share of its pace at the base effort. Undoing one from
- * when the contact was softer is work from nowhere, and so it must wait until the blow is over. */
+/* With more effort, an overlap opens at this share of its pace at the base effort. Undoing one
+ * from when the contact was softer is work from nowhere, and so it must wait until the blow is
+ * over. Test: a_load_that_has_sunk_in_is_not_thrown_out_as_the_effort_rises. */
 #define EASED_RATE 0.1F
 
-/* It may always open this fast, m/s, so that a small sway is damped in full. */
+/* It may always open this fast, m/s, so that a small sway is damped in full. Test:
+ * the_level_falls_again_when_the_load_goes. */
 #define EASED_SPEED 0.05F
 
 /* ---- Moving bodies */
 
 /* A shift, a speed or a spin under this becomes zero, so that decaying values end and are never
- * subnormal. */
+ * subnormal. Test: motion_under_drag_ends_at_zero_and_is_never_subnormal. */
 #define LEAST_MOTION 1e-12F
 
 /* The largest turn (rad) in one step of a free rotation, whose splitting is exact only for small
- * ones. */
+ * ones. Test: a_brick_that_tumbles_fast_keeps_its_energy. */
 #define TUMBLE_STEP 0.2F
 
-/* The most such steps, which bounds the cost of a whirling body. */
+/* The most such steps, which bounds the cost of a whirling body. Test:
+ * a_brick_that_tumbles_fast_keeps_its_energy. */
 #define TUMBLE_STEPS 32
 
-/* A free body keeps its momentum, and its energy wavers by less than this factor unless it whirls.
- * A constrained one may gain none: it turned with another momentum than it ends with, which in a
- * thin body can tip momentum into the light axis. */
+/* A free body keeps its momentum, and its energy wavers by less than this factor unless it
+ * whirls. A constrained one may gain none: it turned with another momentum than it ends with,
+ * which in a thin body can tip momentum into the light axis. Test:
+ * a_lath_that_whirls_too_fast_to_follow_gains_little_in_a_tick. */
 #define TUMBLE_GAIN 1.1F
 
 /* A fast body is left this share of its thickness deep in a wall, so that the next tick finds a
- * contact there.
- * Test: bullets_stop_at_thin_walls_from_any_distance */
+ * contact there. Test: bullets_stop_at_thin_walls_from_any_distance. */
 #define BACKSTOP_SLACK 0.25F
 
 /* A body that is this share of its thickness deep in a wall is held as a fast one is, or a heavy
- * one could press it through a mesh. */
+ * one could press it through a mesh. Test: a_ball_that_is_crushed_onto_a_mesh_stays_above_it. */
 #define SUNK_SHARE 0.1F
 
 /* A body whirls if it spins by more than this (rad) in a tick. It is then held whole in front of
- * a wall; a slower one may be tipping over an edge, and only its centre is held. */
+ * a wall; a slower one may be tipping over an edge, and only its centre is held. Test:
+ * a_whirling_rod_does_not_poke_through_a_wall. */
 #define WHIRL_TURN 0.5F
 
 /* It also whirls if the cosine of half of the turn that it made is under this. */
@@ -309,26 +350,27 @@
 /* ---- Sleep */
 
 /* A body is slow under this speed at its rim, m/s; or under its own size a second, if that is
- * less.
- * Test: a_resting_island_sleeps_as_one_and_then_never_changes */
+ * less. Test: a_resting_island_sleeps_as_one_and_then_never_changes. */
 #define SLEEP_SPEED 0.03F
 
-/* It must be slow for this long, since a swing or a throw is slow at its turning point.
- * Test: a_gentle_steady_acceleration_does_not_doze_off */
+/* It must be slow for this long, since a swing or a throw is slow at its turning point. Test:
+ * a_gentle_steady_acceleration_does_not_doze_off. */
 #define SLEEP_SECONDS 0.5F
 
-/* Or for this many ticks: a landing takes ticks to die down and show a gentle push.
- * Test: a_gentle_steady_acceleration_does_not_doze_off */
+/* Or for this many ticks: a landing takes ticks to die down and show a gentle push. Test:
+ * a_gentle_steady_acceleration_does_not_doze_off. */
 #define SLEEP_TICKS 28
 
-/* An acceleration that has held for this long keeps it awake.
- * Test: a_gentle_steady_acceleration_does_not_doze_off */
+/* An acceleration that has held for this long keeps it awake. Test:
+ * a_gentle_steady_acceleration_does_not_doze_off. */
 #define STEADY_SECONDS 0.25F
 
-/* It holds while it changes by under this share. Jitter and sway change by more. */
+/* It holds while it changes by under this share. Jitter and sway change by more. Test:
+ * stacks_of_nearly_flat_hulls_stay_put. */
 #define STEADY_SHARE 0.25F
 
-/* Below this (m/s^2) a steady change counts as none, since rounding can make one. */
+/* Below this (m/s^2) a steady change counts as none, since rounding can make one. Test:
+ * a_ball_on_a_rail_sleeps_under_a_vanishing_pull. */
 #define LEAST_ACCELERATION 5e-4F
 
 #endif

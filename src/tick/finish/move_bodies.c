@@ -159,12 +159,14 @@ static void move_held_body(const body_mover *mover, uint32_t index, const motion
         b->position = unheld;
 }
 
-/* For a body that has been through the substeps. */
+/* For a body that has been through the substeps. With more than the base effort its contacts are
+ * `eased`: they part overlaps too slowly to need a cap. */
 ALWAYS_INLINE void move_solved_body(const body_mover *mover, uint32_t index, motion m,
-                                    uint32_t degree) {
+                                    uint32_t degree, bool eased) {
     const body *b = &mover->old.awake[index];
     m = admitted(mover, index, m);
-    if (needs_cap(mover, index, degree > 1 && !m.turned, m.velocity, m.shift)) {
+    if ((!eased || body_is_particle(b)) &&
+        needs_cap(mover, index, degree > 1 && !m.turned, m.velocity, m.shift)) {
         quad capped[] = {m.velocity, m.shift};
         zoe__cap_pushes(mover, index, &capped[0], &capped[1]);
         m.velocity = capped[0];
@@ -218,7 +220,7 @@ ALWAYS_INLINE void move_tile(const body_mover *mover, const solver_context *s, c
             m.turned = &s->turns[at];
         m.solved = notes_at(solved, index);
         m.strain = s->strains[at] * (s->effort * s->effort);
-        move_solved_body(mover, index, m, rank_degree(plan, rank));
+        move_solved_body(mover, index, m, rank_degree(plan, rank), s->effort > 1);
     }
 }
 
@@ -248,7 +250,8 @@ static void move_in_substeps(const body_mover *mover, uint32_t index) {
     /* Taking the mean of each substep's two velocities puts the body on the true curve. */
     dynamics.moved =
         octet_sub(dynamics.moved, octet_scale(octet_sub(dynamics.velocity, first), 0.5F * h));
-    move_solved_body(mover, index, motion_of(&frame, &dynamics.velocity, &dynamics.moved), 0);
+    move_solved_body(mover, index, motion_of(&frame, &dynamics.velocity, &dynamics.moved), 0,
+                     false);
 }
 
 typedef struct free_job {

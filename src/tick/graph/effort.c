@@ -84,8 +84,9 @@ static uint8_t level_of(const chooser *c, uint32_t root, float h) {
         return 0;
     const extremes *most = &c->most[root];
     uint32_t asked = atomic_load_explicit(&most->level, memory_order_relaxed);
-    if (notes_at(c->islands->notes, root) & ISLAND_REBOUNDING)
-        asked = max_u(asked, REBOUND_LEVEL);
+    uint32_t notes = notes_at(c->islands->notes, root);
+    if (notes & ISLAND_REBOUNDING)
+        asked = max_u(asked, REBOUND_LEVEL + (notes & ISLAND_JOLTED ? 1 : 0));
     float strain = GUESSED_STRAIN * h * h * size_in(&most->weight) * size_in(&most->link_ease);
     uint32_t bodies = atomic_load_explicit(&most->bodies, memory_order_relaxed);
     uint8_t level = 0;

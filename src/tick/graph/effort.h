@@ -1,6 +1,6 @@
 /* The level of effort of each island: the last step of finding them.
  *
- * It is the most that any of its bodies asks for, or that a rebound across a joint needs; or, if
+ * It is the most that any of its bodies asks for, or that a rebound needs; or, if
  * that is more, what its heaviest body would need to hang from its lightest link. That guess spares
  * a machine the stretch that it would have to undo. An island's effort times its bodies stays
  * within a budget, and a large one has the base effort. */

@@ -8,6 +8,7 @@
 
 typedef struct joiner {
     const constraint_set *constraints;
+    const body *bodies;
     const uint8_t *body_notes;
     atomic_uint *roots, *weights;
     _Atomic uint8_t *notes;
@@ -112,8 +113,12 @@ static void note_unsettled(const joiner *s, const _Atomic uint8_t *notes, uint32
         uint32_t own = notes_at(notes, i);
         if (own & NOTE_UNSETTLED)
             add_notes(s->notes, find_root(s->roots, i), ISLAND_UNSETTLED);
-        if (own & NOTE_REBOUNDING && notes_at(s->notes, i) & ISLAND_TURNING)
-            note_strained(s, find_root(s->roots, i), ISLAND_REBOUNDING);
+        if (!(own & NOTE_REBOUNDING))
+            continue;
+        bool is_jointed = notes_at(s->notes, i) & ISLAND_TURNING;
+        if (is_jointed || !s->bodies[i].traits->sphere)
+            note_strained(s, find_root(s->roots, i),
+                          ISLAND_REBOUNDING | (is_jointed ? ISLAND_JOLTED : 0));
     }
 }
 
@@ -152,6 +157,7 @@ zoe_status zoe__find_islands(const workspace *work, const step_laws *laws, const
     atomic_bool any_strained = false;
     joiner s = {.any_strained = &any_strained,
                 .constraints = constraints,
+                .bodies = bodies->awake,
                 .body_notes = forces->notes,
                 .count = count};
     s.roots = TAKE(work, atomic_uint, count);

@@ -12,12 +12,13 @@ enum {
 };
 
 enum island_note {
-    ISLAND_UNSETTLED = 1,  /* On a root: its island must settle impacts. */
-    ISLAND_TURNING = 2,    /* On any body: a constraint needs it to turn in every substep. */
-    ISLAND_LINKING = 4,    /* On any body: two such do, so it may bear a load between them. */
-    ISLAND_TWISTED = 8,    /* On any body: one of them can pass a torque. */
-    ISLAND_STRAINED = 16,  /* On a root: it may need more than the base effort. */
-    ISLAND_REBOUNDING = 32 /* On a root: a turning body of it may bounce. */
+    ISLAND_UNSETTLED = 1,   /* On a root: its island must settle impacts. */
+    ISLAND_TURNING = 2,     /* On any body: a constraint needs it to turn in every substep. */
+    ISLAND_LINKING = 4,     /* On any body: two such do, so it may bear a load between them. */
+    ISLAND_TWISTED = 8,     /* On any body: one of them can pass a torque. */
+    ISLAND_STRAINED = 16,   /* On a root: it may need more than the base effort. */
+    ISLAND_REBOUNDING = 32, /* On a root: a body of it may bounce that turns, or is no sphere... */
+    ISLAND_JOLTED = 64      /* ...and it does turn. */
 };
 
 /* By body. */

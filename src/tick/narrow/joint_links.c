@@ -84,9 +84,10 @@ static bool may_strike_limit(const joint *j, const joint_link *link) {
         return false;
     for (uint32_t side = 0; side < 2; side++) {
         const body *b = link->ends[side];
-        if (v3_length(b->velocity) +
-                v3_length(b->spin) * max_f(v3_length(link->arms[side]), ANGLE_ARM) >
-            CALM_SPEED)
+        if (b->marks & MARK_DISTURBED ||
+            v3_length(b->velocity) +
+                    v3_length(b->spin) * max_f(v3_length(link->arms[side]), ANGLE_ARM) >
+                CALM_SPEED)
             return true;
     }
     return false;

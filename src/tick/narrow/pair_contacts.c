@@ -92,6 +92,13 @@ ALWAYS_INLINE uint8_t judge_violence(const pairing *p, const contact *c, const c
     return embedded && deep ? CONTACT_EMBEDDED : 0;
 }
 
+ALWAYS_INLINE bool may_rebound(const pairing *p, const contact *c, float least_gap) {
+    float closed = spin_travel(p->maker->owner.bounds) -
+                   quad_dot(p->travel, LOAD_VECTOR(c, normal)) +
+                   (p->partner.body ? spin_travel(p->partner.bounds) : 0);
+    return closed > max_f(CALM_SPEED * p->maker->job->laws.dt, 0.5F * least_gap);
+}
+
 ALWAYS_INLINE void judge_contact(pairing *p, contact *c, const contact *old, float least_gap) {
     const narrow_job *job = p->maker->job;
     bool deep = least_gap < -EMBEDDED_DEPTH;
@@ -104,8 +111,8 @@ ALWAYS_INLINE void judge_contact(pairing *p, contact *c, const contact *old, flo
                          : least_gap < 0;
     if (p->unsettled || springing || c->restitution > 0)
         p->maker->notes |= NOTE_UNSETTLED;
-    if (c->restitution > 0 && job->joints.count > 0 &&
-        quad_dot(p->travel, LOAD_VECTOR(c, normal)) < -CALM_SPEED * job->laws.dt)
+    if (c->restitution > 0 && (p->first_form != FORM_BALL || job->joints.count > 0) &&
+        may_rebound(p, c, least_gap))
         note_both(p, NOTE_REBOUNDING);
 }
 

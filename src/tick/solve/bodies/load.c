@@ -139,7 +139,10 @@ ALWAYS_INLINE void load_tile(const solver_context *s, const tile *of, bool light
         frame->load =
             light || body_is_particle(b) ? particle_load(s, rank, index) : rank_load(plan, rank);
         s->strains[at] = 0;
-        frame->unsettled = is_unsettled(&islands, index);
+        uint32_t notes = notes_at(islands.notes, island_of(&islands, index));
+        frame->unsettled = !(notes & ISLAND_UNSETTLED) ? 0.0F
+                           : notes & ISLAND_REBOUNDING ? 2.0F
+                                                       : 1.0F;
         s->bodies[at] = dynamics.velocity;
         if (of->style != STYLE_PLAIN && b->traits != dragged) {
             dragged = b->traits;

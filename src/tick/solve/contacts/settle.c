@@ -16,8 +16,13 @@ ALWAYS_INLINE void aim_rebounds(const solver_context *s, contact_rows r, const w
         wide opened = (r.points[i].gap + speeds[i]) * s->h - late->gap;
         wide rebound =
             w_select(late->speed < 0.0F, impact_speed(late->speed, closing, -opened), -late->speed);
-        late->target = w_where((w_abs(rebound) > least) & (r.late->restitution > 0.0F),
-                               r.late->restitution * rebound);
+        /* The climb back from the surface is against all of gravity, whatever the restitution. */
+        wide e = r.late->restitution;
+        wide climbed = w_where(late->speed < 0.0F, w_max(late->gap + opened, w_all(0)));
+        wide target =
+            w_select(climbed * closing > 0.0F,
+                     impact_speed(e * rebound, closing, climbed * (e * e - 1.0F)), e * rebound);
+        late->target = w_where((w_abs(rebound) > least) & (e > 0.0F), target);
     }
 }
 
@@ -37,10 +42,15 @@ ALWAYS_INLINE void start_settling(const solver_context *s, contact_rows r, const
     late->friction_stiffness = w_where(takes_part, 1.0F / late->friction_stiffness);
     if (w_bits(late->restitution > 0.0F))
         aim_rebounds(s, r, speeds);
+    /* With friction, a rebound could give back more than it took (Kane, 1984). */
+    EACH_POINT(i, 0, r.count)
+        late->friction_stiffness =
+            w_where(~((late->points[i].target > 0.0F) & (r.points[i].total > 0.0F)),
+                    late->friction_stiffness);
 }
 
 /* Returns the normal impulse of the whole tick. A point that has not pushed takes no part. */
-ALWAYS_INLINE wide settle_points(contact_rows r, const wide *speeds, wide gain, float momentum,
+ALWAYS_INLINE wide settle_points(contact_rows r, const wide *speeds, wide gain, wide momentum,
                                  contact_impulses *out) {
     wide step = r.head->step * gain;
     wide_mask takes_part = gain > 0.0F;
@@ -68,7 +78,7 @@ ALWAYS_INLINE wide settle_points(contact_rows r, const wide *speeds, wide gain, 
 
 /* Friction over the whole tick stays within what the whole tick's pressure bears. */
 ALWAYS_INLINE wide3 settle_friction(contact_rows r, wide3 slip, wide gain, wide pressure,
-                                    float momentum) {
+                                    wide momentum) {
     settling *tangent = r.late->tangent;
     wide3 total = r.head->tangent_total;
     wide3 extra = {tangent[0].extra, tangent[1].extra, tangent[2].extra};
@@ -93,7 +103,7 @@ ALWAYS_INLINE void settle_batch(const batches *run, uint32_t batch, contact_rows
         late->stiffness *= gain;
         late->friction_stiffness *= gain;
     }
-    float momentum = settling_momentum(number, run->context->settle_passes);
+    wide momentum = settling_momentum(late->unsettled, number, run->context->settle_passes);
     contact_impulses impulses = {.spares = {late->shares[0], late->shares[1]}};
     wide pressure = settle_points(r, u.points, late->stiffness, momentum, &impulses);
     impulses.tangent = settle_friction(r, u.slip, late->friction_stiffness, pressure, momentum);

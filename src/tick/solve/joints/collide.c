@@ -35,6 +35,8 @@ ALWAYS_INLINE pace find_biases(joint_rows *r, const stance *p, const block *b, l
         wide sustaining = b->errors[i] * (head->leak * arm);
         if (i == l.locked) /* A motor that holds a position bears a load too. */
             sum.strain = w_max(sum.strain, w_where(r->axial.kept < 1.0F, w_abs(sustaining)));
+        if (l.locked == 0) /* A spring or a motor needs no bias. */
+            sustaining += b->couplings[0][0] * (r->axial.motor + r->axial.spring) * head->leak;
         if (i >= l.locked)
             sustaining = w_where(error != 0.0F, sustaining);
         wide excess = full * head->firmness - sustaining;
@@ -77,7 +79,9 @@ ALWAYS_INLINE wide axial_impulse(const axial_rows *r) {
 
 /* See ROD_FORGETTING. */
 ALWAYS_INLINE void hold_coupling(axial_rows *r, float h, block *b) {
-    wide held = w_max(r->swing * (1 - ROD_FORGETTING * h), b->couplings[0][0]);
+    wide now = b->couplings[0][0];
+    wide held = w_max(
+        w_select(now < ROD_BAND * r->swing, r->swing * (1 - ROD_FORGETTING * h), r->swing), now);
     b->errors[0] -= (held - b->couplings[0][0]) * axial_impulse(r);
     r->swing = b->couplings[0][0] = held;
 }

@@ -80,7 +80,6 @@ void WIDE(zoe__collide_isotropic)(const batches *run, uint32_t number) {
 }
 
 void WIDE(zoe__settle_isotropic)(const batches *run, uint32_t number) {
-    float momentum = settling_momentum(number, run->context->settle_passes);
     for (size_t batch = 0; batch < run->count; batch++) {
         isotropic_rows *r = (isotropic_rows *)run->rows + batch;
         joint_settling *late = &r->late;
@@ -91,7 +90,9 @@ void WIDE(zoe__settle_isotropic)(const batches *run, uint32_t number) {
             late->gain *= settling_gain(p.loads, late->per_load);
         wide3 solved = solve_ball(p.levers[0], p.levers[1], r->linear,
                                   w3_step(p.carried, p.velocity, -late->gain * r->mass), w_all(1));
-        late->push = run_ahead3(&late->solved_push, solved, momentum);
+        late->push =
+            run_ahead3(&late->solved_push, solved,
+                       settling_momentum(late->unsettled, number, run->context->settle_passes));
         emit_isotropic(r, true, run->deltas + batch * LANES);
     }
 }

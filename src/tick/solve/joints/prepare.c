@@ -69,7 +69,8 @@ ALWAYS_INLINE wide3 prepare_ends(const solver_context *s, const wide_frame frame
     head->stiffness = stiffness_for(found.load, JOINT_SPLITTING);
     head->leak = JOINT_SOFTNESS / (1 - JOINT_SOFTNESS) / head->stiffness;
     head->lead = lead_for(head->stiffness);
-    late->gain = w_max(frames[0].unsettled, frames[1].unsettled);
+    late->unsettled = w_max(frames[0].unsettled, frames[1].unsettled);
+    late->gain = w_min(late->unsettled, w_all(1));
     wide3 velocities[2];
     wide3 spins[2];
     wide gives[2];
@@ -89,11 +90,17 @@ ALWAYS_INLINE wide3 prepare_ends(const solver_context *s, const wide_frame frame
         late->shares[side] = found.shares[side] * late->gain;
         late->per_load[side] = w_inverse(frames[side].load);
     }
-    head->give = give_of(gives, spins, s->h);
+    wide3 gap = w3_sub(w3_add(head->offset, head->arms[1]), head->arms[0]);
+    wide give = give_of(gives, spins, s->h);
+    wide arm = give * w3_dot(head->arms[0], head->arms[0]) +
+               (1.0F - give) * w3_dot(head->arms[1], head->arms[1]);
+    wide widest = w_max(arm * (WIDE_ARMS * WIDE_ARMS), w_all(WIDE_GAP * WIDE_GAP));
+    wide narrow = w_clamp(2.0F - w3_dot(gap, gap) / widest, w_all(0), w_all(1));
+    head->reaches[0] = give * narrow;
+    head->reaches[1] = (give - 1.0F) * narrow;
     head->velocity = w3_sub(velocities[1], velocities[0]);
     if (meets)
-        meet_in_gap(head, w3_sub(w3_add(head->offset, head->arms[1]), head->arms[0]),
-                    head->old_arms);
+        meet_in_gap(head, gap, head->old_arms);
     return w3_sub(spins[1], spins[0]);
 }
 

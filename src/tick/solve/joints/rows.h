@@ -17,7 +17,7 @@ typedef struct joint_head {
     wide3 arms[2];
     wide stiffness, lead;
     wide leak;         /* From the speed that an impulse makes to the bias that would sustain it. */
-    wide give;         /* a's part of the joint's give. */
+    wide reaches[2];   /* The multiple of the gap that is added to each arm. */
     wide turns[2];     /* The part of each body's give that is from turning. */
     wide3 velocity;    /* Of b's anchor from a's, in the latest substep. */
     wide3 old_arms[2]; /* In the latest substep. */
@@ -29,7 +29,7 @@ typedef struct joint_head {
 
 /* What only settling uses. `push` runs ahead of the solved one. */
 typedef struct joint_settling {
-    wide gain, shares[2], per_load[2];
+    wide unsettled, gain, shares[2], per_load[2];
     wide3 push, solved_push;
 } joint_settling;
 
@@ -124,7 +124,7 @@ ALWAYS_INLINE void emit_anchor(const anchor_rows *r, bool settles, delta_pair *d
 ALWAYS_INLINE wide3 meet_in_gap(const joint_head *head, wide3 gap, wide3 arms[2]) {
     wide3 measured = gap;
     UNROLL for (uint32_t side = 0; side < 2; side++) {
-        wide3 out = w3_scale(gap, side ? head->give - 1.0F : head->give);
+        wide3 out = w3_scale(gap, head->reaches[side]);
         wide3 across = w3_cross(arms[side], out);
         wide3 longer = w3_add(arms[side], out);
         /* To second order in the angle between the two arms. */

@@ -3,7 +3,7 @@
 #include "tick/solve/joints/stance.h"
 
 /* A limit that has pushed may push on, or take back what it gave. */
-ALWAYS_INLINE void settle_free(axial_rows *r, layout l, wide gain, float momentum, block *b) {
+ALWAYS_INLINE void settle_free(axial_rows *r, layout l, wide gain, wide momentum, block *b) {
     EACH_ROW(i, l.locked, l.count) {
         uint32_t k = i - l.locked;
         wide total = r->totals[k];
@@ -39,7 +39,7 @@ ALWAYS_INLINE void settle_batch(const solver_context *s, anchor_rows *r, uint32_
     fill_block(r, &p, l, r->gain, r->slack, late->push, r->extra_twist, &b);
     EACH_ROW(i, 0, l.count)
         b.errors[i] += late->gain * along(&p, l, i, pushes(l, i) ? p.velocity : p.spin);
-    float momentum = settling_momentum(number, s->settle_passes);
+    wide momentum = settling_momentum(late->unsettled, number, s->settle_passes);
     factor_block(&b, l.locked, l.count);
     solve_locked(&b, l.locked, l.count, w_all(1));
     if (l.locked < l.count)

@@ -15,8 +15,14 @@ static bool is_running(const step_laws *laws, const joint *j, const axial_rows *
     const zoe_motor *motor = &j->record->spec.tuning.motor;
     if (r->strongest[k] == 0 || motor->speed == 0)
         return false;
-    if (motor->mode == ZOE_MOTOR_POSITION && fabsf(r->target[k] - r->position[k]) < MOTOR_ARRIVED)
-        return false;
+    if (motor->mode == ZOE_MOTOR_POSITION) {
+        /* Near its target it is a spring, and a load holds it short. */
+        float left = fabsf(r->target[k] - r->position[k]);
+        float wanted = left * JOINT_RATE * (float)laws->settings->substeps;
+        if (left < MOTOR_ARRIVED || (wanted < fabsf(motor->speed) * laws->dt &&
+                                     fabsf(r->position[k] - r->first[k]) < MOTOR_STALLED * wanted))
+            return false;
+    }
     return fabsf(r->motor[k]) < r->strongest[k]
                ? r->limit[k] * r->motor[k] >= 0
                : fabsf(r->position[k] - r->first[k]) >

@@ -62,7 +62,7 @@ typedef struct body_frame {
     float inverse_mass;
     float load;      /* See splitting.h. */
     float pull;      /* The size of its acceleration. */
-    float unsettled; /* 1 if its island settles impacts in this tick. */
+    float unsettled; /* 1 if its island settles impacts in this tick, and 2 if it also rebounds. */
 } body_frame;
 
 /* The two full slots that a lane writes. */

@@ -40,9 +40,20 @@ ALWAYS_INLINE wide settling_gain(const wide loads[2], const wide per_load[2]) {
     return w_inverse(w_max(loads[0] * per_load[0], loads[1] * per_load[1]));
 }
 
-ALWAYS_INLINE float settling_momentum(uint32_t pass, uint32_t passes) {
+ALWAYS_INLINE float momentum_in_run(uint32_t pass, uint32_t passes) {
     float lag = passes > SETTLE_PASSES ? MOMENTUM_LAG : HASTY_LAG;
     return pass + 1 < passes ? (float)pass / ((float)pass + lag) : 0;
+}
+
+/* Momentum can overshoot, which in a rebound is a gain of energy. So there, given more than the
+ * base effort, it starts again halfway. That squares each mode's error, and all fall short.
+ * `unsettled` is the frame's. */
+ALWAYS_INLINE wide settling_momentum(wide unsettled, uint32_t pass, uint32_t passes) {
+    wide whole = w_all(momentum_in_run(pass, passes));
+    if (passes <= SETTLE_PASSES)
+        return whole;
+    return w_select(unsettled > 1.0F, w_all(momentum_in_run(pass % (passes / 2), passes / 2)),
+                    whole);
 }
 
 /* An impulse of the settling passes. */
@@ -51,14 +62,14 @@ typedef struct settling {
 } settling;
 
 /* Returns the impulse to emit, which runs on ahead of the one solved. */
-ALWAYS_INLINE wide run_ahead(settling *impulse, wide solved, float momentum) {
+ALWAYS_INLINE wide run_ahead(settling *impulse, wide solved, wide momentum) {
     impulse->extra = solved + momentum * (solved - impulse->previous);
     impulse->previous = solved;
     return impulse->extra;
 }
 
-ALWAYS_INLINE wide3 run_ahead3(wide3 *previous, wide3 solved, float momentum) {
-    wide3 ahead = w3_step(solved, w3_sub(solved, *previous), w_all(momentum));
+ALWAYS_INLINE wide3 run_ahead3(wide3 *previous, wide3 solved, wide momentum) {
+    wide3 ahead = w3_step(solved, w3_sub(solved, *previous), momentum);
     *previous = solved;
     return ahead;
 }
