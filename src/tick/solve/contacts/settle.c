@@ -42,7 +42,7 @@ ALWAYS_INLINE void start_settling(const solver_context *s, contact_rows r, const
     late->friction_stiffness = w_where(takes_part, 1.0F / late->friction_stiffness);
     if (w_bits(late->restitution > 0.0F))
         aim_rebounds(s, r, speeds);
-    /* With friction, a rebound could give back more than it took (Kane, 1984). */
+    /* With friction, a rebound could give back more than it took. */
     EACH_POINT(i, 0, r.count)
         late->friction_stiffness =
             w_where(~((late->points[i].target > 0.0F) & (r.points[i].total > 0.0F)),

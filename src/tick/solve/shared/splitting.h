@@ -32,7 +32,7 @@ ALWAYS_INLINE wide lead_for(wide stiffness) {
     return w_min(STABLE_GAIN / stiffness - 0.5F, w_all(1));
 }
 
-/* ---- Settling: projected gradient steps with momentum, after Beck and Teboulle (2009). */
+/* ---- Settling: projected gradient steps with momentum. */
 
 /* The first pass tells each body the load of the constraints that take part. From then on those
  * alone share its mass. */
