@@ -10,14 +10,14 @@ static void expect_no_gain(lab *l, zoe_body_id first, uint32_t count, double sha
 }
 
 static void tumbling_elastic_bodies_gain_nothing(lab *l) {
-    for (int i = 0; i < 16; i++) {
+    for (int i = 0; i < 64; i++) {
         bool is_box = i % 2;
         begin(l, on_earth(), "%s %d", is_box ? "box" : "cylinder", i / 2);
         put_floor(l);
         const zoe_shape *shape = is_box ? make_box(l->f, 0.2F, 0.2F, 0.2F)
                                         : make_rod(l->f, ZOE_SHAPE_CYLINDER, 0.2F, 0.2F);
         zoe_body_desc desc = body_at(shape, 0, 2, 0);
-        desc.rotation = turn_about(any_direction(l->f), between(l->f, 0, PI_F));
+        desc.rotation = any_rotation(l->f);
         desc.restitution = i % 8 < 4 ? 1 : 0.9F;
         desc.friction = i % 4 < 2 ? 0 : 0.6F;
         expect_no_gain(l, put(l, desc), 1, 0.02);

@@ -23,7 +23,7 @@ typedef struct tackle {
     index_range owned[BODIES];
     pulley pulleys[BODIES];
     float speeds[BODIES]; /* As solved. */
-    uint32_t open_tiles;
+    uint32_t open_tiles, threads;
 } tackle;
 
 typedef struct pulley_rows {
@@ -115,6 +115,7 @@ static void solve_step(zoe_engine *engine, const draft *d, uint32_t substeps, ta
     float *speeds = t->speeds;
     MUST(zoe__solve(&work, &laws, &bodies, &forces, &islands, &plan,
                     (tile_sink){keep_speeds, &speeds}, &solved));
+    t->threads = zoe_engine_threads(engine);
     t->open_tiles = plan.tiling.open_count;
 }
 
@@ -167,7 +168,9 @@ a_chain_of_them_across_open_tiles_holds_and_has_the_same_bits_on_any_threads(voi
     static tackle shared;
     solve_pulleys(2, 1, 60, &alone);
     solve_pulleys(2, 3, 60, &shared);
-    assert_true(alone.open_tiles > 1 && shared.open_tiles != alone.open_tiles);
+    assert_true(alone.open_tiles > 1);
+    /* A build without OpenMP has one thread. */
+    assert_true(shared.threads == 1 || shared.open_tiles != alone.open_tiles);
     assert_memory_equal(alone.speeds, shared.speeds, sizeof alone.speeds);
     double gained = 0; /* The ratios sum to zero, so a pulley makes no momentum. */
     for (uint32_t i = 0; i < BODIES; i++)

@@ -198,8 +198,8 @@ static float slip_allowed(const body *a, const body *b) {
  * rolling resistance takes as much back. */
 static void pay_for_lift(const pairing *p, const contact *c) {
     uint32_t known = 0;
-    for (const contact *old = p->old; old < p->old + p->old_count; old++)
-        known = max_u(known, old->overlap);
+    for (uint32_t i = 0; i < p->old_count; i++)
+        known = max_u(known, p->old[i].overlap);
     float lift = -least_gap_of_contact(c) - (float)known * OVERLAP_UNIT;
     if (lift < LEAST_LIFT || known == UINT16_MAX || p->old_count == 0 ||
         !(p->old->flags & CONTACT_KEPT))

@@ -235,6 +235,7 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
     const contact_speeds u = find_speeds(run->context, r);
     EACH_POINT(i, 0, r.count)
         r.points[i].speed = r.late->points[i].speed = u.points[i];
+    r.late->slip = u.slip;
     carry_over(&contacts, r, w_all(1 / run->context->effort), run->deltas + (size_t)batch * LANES);
     if (r.count == 1 && run->context->laws->settings->limit_radius > 0)
         firm_boundary(run, batch, head, r.points);

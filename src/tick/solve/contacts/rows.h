@@ -63,6 +63,7 @@ typedef struct late_rows {
     wide pull, unsettled;               /* The larger of the two bodies'. */
     wide stiffness, friction_stiffness; /* The gains in the steps. */
     wide shares[2], per_load[2];        /* See `split`; and the inverse of each body's load. */
+    wide3 slip;                         /* As the tick began. */
     settling tangent[3], middle;
     struct late_point {
         wide gap, speed; /* As the tick began. */

@@ -42,11 +42,6 @@ ALWAYS_INLINE void start_settling(const solver_context *s, contact_rows r, const
     late->friction_stiffness = w_where(takes_part, 1.0F / late->friction_stiffness);
     if (w_bits(late->restitution > 0.0F))
         aim_rebounds(s, r, speeds);
-    /* With friction, a rebound could give back more than it took. */
-    EACH_POINT(i, 0, r.count)
-        late->friction_stiffness =
-            w_where(~((late->points[i].target > 0.0F) & (r.points[i].total > 0.0F)),
-                    late->friction_stiffness);
 }
 
 /* Returns the normal impulse of the whole tick. A point that has not pushed takes no part. */
@@ -76,11 +71,27 @@ ALWAYS_INLINE wide settle_points(contact_rows r, const wide *speeds, wide gain, 
     return given + (total + solved);
 }
 
+/* A rebound can turn the slip round, and friction would then have done work. So there it opposes
+ * the mean of the slips before and after, with no more than it has already given. */
+ALWAYS_INLINE void temper_friction(contact_rows r, wide3 *slip, wide *pressure) {
+    wide_mask rebounds = {0};
+    EACH_POINT(i, 0, r.count)
+        rebounds |= (r.late->points[i].target > 0.0F) & (r.points[i].total > 0.0F);
+    wide3 given = r.head->tangent_total;
+    wide square =
+        given.x * given.x + given.y * given.y + (r.is_ball ? given.z * given.z : w_all(0));
+    *slip = w3_select(rebounds, w3_add(*slip, r.late->slip), *slip);
+    *pressure = w_select(rebounds, w_min(*pressure, w_sqrt(square) * w_inverse(r.head->friction)),
+                         *pressure);
+}
+
 /* Friction over the whole tick stays within what the whole tick's pressure bears. */
 ALWAYS_INLINE wide3 settle_friction(contact_rows r, wide3 slip, wide gain, wide pressure,
                                     wide momentum) {
     settling *tangent = r.late->tangent;
     wide3 total = r.head->tangent_total;
+    if (w_bits(r.late->restitution > 0.0F))
+        temper_friction(r, &slip, &pressure);
     wide3 extra = {tangent[0].extra, tangent[1].extra, tangent[2].extra};
     wide3 whole = w3_step(w3_add(total, extra), friction_change(r, slip), -gain);
     wide3 solved =
