@@ -2,7 +2,7 @@
 #ifndef ZOE_TICK_APPLY_EDITS_H
 #define ZOE_TICK_APPLY_EDITS_H
 
-#include "world/body_edits.h"
+#include "world/draft.h"
 
 /* Makes the edits, which may be NULL, and merges the draft. It also rescales the carried impulses
  * to a new substep, and cuts those that the edits leave unopposed. */

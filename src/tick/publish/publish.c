@@ -7,6 +7,7 @@
 #include "tick/edit/warm_start.h"
 #include "tick/publish/events.h"
 #include "tick/publish/rest.h"
+#include "world/body_edits.h"
 
 typedef struct review {
     const step_outcome *outcome;
