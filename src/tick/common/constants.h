@@ -280,11 +280,11 @@
  * jointed_balls_bounce_as_one. */
 #define REBOUND_LEVEL 2U
 
-/* The most that an island's effort times its bodies may be, for what they ask: sixteenfold for a
- * dozen. Every heap is strained by every blow, so this is what heaps may cost. It counts bodies,
- * since a budget in contacts would come and go with the sag. Test:
- * a_heavy_load_sags_less_with_each_doubling_of_effort. */
-#define ASKED_BUDGET 192U
+/* The most that an island's effort times its bodies may be, for what they ask. Every heap is
+ * strained by every blow, so this is what heaps may cost: ten ragdolls get twice the substeps,
+ * which holds their limits. It counts bodies, since a budget in contacts would come and go with the
+ * sag. Test: a_heavy_load_sags_less_with_each_doubling_of_effort. */
+#define ASKED_BUDGET 256U
 
 /* The same for what is guessed, which only a machine with a heavy load needs. Test:
  * a_small_hub_bears_four_joints. */
