@@ -97,6 +97,8 @@ extremes open_extremes(zoe_engine *engine, const uint8_t *bytes, size_t size) {
 zoe_settings extreme_settings(extremes *x) {
     zoe_settings settings = ZOE_SETTINGS_INIT;
     settings.substeps = (uint32_t)amount(x, 12, 1, choose(x, 16) == 15 ? 1000 : 30);
+    /* Nearly every such world is strained, and must still be quick. */
+    settings.max_effort = settings.substeps < 100 ? 100 / settings.substeps : 1;
     settings.tick_rate = (double)amount(x, 60, 1, 1e5F);
     settings.gravity = choose(x, 4) < 3 ? settings.gravity : vector(x, 0, 1e6F);
     settings.wind = vector(x, 0, ZOE_MAX_SPEED);
