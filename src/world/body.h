@@ -57,6 +57,13 @@ static inline vec3 contact_middle(const contact *c) {
     return v3_scale(sum, 1 / (float)c->count);
 }
 
+static inline float contact_least_gap(const contact *c) {
+    float least = c->points[0].gap;
+    for (uint32_t k = 1; k < c->count; k++)
+        least = min_f(least, c->points[k].gap);
+    return least;
+}
+
 /* Two particles near each other. */
 typedef struct particle_contact {
     zoe_body_id partner;

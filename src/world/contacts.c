@@ -25,11 +25,8 @@ static zoe_contact from_other_side(zoe_contact c, zoe_body_id owner) {
 }
 
 static zoe_contact describe_contact(const body *owner, const contact *c) {
-    float gap = c->points[0].gap;
-    for (uint32_t k = 1; k < c->count; k++)
-        gap = min_f(gap, c->points[k].gap);
     return (zoe_contact){c->partner,       dv3_add(body_center(owner), contact_middle(c)),
-                         c->normal,        gap,
+                         c->normal,        contact_least_gap(c),
                          c->total_impulse, c->count,
                          c->part,          c->partner_part};
 }

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "tick/common/constants.h"
+#include "world/joint_types.h"
 
 static const body *awake_body(const draft *d, zoe_body_id id, uint32_t guess) {
     uint32_t at = zoe__lower_bound(d->bodies, d->count, id, guess);
@@ -60,7 +61,8 @@ kick zoe__kick_of(const draft *d, const bearing *of, uint32_t side) {
         const joint_spec *spec = &of->joint->record->spec;
         vec3 arm = quat_rotate(b->rotation, v3_sub(spec->anchors[side], b->traits->shape->center));
         impulse = of->joint->state.linear_impulse;
-        if (spec->type == ZOE_JOINT_SLIDER && side == 0 && of->ends[1]) /* Where the carriage is. */
+        if (position_of_type(spec->type) == POSITION_TRAVEL && side == 0 &&
+            of->ends[1]) /* Where the carriage is. */
             arm = v3_add(dv3_sub(of->ends[1]->position, body_center(b)),
                          quat_rotate(of->ends[1]->rotation, spec->anchors[1]));
         moment = v3_add(of->joint->state.angular_impulse, v3_cross(arm, impulse));
@@ -172,7 +174,8 @@ void zoe__release_joint(draft *d, const joint_tuning *old, joint *j) {
         state->limit_impulse = 0;
 
     const float left = state->limit_impulse + state->motor_impulse + state->spring_impulse;
-    bool slides = spec->type == ZOE_JOINT_SLIDER || spec->type == ZOE_JOINT_DISTANCE;
+    joint_position position = position_of_type(spec->type);
+    bool slides = position == POSITION_TRAVEL || position == POSITION_LENGTH;
     vec3 *along = slides ? &state->linear_impulse : &state->angular_impulse;
     *along = v3_step(*along, now.axis, left - whole);
     if (tuning->swing_limit > old->swing_limit &&

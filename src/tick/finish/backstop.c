@@ -13,7 +13,7 @@ typedef struct wall {
 
 static wall wall_of(const body_mover *mover, const body *b, const contact *c) {
     const body *partner = find_body(&mover->old, c->partner);
-    wall w = {.gap = c->points[0].gap};
+    wall w = {.gap = contact_least_gap(c)};
     float closed = 0; /* By the time the arms were taken. */
     if (partner) {
         vec3 offset = v3_add(dv3_sub(partner->position, b->position),
@@ -25,9 +25,7 @@ static wall wall_of(const body_mover *mover, const body *b, const contact *c) {
             v3_dot(v3_add(quad_xyz(starting_velocity(&mover->laws, partner)), turning), c->normal) *
             mover->laws.dt;
     }
-    w.height = v3_dot(c->points[0].arm, c->normal) + (w.gap + closed) / 2;
-    for (uint32_t k = 1; k < c->count; k++)
-        w.gap = min_f(w.gap, c->points[k].gap);
+    w.height = v3_dot(c->points[0].arm, c->normal) + (c->points[0].gap + closed) / 2;
     return w;
 }
 

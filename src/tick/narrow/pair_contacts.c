@@ -70,13 +70,6 @@ ALWAYS_INLINE contact *add_contact(pairing *p, uint32_t count) {
     return &m->job->contacts[at];
 }
 
-ALWAYS_INLINE float least_gap_of_contact(const contact *c) {
-    float least = c->points[0].gap;
-    for (uint32_t k = 1; k < c->count; k++)
-        least = min_f(least, c->points[k].gap);
-    return least;
-}
-
 /* Notes what a fast pair or a deep overlap means for its bodies. Returns the contact's flags. */
 ALWAYS_INLINE uint8_t judge_violence(const pairing *p, const contact *c, const contact *old,
                                      bool deep) {
@@ -85,8 +78,8 @@ ALWAYS_INLINE uint8_t judge_violence(const pairing *p, const contact *c, const c
     bool embedded = old ? old->flags & CONTACT_EMBEDDED : deep && !struck;
     /* Slow bodies that have been squeezed into each other would spring apart as violently. An
      * overlap that has only just come is a blow's, and a cap on that would lose momentum. */
-    bool squeezed = deep && p->index != NO_INDEX && !fast &&
-                    (!old || least_gap_of_contact(old) < -EMBEDDED_DEPTH);
+    bool squeezed =
+        deep && p->index != NO_INDEX && !fast && (!old || contact_least_gap(old) < -EMBEDDED_DEPTH);
     note_both(p, (embedded || squeezed ? NOTE_EMBEDDED | NOTE_IN_CLUMP : 0) |
                      (embedded ? NOTE_UNSETTLED : 0) | (struck ? NOTE_STRUCK : 0));
     return embedded && deep ? CONTACT_EMBEDDED : 0;
@@ -200,7 +193,7 @@ static void pay_for_lift(const pairing *p, const contact *c) {
     uint32_t known = 0;
     for (uint32_t i = 0; i < p->old_count; i++)
         known = max_u(known, p->old[i].overlap);
-    float lift = -least_gap_of_contact(c) - (float)known * OVERLAP_UNIT;
+    float lift = -contact_least_gap(c) - (float)known * OVERLAP_UNIT;
     if (lift < LEAST_LIFT || known == UINT16_MAX || p->old_count == 0 ||
         !(p->old->flags & CONTACT_KEPT))
         return;
@@ -245,7 +238,7 @@ ALWAYS_INLINE quad turn_between(const quat *from, const quat *to) {
  * turn out to be a seam. Its gaps are a tick old. */
 ALWAYS_INLINE bool is_about_to_touch(const pairing *p, const contact *old) {
     return !(old->flags & CONTACT_TOUCHING) &&
-           least_gap_of_contact(old) < -3 * quad_dot(p->travel, LOAD_VECTOR(old, normal));
+           contact_least_gap(old) < -3 * quad_dot(p->travel, LOAD_VECTOR(old, normal));
 }
 
 ALWAYS_INLINE bool keep_manifolds(pairing *p) {

@@ -135,6 +135,11 @@ ALWAYS_INLINE wide3 loaded_tangent(contact_rows r, wide4 stored) {
                    w3_dot(stored.xyz, r.frame->tangents[1]), stored.w};
 }
 
+/* The pair's acceleration towards each other, as far as outside forces can explain it. */
+ALWAYS_INLINE wide closing_pull(const late_rows *late) {
+    return w_min(w_max(late->closing, -late->pull), late->pull);
+}
+
 /* The speed at which a point met, or would have, with `fallen` of its gap closed by then. */
 ALWAYS_INLINE wide impact_speed(wide speed, wide closing, wide fallen) {
     return w_sqrt(w_max(speed * speed + 2.0F * closing * fallen, w_all(0)));

@@ -8,9 +8,8 @@
 /* Every point's speed is reversed from what it was at one moment, the start of the tick, which
  * conserves energy also where impacts meet (Moreau's law). Gravity's work since then is added. */
 ALWAYS_INLINE void aim_rebounds(const solver_context *s, contact_rows r, const wide *speeds) {
-    wide pull = r.late->pull;
-    wide closing = w_min(w_max(r.late->closing, -pull), pull);
-    wide least = w_max(pull * (LEAST_BOUNCE_TICKS * s->laws->dt), w_all(LEAST_BOUNCE));
+    wide closing = closing_pull(r.late);
+    wide least = w_max(r.late->pull * (LEAST_BOUNCE_TICKS * s->laws->dt), w_all(LEAST_BOUNCE));
     EACH_POINT(i, 0, r.count) {
         struct late_point *late = &r.late->points[i];
         wide opened = (r.points[i].gap + speeds[i]) * s->h - late->gap;

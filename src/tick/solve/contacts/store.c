@@ -35,8 +35,7 @@ ALWAYS_INLINE void relax_friction(const batches *run, uint32_t batch, contact_ro
 ALWAYS_INLINE wide find_outcome(const batches *run, uint32_t batch, contact_rows r, bool settled,
                                 outcome *out) {
     const solver_context *s = run->context;
-    wide pull = r.late->pull;
-    wide closing = w_min(w_max(r.late->closing, -pull), pull);
+    wide closing = closing_pull(r.late);
 
     wide impulses[MANIFOLD_POINTS] = {0};
     wide middle = w_all(0);

@@ -258,7 +258,7 @@ static void prepare_batch(const batches *run, const lane *lanes, joint_form form
             w_gather(at.at, offsetof(axial_setup, frames) + side * sizeof(quat));
         prepare_axial(&at, &states, form, 1 / s->effort, &all->axial);
     }
-    if (form == JOINT_FORM(SLIDER))
+    if (has_rail(form))
         r->head.old_arms[0] = w3_add(r->head.offset, r->head.arms[1]);
     wide_mask fought;
     memcpy(&fought, locked, sizeof locked);

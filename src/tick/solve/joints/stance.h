@@ -38,7 +38,7 @@ ALWAYS_INLINE void find_stance(const solver_context *s, const anchor_rows *r, ui
     wide3 reach_b =
         w3_add(w3_add(head->offset, w3_sub(ends[1].moved, ends[0].moved)), out->arms[1]);
     out->gap = w3_sub(reach_b, out->arms[0]);
-    if (form == JOINT_FORM(SLIDER)) /* The rail is pushed where the carriage is. */
+    if (has_rail(form))
         out->arms[0] = reach_b;
     else if (layout_of(form).point)
         out->gap = meet_in_gap(head, out->gap, out->arms);

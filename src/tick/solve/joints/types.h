@@ -47,6 +47,11 @@ ALWAYS_INLINE layout layout_of(uint32_t form) {
     }
 }
 
+/* Its first body is a rail, which is pushed where the carriage is. */
+ALWAYS_INLINE bool has_rail(uint32_t form) {
+    return form >= FORM_TYPED && position_of_type(form - FORM_TYPED) == POSITION_TRAVEL;
+}
+
 ALWAYS_INLINE bool pushes(layout l, uint32_t row) {
     return row - l.first_push < l.pushes;
 }
