@@ -58,6 +58,16 @@ const zoe_shape *make_shape(fixture *f, zoe_shape_desc desc) {
     return f->shapes[f->count++];
 }
 
+zoe_world *reloaded_world(const fixture *f, const zoe_world *world) {
+    zoe_bytes *bytes = NULL;
+    zoe_world *copy = NULL;
+    assert_ok(zoe_world_save(f->engine, world, NULL, &bytes));
+    assert_ok(
+        zoe_world_load(f->engine, zoe_bytes_data(bytes), zoe_bytes_size(bytes), NULL, &copy, NULL));
+    zoe_bytes_destroy(bytes);
+    return copy;
+}
+
 const zoe_shape *make_ball(fixture *f, float radius) {
     return make_rod(f, ZOE_SHAPE_SPHERE, radius, 0);
 }

@@ -28,6 +28,9 @@ vec3 any_direction(fixture *f);
 quat any_rotation(fixture *f);
 quat turn_about(vec3 axis, float angle);
 
+/* The world, saved and loaded again. The caller releases it. */
+zoe_world *reloaded_world(const fixture *f, const zoe_world *world);
+
 const zoe_shape *make_shape(fixture *f, zoe_shape_desc desc);
 const zoe_shape *make_ball(fixture *f, float radius);
 const zoe_shape *make_box(fixture *f, float x, float y, float z);

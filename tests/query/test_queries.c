@@ -142,12 +142,7 @@ static void answers_are_as_exact_far_from_the_origin(void **state) {
 static void a_loaded_world_gives_the_same_answers(void **state) {
     stage *s = *state;
     scatter(s, 60);
-    zoe_bytes *bytes = NULL;
-    zoe_world *loaded = NULL;
-    assert_ok(zoe_world_save(s->f->engine, s->world, NULL, &bytes));
-    assert_ok(zoe_world_load(s->f->engine, zoe_bytes_data(bytes), zoe_bytes_size(bytes), NULL,
-                             &loaded, NULL));
-    zoe_bytes_destroy(bytes);
+    zoe_world *loaded = reloaded_world(s->f, s->world);
     for (int i = 0; i < 300; i++) {
         zoe_ray ray = any_ray(s);
         zoe_hit expected = shoot(s, ray.origin, ray.direction, ray.max_distance);

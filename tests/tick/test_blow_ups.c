@@ -2,12 +2,7 @@
 #include "../joints/rig.h"
 
 static void assert_loads(const lab *l) {
-    zoe_bytes *bytes = NULL;
-    zoe_world *copy = NULL;
-    assert_ok(zoe_world_save(l->f->engine, l->world, NULL, &bytes));
-    assert_ok(zoe_world_load(l->f->engine, zoe_bytes_data(bytes), zoe_bytes_size(bytes), NULL,
-                             &copy, NULL));
-    zoe_bytes_destroy(bytes);
+    zoe_world *copy = reloaded_world(l->f, l->world);
     zoe_world_release(copy);
 }
 

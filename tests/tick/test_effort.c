@@ -135,12 +135,7 @@ static void an_island_does_not_feel_a_strained_one_elsewhere(void **state) {
 
 /* The copy goes on in place of the world. */
 static void save_and_load(lab *l) {
-    zoe_bytes *bytes = NULL;
-    zoe_world *copy = NULL;
-    assert_ok(zoe_world_save(l->f->engine, l->world, NULL, &bytes));
-    assert_ok(zoe_world_load(l->f->engine, zoe_bytes_data(bytes), zoe_bytes_size(bytes), NULL,
-                             &copy, NULL));
-    zoe_bytes_destroy(bytes);
+    zoe_world *copy = reloaded_world(l->f, l->world);
     zoe_world_release(l->world);
     l->world = copy;
 }

@@ -120,12 +120,7 @@ static bool remove_load(lab *l, const column *c, build how, uint32_t way) {
 
 /* A copy of the world with no impulses at all. */
 static zoe_world *cold_copy(lab *l) {
-    zoe_bytes *bytes = NULL;
-    zoe_world *copy = NULL;
-    assert_ok(zoe_world_save(l->f->engine, l->world, NULL, &bytes));
-    assert_ok(zoe_world_load(l->f->engine, zoe_bytes_data(bytes), zoe_bytes_size(bytes), NULL,
-                             &copy, NULL));
-    zoe_bytes_destroy(bytes);
+    zoe_world *copy = reloaded_world(l->f, l->world);
     const draft all = {.world = copy, .bodies = copy->awake, .count = copy->awake_count};
     for (uint32_t holder = 0; holder < holder_count(&all); holder++)
         for (uint32_t item = 0; item < bearings_held(&all, holder); item++) {
