@@ -15,6 +15,8 @@ LIBRARY = [
     ["query/"],
     ["tick/"],
     ["tick/publish/"],
+    ["tick/retake/"],
+    ["tick/step/"],
     ["tick/finish/"],
     ["tick/solve/"],
     ["tick/solve/bodies/", "tick/solve/contacts/", "tick/solve/joints/", "tick/solve/particles/"],

@@ -137,11 +137,15 @@ typedef struct zoe_tick_stats {
     uint64_t joints;       /**< Awake joints. */
     double seconds;        /**< Wall time. */
     double serial_seconds; /**< The part of it spent outside parallel phases. */
+    /** The effort spent, counted in bodies that take one tick at the base effort. It equals
+     * `bodies` if no island took more. */
+    uint64_t effort;
+    uint64_t retaken_bodies; /**< Bodies whose islands took the tick again, with more effort. */
 } zoe_tick_stats;
 
 /** Figures for zoe_engine_stats to fill. */
 #define ZOE_TICK_STATS_INIT \
-    { sizeof(zoe_tick_stats), 0, 0, 0, 0, 0, 0, 0 }
+    { sizeof(zoe_tick_stats), 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 /** ZOE_TICK_STATS_INIT for bindings. `size` is the caller's size of the struct. */
 ZOE_API void zoe_tick_stats_init(zoe_tick_stats *stats, size_t size);

@@ -110,6 +110,7 @@ zoe_status zoe_engine_create(const zoe_engine_desc *desc, zoe_engine **engine) {
                  .shares = shares},
         .scratch = {.pool = owner},
         .passing = {.pool = owner},
+        .inner = {.pool = owner},
         .simd = full.simd == ZOE_SIMD_AUTO ? fastest_simd() : (zoe_simd)full.simd,
         .pair_finder = (zoe_pair_finder)full.pair_finder,
         .stats = ZOE_TICK_STATS_INIT,
@@ -124,6 +125,7 @@ void zoe_engine_destroy(zoe_engine *engine) {
     pool *owner = engine->pool;
     zoe__arena_free(&engine->scratch);
     zoe__arena_free(&engine->passing);
+    zoe__arena_free(&engine->inner);
     zoe__block_release(engine->team.shares);
     zoe__block_release(engine);
     zoe__pool_close(owner);
@@ -140,6 +142,7 @@ zoe_status zoe__engine_claim(zoe_engine *engine) {
 void zoe__engine_yield(zoe_engine *engine) {
     zoe__arena_reset(&engine->scratch);
     zoe__arena_reset(&engine->passing);
+    zoe__arena_reset(&engine->inner);
     engine->team.solo = false;
     atomic_store_explicit(&engine->busy, false, memory_order_release);
 }
@@ -148,6 +151,7 @@ zoe_status zoe_engine_trim(zoe_engine *engine) {
     TRY(zoe__engine_claim(engine));
     zoe__arena_free(&engine->scratch);
     zoe__arena_free(&engine->passing);
+    zoe__arena_free(&engine->inner);
     zoe__pool_trim(engine->pool);
     engine->pair_room = 0;
     zoe__engine_yield(engine);

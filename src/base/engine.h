@@ -14,6 +14,7 @@ struct zoe_engine {
     workers team;
     arena scratch;
     arena passing; /* Scratch that one phase has done with before a later one uses it again. */
+    arena inner;   /* The scratch of one inner tick. */
     atomic_bool busy;
     zoe_simd simd;
     zoe_pair_finder pair_finder;

@@ -32,6 +32,8 @@ typedef enum buffer_role {
     BUFFER_CONTACTS,
     BUFFER_PARTICLE_CONTACTS,
     BUFFER_JOINTS,
+    BUFFER_INNER, /* The same four again, for inner ticks. */
+    BUFFER_RETAKEN = 2 * BUFFER_INNER,
     BUFFER_EVENTS,
     BUFFER_TRAITS,
     BUFFER_INDEX,

@@ -11,7 +11,7 @@ enum {
 typedef struct tally {
     uint64_t ticks;
     zoe_tick_stats latest;
-    uint64_t body_ticks, contact_ticks, barriers;
+    uint64_t body_ticks, contact_ticks, barriers, effort, retaken_bodies;
     uint64_t peak_bytes;
     double seconds, worst_seconds, serial_seconds;
     double phase_seconds[PHASE_COUNT];

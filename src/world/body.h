@@ -82,9 +82,10 @@ enum body_mark {
     MARK_WOKEN = 64
 };
 
-/* At each level an island has twice the substeps of the one before. */
+/* At each level an island has twice the substeps of the one before, or twice the inner ticks. */
 enum {
-    EFFORT_LEVELS = 7
+    EFFORT_LEVELS = 7,
+    MOST_INNER_LEVEL = 5
 };
 
 /* A body's state. Each row is (type, member, options), as in fields.h. A GIVEN member is also in
@@ -102,8 +103,10 @@ enum {
     OWN(FLOAT, rest_time, FINITE)                       /* How long it has been slow. */    \
     OWN(FLOAT, trend, FINITE)                           /* An acceleration... */            \
     OWN(FLOAT, trend_time, FINITE)                      /* ...and how long it has held. */  \
-    OWN(U16, effort_level, RANGE(0, EFFORT_LEVELS - 1)) /* That it asks of its island... */ \
-    OWN(U16, effort_ticks, RANGE(0, 255))               /* ...and how long that has been wrong. */
+    OWN(U8, effort_level, RANGE(0, EFFORT_LEVELS - 1)) /* That it asks of its island... */ \
+    OWN(U8, effort_ticks, RANGE(0, 255))               /* ...and how long that has been wrong. */ \
+    OWN(U8, spent_level, RANGE(0, EFFORT_LEVELS - 1 + MOST_INNER_LEVEL)) /* That it last had... */ \
+    OWN(U8, inner_level, RANGE(0, MOST_INNER_LEVEL))   /* ...of which this much was inner ticks. */
 
 typedef struct body {
     const traits *traits;

@@ -195,7 +195,7 @@ body *zoe__draft_touch(draft *d, zoe_body_id id) {
         return (body *)b;
     if (d->dead.count < lifting_room(d))
         return lift(d, d->guess);
-    return zoe__draft_own(d, true) ? (body *)find_awake(d, id) : NULL;
+    return zoe__draft_own(d) ? (body *)find_awake(d, id) : NULL;
 }
 
 void zoe__draft_remove(draft *d, body *b) {

@@ -87,9 +87,8 @@ void zoe__draft_wake(draft *d, zoe_body_id id);
 /* Makes `bodies` whole, and a tick's indices into it valid. */
 zoe_status zoe__draft_merge(draft *d);
 
-/* Gives the new world an array. With `copy`, indices into `bodies` may change. Without, the draft
- * must be merged, and the array's contents are unset. */
-bool zoe__draft_own(draft *d, bool copy);
+/* Gives the new world an array of its own. Indices into `bodies` may change. */
+bool zoe__draft_own(draft *d);
 
 /* Traits that last as long as the draft, or NULL. */
 const traits *zoe__draft_traits(draft *d, const body_props *props, const zoe_shape *shape);

@@ -120,16 +120,12 @@ static bool weave_arrivals(draft *d, body *const *arrivals, uint32_t arrival_cou
     return carry_out(d, &plan);
 }
 
-bool zoe__draft_own(draft *d, bool copy) {
+bool zoe__draft_own(draft *d) {
     if (d->own)
         return true;
-    if (copy) {
-        uint32_t count = 0;
-        body **lifted = sort_arrivals(d, 0, &count);
-        return lifted && weave_arrivals(d, lifted, count);
-    }
-    d->world->awake = d->own = take_array(d, d->count);
-    return d->own != NULL;
+    uint32_t count = 0;
+    body **lifted = sort_arrivals(d, 0, &count);
+    return lifted && weave_arrivals(d, lifted, count);
 }
 
 zoe_status zoe__draft_merge(draft *d) {

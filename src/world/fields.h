@@ -60,6 +60,7 @@ typedef struct record_layout {
 #define DECLARE_FIELD(kind, member, ...) TYPE_OF_##kind member;
 #define COPY_FIELD(kind, member, ...) .member = from->member,
 #define SKIP_FIELD(...)
+#define TYPE_OF_U8 uint8_t
 #define TYPE_OF_U16 uint16_t
 #define TYPE_OF_U32 uint32_t
 #define TYPE_OF_U64 uint64_t

@@ -130,6 +130,8 @@ zoe_status zoe_world_body_info(const zoe_world *world, zoe_body_id id, zoe_body_
         .mass = b->traits->mass,
         .inertia = v3_scale(shape->inertia, b->traits->mass),
         .inertia_axes = quat_mul(b->rotation, shape->axes),
+        .effort = 1U << b->spent_level,
+        .inner_ticks = 1U << b->inner_level,
     };
     return zoe__write_desc("zoe_body_info", &full, sizeof full, FIRST_INFO_SIZE, info);
 }

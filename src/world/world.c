@@ -96,6 +96,7 @@ void zoe_world_release(zoe_world *world) {
     zoe__block_release(world->events);
     zoe__block_release(world->contacts);
     zoe__block_release(world->particle_contacts);
+    zoe__block_release(world->retaken_contacts);
     zoe__block_release(atomic_load_explicit(&world->query_index, memory_order_acquire));
     release_trait_set(world->traits);
     zoe__tree_release(world->resting);

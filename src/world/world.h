@@ -65,6 +65,7 @@ struct zoe_world {
     /* Storage for the awake bodies. Its layout is not state. */
     const contact *contacts;
     const particle_contact *particle_contacts;
+    const void *retaken_contacts; /* Of both kinds, for bodies that took the tick again. */
     const trait_set *traits;
     /* A guess at the room that the next tick needs. */
     uint32_t contact_count, particle_contact_count;

@@ -8,7 +8,7 @@ enum {
     LITTLE_WORK = 1200
 };
 
-body_set zoe__bodies_of(const workspace *work, const draft *d) {
+body_set zoe__bodies_of(const draft *d) {
     const zoe_world *world = d->world;
     body_set bodies = {.awake = d->bodies,
                        .count = d->count,
@@ -22,10 +22,13 @@ body_set zoe__bodies_of(const workspace *work, const draft *d) {
                        .expected_particle_contacts = d->before->particle_contact_count};
     for (uint32_t kind = 0; kind < RESTING_KINDS; kind++)
         bodies.places[kind] = world->places[kind];
-    work->team->solo = (uint64_t)bodies.count + 2 * (uint64_t)bodies.expected_contacts +
-                           bodies.expected_particle_contacts + 4 * (uint64_t)bodies.joint_count <
-                       LITTLE_WORK;
     return bodies;
+}
+
+void zoe__size_team(const workspace *work, const body_set *bodies) {
+    work->team->solo = (uint64_t)bodies->count + 2 * (uint64_t)bodies->expected_contacts +
+                           bodies->expected_particle_contacts + 4 * (uint64_t)bodies->joint_count <
+                       LITTLE_WORK;
 }
 
 void zoe__assert_bodies(const body_set *bodies) {

@@ -1,5 +1,5 @@
 /* The bodies and joints that a step moves, and the resting ones around them. No phase writes to any
- * of it, except as moved_bodies says. Throughout the tick, an array "by body" or an "index" follows
+ * of it. Throughout the tick, an array "by body" or an "index" follows
  * the order of `awake`. */
 #ifndef ZOE_TICK_COMMON_BODY_SET_H
 #define ZOE_TICK_COMMON_BODY_SET_H
@@ -16,6 +16,9 @@ typedef struct body_set {
     uint32_t joint_count;
     bool any_fresh; /* Some body may have MARK_FRESH. */
 
+    /* By body, or NULL: the least level of effort that its island is to have in this step. */
+    const uint8_t *least_levels;
+
     /* As a world has them. */
     const tree_node *resting, *places[RESTING_KINDS], *overlaps;
     size_t resting_count;
@@ -24,9 +27,11 @@ typedef struct body_set {
     uint32_t expected_contacts, expected_particle_contacts;
 } body_set;
 
-/* All that is awake in a merged draft. It is valid until the draft changes. Also tells the workers
- * whether that is enough work to share. */
-body_set zoe__bodies_of(const workspace *work, const draft *d);
+/* All that is awake in a merged draft. It is valid until the draft changes. */
+body_set zoe__bodies_of(const draft *d);
+
+/* Tells the workers whether a set is enough work to share. */
+void zoe__size_team(const workspace *work, const body_set *bodies);
 
 /* Asserts what the comments above promise, and that each body's motion is finite. */
 void zoe__assert_bodies(const body_set *bodies);

@@ -88,6 +88,10 @@
  * bouncing body would never rest. Test: an_elastic_body_that_is_set_down_comes_to_rest. */
 #define LEAST_BOUNCE_TICKS 1.5F
 
+/* Only the part of that weight along the normal counts, but at least this share: a ball in a narrow
+ * groove falls back faster. */
+#define LEAST_PULL_SHARE 0.1F
+
 /* The same where nothing pulls, m/s. Test:
  * an_elastic_ball_that_is_wedged_in_space_stops_trembling. */
 #define LEAST_BOUNCE 1e-3F
@@ -310,6 +314,26 @@
 /* It may always open this fast, m/s, so that a small sway is damped in full. Test:
  * the_level_falls_again_when_the_load_goes. */
 #define EASED_SPEED 0.05F
+
+/* ---- Taking a tick again */
+
+#define MOST_SAG 0.002F
+#define SAG_SHARE 0.04F
+#define MOST_GAP 0.005F
+#define GAP_SHARE 0.04F
+#define MOST_SINKING 0.015F
+#define SINKING_SHARE 0.25F
+#define WHIRL_BULGE 0.25F
+#define FOLLOWED_TURN 0.08F
+#define LATE_SHARE 0.1F
+#define RELAY_ROOM 0.25F
+#define RELAY_LEVEL 3U
+#define RETAKE_BUDGET 4096U
+#define LEAST_JOINED_LEVEL 2U
+#define STRAY_SHARE 0.25F
+#define MOST_TAKES 6
+#define MOST_WAKINGS 3
+#define CROSSING_SHARE 0.5F
 
 /* ---- Moving bodies */
 

@@ -8,14 +8,17 @@ typedef struct step_laws {
     const zoe_settings *settings; /* Phases use `rate`, not its tick rate. */
     double rate;                  /* Steps a second. */
     float dt;                     /* The step, in seconds. */
+    uint32_t inner_level; /* A tick has one such step, doubled this many times. */
     uint32_t locks;               /* That bind every body. */
     quad gravity, wind;
 } step_laws;
 
-static inline step_laws laws_of(const zoe_settings *settings, double rate) {
+static inline step_laws laws_of(const zoe_settings *settings, uint32_t inner_level) {
+    double rate = settings->tick_rate * (1U << inner_level);
     return (step_laws){.settings = settings,
                        .rate = rate,
                        .dt = (float)(1 / rate),
+                       .inner_level = inner_level,
                        .locks = settings->planar ? PLANAR_LOCKS : 0,
                        .gravity = quad_of(settings->gravity, 0),
                        .wind = quad_of(settings->wind, 0)};

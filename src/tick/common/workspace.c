@@ -18,6 +18,14 @@ workspace zoe__open_workspace(zoe_engine *engine) {
                        .opened = zoe__seconds()};
 }
 
+workspace zoe__inner_workspace(const workspace *work) {
+    workspace inner = *work;
+    inner.scratch = &work->engine->inner;
+    inner.first_role = BUFFER_INNER;
+    zoe__arena_reset(inner.scratch);
+    return inner;
+}
+
 void zoe__end_phase(const workspace *work, zoe_phase phase) {
     zoe_tick_stats *stats = &work->engine->stats;
     double seconds = zoe__seconds() - work->opened;

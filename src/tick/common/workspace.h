@@ -17,6 +17,7 @@ typedef struct workspace {
     arena *scratch; /* Holds the phases' outputs until the engine is yielded. */
     arena *passing; /* Emptied once the pairs are found, and again by the solver. */
     pool *pool;     /* For the arrays that a world may keep. */
+    buffer_role first_role;
     uint32_t lanes;
     double opened; /* The time. */
 } workspace;
@@ -28,6 +29,15 @@ typedef struct workspace {
 
 /* For a claimed engine, whose statistics it resets. */
 workspace zoe__open_workspace(zoe_engine *engine);
+
+/* The same for an inner tick. It ends all that the one before took as scratch. */
+workspace zoe__inner_workspace(const workspace *work);
+
+/* An array of bodies, contacts or joints, or NULL. */
+static inline void *take_buffer(const workspace *work, buffer_role role, uint64_t bytes) {
+    return bytes > SIZE_MAX / 2 ? NULL
+                                : zoe__buffer_take(work->pool, work->first_role + role, (size_t)bytes);
+}
 
 /* Books the time since the latest call to a phase of the public statistics. */
 void zoe__end_phase(const workspace *work, zoe_phase phase);

@@ -49,7 +49,7 @@ bulk_run zoe__edit_in_bulk(draft *d, const edit *first, size_t most) {
            edits[count].head.id > edits[count - 1].head.id)
         prefetch_bytes(&edits[count++], STREAM_AHEAD, 1);
     bool *left = count >= LEAST_RUN ? ARENA_TAKE(&d->engine->scratch, bool, count) : NULL;
-    if (!left || !zoe__draft_own(d, true))
+    if (!left || !zoe__draft_own(d))
         return (bulk_run){count, NULL};
     zoe__pmap(&d->engine->team, count, GRAIN, steer, &(bulk){d, edits, offset, left});
     return (bulk_run){count, left};

@@ -32,7 +32,7 @@ static uint32_t copy_touches(draft *d, const body *b, particle_contact *out) {
 }
 
 void zoe__keep_contacts(draft *d, bool report) {
-    if (!zoe__draft_own(d, true))
+    if (!zoe__draft_own(d))
         return;
     uint32_t contact_count = 0;
     uint32_t particle_contact_count = 0;
@@ -47,7 +47,8 @@ void zoe__keep_contacts(draft *d, bool report) {
     draft_require(d, contacts && touches);
 
     zoe_world *world = d->world;
-    const void *old[] = {world->contacts, world->particle_contacts};
+    const void *old[] = {world->contacts, world->particle_contacts, world->retaken_contacts};
+    world->retaken_contacts = NULL;
     world->contacts = contacts;
     world->particle_contacts = touches;
     world->contact_count = contact_count;
@@ -63,6 +64,6 @@ void zoe__keep_contacts(draft *d, bool report) {
     }
     for (uint32_t i = 0; i < d->count; i++)
         d->own[i].marks &= STORED_MARKS;
-    zoe__block_release(old[0]);
-    zoe__block_release(old[1]);
+    for (size_t k = 0; k < COUNT_OF(old); k++)
+        zoe__block_release(old[k]);
 }

@@ -32,7 +32,7 @@ static const void *copy_of(draft *d, const void *items, uint32_t count, size_t s
 }
 
 static bool own_contacts(draft *d, uint32_t index) {
-    if (!zoe__draft_own(d, true))
+    if (!zoe__draft_own(d))
         return false;
     body *b = &d->own[index];
     b->contacts = copy_of(d, b->contacts, b->contact_count, sizeof(contact));

@@ -6,9 +6,9 @@
 #include "tick/common/constants.h"
 #include "world/body.h"
 
-/* `strain` is what they would give at the base effort, m. */
+/* `strain` is what they would give at the base effort, over what they may. */
 static inline void choose_effort(float strain, body *b) {
-    float excess = strain / (MOST_STRAIN * (float)(1U << 2 * b->effort_level));
+    float excess = strain / (float)(1U << 2 * b->effort_level);
     bool strained = excess > 1 && b->effort_level + 1 < EFFORT_LEVELS;
     bool slack = excess < SLACK_STRAIN && b->effort_level > 0;
     /* Slack ticks count up to SLACK_TICKS, and strained ones on from there. */
@@ -27,7 +27,7 @@ static inline void choose_effort(float strain, body *b) {
         b->effort_level--;
         ticks = 0;
     }
-    b->effort_ticks = (uint16_t)ticks;
+    b->effort_ticks = (uint8_t)ticks;
 }
 
 #endif

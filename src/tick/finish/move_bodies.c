@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/rotation.h"
 #include "tick/finish/backstop.h"
+#include "tick/finish/check.h"
 #include "tick/finish/effort.h"
 #include "tick/finish/runaway.h"
 #include "tick/finish/sleep_timers.h"
@@ -21,6 +22,7 @@ typedef struct motion {
     const body_turn *turned; /* If set, it holds the true ones. */
     uint32_t solved;         /* Of solved_note. */
     float strain;            /* See choose_effort. */
+    uint32_t level;          /* Of its island in this step. */
 } motion;
 
 /* Decaying values end at zero, and a zero has no sign. NaN passes, to be caught. */
@@ -95,10 +97,11 @@ ALWAYS_INLINE void move_body(const body_mover *mover, uint32_t index, motion m, 
     body *b = &moved->bodies[index];
     m = (motion){
         snapped(m.shift), snapped(m.velocity), snapped(m.turn), snapped(m.spin), m.turned, m.solved,
-        m.strain};
+        m.strain, m.level};
     quad rotation = turn_body(mover, index, constrained, &m);
-    if (b != old)
-        *b = *old;
+    *b = *old;
+    b->inner_level = (uint8_t)mover->laws.inner_level;
+    b->spent_level = (uint8_t)(b->inner_level + m.level);
     uint32_t met = notes_at(mover->contacts.notes, index);
     bool restless =
         mover->laws.settings->sleep && (!doze(&mover->laws, b, m.shift, m.velocity, m.spin,
@@ -148,14 +151,14 @@ ALWAYS_INLINE void level_blow(const body *b, bool torqued, motion *m) {
 
 static void move_held_body(const body_mover *mover, uint32_t index, const motion *m,
                            bool constrained) {
-    const body old = mover->old.awake[index];
+    const body *old = &mover->old.awake[index];
     move_body(mover, index, *m, constrained);
     body *b = &mover->moved->bodies[index];
     const dvec3 unheld = b->position;
-    zoe__hold_in_front(mover, index, &old, quad_xyz(m->shift));
+    zoe__hold_in_front(mover, index, old, quad_xyz(m->shift));
     /* Walls that whirl, or that contradict each other, could put it anywhere. */
     if (!is_in_range(b) ||
-        !is_within(quad_between(&b->position, &old.position), RUNAWAY_SPEED * mover->laws.dt))
+        !is_within(quad_between(&b->position, &old->position), RUNAWAY_SPEED * mover->laws.dt))
         b->position = unheld;
 }
 
@@ -197,6 +200,7 @@ ALWAYS_INLINE motion motion_of(const body_frame *frame, const octet *velocity, c
                     quad_apply(&frame->root, velocity->angular),
                     NULL,
                     0,
+                    0,
                     0};
 }
 
@@ -205,6 +209,8 @@ ALWAYS_INLINE void move_tile(const body_mover *mover, const solver_context *s, c
     const solver_plan *plan = s->plan;
     const _Atomic uint8_t *solved = s->solved->notes;
     uint32_t at = local_index(s, of->first + 1);
+    uint32_t level = (uint32_t)__builtin_ctz(of->effort);
+    bool checked = is_closed(s) && !light && mover->laws.settings->max_effort > 1;
     for (uint32_t rank = of->first, end = of->end; rank < end; rank++, at++) {
         uint32_t index = awake_index(plan, rank);
         if (rank + FETCH_AHEAD < end) {
@@ -220,7 +226,10 @@ ALWAYS_INLINE void move_tile(const body_mover *mover, const solver_context *s, c
             m.turned = &s->turns[at];
         m.solved = notes_at(solved, index);
         m.strain = s->strains[at] * (s->effort * s->effort);
+        m.level = level;
         move_solved_body(mover, index, m, rank_degree(plan, rank), s->effort > 1);
+        if (checked && is_unsettled(&mover->islands, index))
+            zoe__check_step(mover, index, m.solved, m.shift);
     }
 }
 
@@ -291,13 +300,13 @@ void zoe__move_free_bodies(const workspace *work, const solver_plan *plan,
               &(free_job){mover, plan->ranks});
 }
 
-zoe_status zoe__make_room_to_move(const workspace *work, draft *d, moved_bodies *moved) {
-    moved->notes = zoe__take_zeroed(work, d->count, sizeof *moved->notes);
-    if (work->scratch->failed || !zoe__draft_own(d, false))
-        return FAIL_MEMORY();
-    moved->bodies = d->own;
-    moved->count = d->count;
+zoe_status zoe__make_room_to_move(const workspace *work, uint32_t count, moved_bodies *moved) {
+    moved->notes = zoe__take_zeroed(work, count, sizeof *moved->notes);
+    moved->wanted = TAKE(work, effort, count);
+    moved->bodies = take_buffer(work, BUFFER_BODIES, (uint64_t)count * sizeof(body));
+    moved->count = count;
     atomic_init(&moved->any_lost, false);
     atomic_init(&moved->any_blown_up, false);
-    return ZOE_OK;
+    atomic_init(&moved->any_wanting, false);
+    return work->scratch->failed || !moved->bodies ? FAIL_MEMORY() : ZOE_OK;
 }

@@ -4,6 +4,7 @@
 #ifndef ZOE_TICK_FINISH_MOVE_BODIES_H
 #define ZOE_TICK_FINISH_MOVE_BODIES_H
 
+#include "tick/common/effort.h"
 #include "tick/solve/shared/context.h"
 
 enum moved_note {
@@ -11,20 +12,19 @@ enum moved_note {
     MOVED_LOST = 2,       /* It has left the supported range. */
     MOVED_EVENTFUL = 4,   /* Its contacts may have raised events. */
     MOVED_UNFINISHED = 8, /* It has marks, or is not pushed. */
-    MOVED_BLOWN_UP = 16   /* Its motion was past the limits, and has been cut short. */
+    MOVED_BLOWN_UP = 16,  /* Its motion was past the limits, and has been cut short. */
+    MOVED_WANTING = 32,   /* The step was too coarse for it. */
+    MOVED_RETAKEN = 64    /* It has taken the tick again. */
 };
 
 typedef struct moved_bodies {
-    /* The new world's array, in the order of the old. A body that is lost, eventful or unfinished
-     * still has its old marks and points at its old contacts, from which events are found.
-     *
-     * Where edits have already copied the old bodies, this is that same copy. So once a body has
-     * moved, no phase may read the old one. Bodies that are not pushed, which others read, move
-     * last. */
+    /* A pool block, in the order of the old. A body that is lost, eventful or unfinished still has
+     * its old marks and points at its old contacts, from which events are found. */
     body *bodies;
     uint32_t count;
     _Atomic uint8_t *notes; /* By body, of moved_note. */
-    atomic_bool any_lost, any_blown_up;
+    effort *wanted;         /* By body, with MOVED_WANTING: what it needs in this tick. */
+    atomic_bool any_lost, any_blown_up, any_wanting;
 } moved_bodies;
 
 /* The phase's inputs, and last its output. */
@@ -38,8 +38,8 @@ typedef struct body_mover {
     moved_bodies *moved;
 } body_mover;
 
-/* Gives a merged draft an array for its new bodies, and readies `moved` to fill it. */
-zoe_status zoe__make_room_to_move(const workspace *work, draft *d, moved_bodies *moved);
+/* The bodies must be released even if this fails. */
+zoe_status zoe__make_room_to_move(const workspace *work, uint32_t count, moved_bodies *moved);
 
 /* A tile_sink whose job is a body_mover. It also reads the solution's notes on the tile's bodies.
  */

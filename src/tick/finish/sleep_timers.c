@@ -23,7 +23,7 @@ bool zoe__doze_slowly(const step_laws *laws, body *b, float square, quad velocit
         b->rest_time = b->trend = b->trend_time = 0;
         return false;
     }
-    float wait = max_f(SLEEP_SECONDS, SLEEP_TICKS * laws->dt);
+    float wait = max_f(SLEEP_SECONDS, (float)(SLEEP_TICKS << laws->inner_level) * laws->dt);
     b->rest_time = min_f(b->rest_time + laws->dt, wait);
     quad speed_change = velocity - LOAD_VECTOR(b, velocity);
     quad spin_change = spin - LOAD_VECTOR(b, spin);

@@ -8,6 +8,7 @@ typedef struct force_job {
     quad *accelerations, *torques;
     float *inverse_masses;
     uint8_t *notes;
+    const uint8_t *least_levels;
 } force_job;
 
 ALWAYS_INLINE quad acceleration_of(const step_laws *laws, const body *b) {
@@ -31,7 +32,9 @@ static void find_forces(void *job, uint32_t first, uint32_t end, uint32_t worker
     for (size_t i = first; i < end; i++) {
         const body *b = &f.bodies[i];
         prefetch_bytes(b, STREAM_AHEAD, sizeof *b);
-        uint32_t notes = notes_of_traits(b) | (b->effort_level > 0 ? BODY_STRAINED : 0);
+        uint32_t notes = notes_of_traits(b);
+        if (b->effort_level > 0 || (f.least_levels && f.least_levels[i] > 0))
+            notes |= BODY_STRAINED;
         if (b->marks & MARK_FRESH)
             notes |= BODY_RENEWED;
         quad torque = LOAD_VECTOR(&b->traits->props, torque) + LOAD_VECTOR(b, next_torque);
@@ -48,7 +51,7 @@ static void find_forces(void *job, uint32_t first, uint32_t end, uint32_t worker
 zoe_status zoe__find_forces(const workspace *work, const step_laws *laws, const body_set *bodies,
                             body_forces *forces) {
     zoe__assert_bodies(bodies);
-    force_job job = {.laws = *laws, .bodies = bodies->awake};
+    force_job job = {.laws = *laws, .bodies = bodies->awake, .least_levels = bodies->least_levels};
     forces->accelerations = job.accelerations = TAKE(work, quad, bodies->count);
     forces->torques = job.torques = TAKE(work, quad, bodies->count);
     forces->inverse_masses = job.inverse_masses = TAKE(work, float, bodies->count);

@@ -5,21 +5,16 @@
 
 #include <string.h>
 
-/* However many contacts its bodies have, an island takes no longer than one of this weight. */
-enum {
-    MOST_WORK = 4 * LARGE_WEIGHT
-};
-
 /* The greatest of each among an island's bodies. The floats are held as their bits, which are in
  * the same order. */
 typedef struct extremes {
-    atomic_uint level, weight, link_ease;
+    atomic_uint level, least_level, weight, link_ease;
     atomic_uint bodies; /* Their number. */
 } extremes;
 
 typedef struct chooser {
     const step_laws *laws;
-    const body *bodies;
+    const body_set *bodies;
     const body_forces *forces;
     const island_set *islands;
     extremes *most; /* By root. */
@@ -46,16 +41,12 @@ static void raise_to(atomic_uint *most, uint32_t value) {
         continue;
 }
 
-static uint64_t weight_of(const island_set *islands, uint32_t root) {
-    return atomic_load_explicit(&islands->weights[root], memory_order_relaxed);
-}
-
 /* How easily a link gives, as an inverse mass. */
 static float ease_of(const chooser *c, uint32_t index) {
     float ease = c->forces->inverse_masses[index];
     if (!(notes_at(c->islands->notes, index) & ISLAND_TWISTED))
         return ease;
-    vec3 root = c->bodies[index].traits->inverse_inertia_root;
+    vec3 root = c->bodies->awake[index].traits->inverse_inertia_root;
     float least = min_f(root.x, min_f(root.y, root.z));
     return max_f(ease, GUESSED_LEVERAGE * least * least);
 }
@@ -75,7 +66,9 @@ static void find_extremes(void *job, uint32_t first, uint32_t end, uint32_t work
         if (notes_at(c->islands->notes, i) & ISLAND_LINKING)
             raise_to(&most->link_ease, bits_of(ease_of(c, i)));
         if (c->forces->notes[i] & BODY_STRAINED)
-            raise_to(&most->level, c->bodies[i].effort_level);
+            raise_to(&most->level, c->bodies->awake[i].effort_level);
+        if (c->bodies->least_levels)
+            raise_to(&most->least_level, c->bodies->least_levels[i]);
     }
 }
 
@@ -85,16 +78,19 @@ static uint8_t level_of(const chooser *c, uint32_t root, float h) {
     const extremes *most = &c->most[root];
     uint32_t asked = atomic_load_explicit(&most->level, memory_order_relaxed);
     uint32_t notes = notes_at(c->islands->notes, root);
-    if (notes & ISLAND_REBOUNDING)
-        asked = max_u(asked, REBOUND_LEVEL + (notes & ISLAND_JOLTED ? 1 : 0));
+    uint32_t least = atomic_load_explicit(&most->least_level, memory_order_relaxed);
+    /* Inner ticks make a constraint stiffer, but do not help its settling to converge. */
+    uint32_t inner = c->laws->inner_level;
+    uint32_t rebound = notes & ISLAND_REBOUNDING ? REBOUND_LEVEL + (notes & ISLAND_JOLTED ? 1 : 0) : 0;
     float strain = GUESSED_STRAIN * h * h * size_in(&most->weight) * size_in(&most->link_ease);
     uint32_t bodies = atomic_load_explicit(&most->bodies, memory_order_relaxed);
     uint8_t level = 0;
-    for (uint32_t effort = 2; level + 1 < EFFORT_LEVELS; effort *= 2, level++) {
-        bool granted = (level < asked && effort * bodies <= ASKED_BUDGET) ||
-                       (strain > MOST_STRAIN && effort * bodies <= GUESSED_BUDGET);
-        if (!granted || effort > c->laws->settings->max_effort ||
-            effort * weight_of(c->islands, root) > MOST_WORK)
+    for (uint32_t factor = 2; level + 1 < EFFORT_LEVELS; factor *= 2, level++) {
+        uint32_t total = factor << inner;
+        bool granted = level < least || (level < rebound && factor * bodies <= ASKED_BUDGET) ||
+                       (level + inner < asked && total * bodies <= ASKED_BUDGET) ||
+                       (strain > MOST_STRAIN && total * bodies <= GUESSED_BUDGET);
+        if (!granted || !can_afford(c->laws, weight_of(c->islands, root), total))
             break;
         strain /= 4;
     }
@@ -114,7 +110,7 @@ zoe_status zoe__choose_levels(const workspace *work, const step_laws *laws, cons
                               const body_forces *forces, const island_set *islands,
                               const uint8_t **levels) {
     chooser c = {laws,
-                 bodies->awake,
+                 bodies,
                  forces,
                  islands,
                  zoe__take_zeroed(work, bodies->count, sizeof(extremes)),

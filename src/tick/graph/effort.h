@@ -9,6 +9,15 @@
 
 #include "tick/graph/islands.h"
 
+/* However many contacts its bodies have, an island takes no longer than one of this weight. */
+enum {
+    MOST_WORK = 4 * LARGE_WEIGHT
+};
+
+static inline bool can_afford(const step_laws *laws, uint64_t weight, uint32_t factor) {
+    return factor <= laws->settings->max_effort && factor * weight <= MOST_WORK;
+}
+
 /* Sets the level of each root with ISLAND_STRAINED. */
 zoe_status zoe__choose_levels(const workspace *work, const step_laws *laws, const body_set *bodies,
                               const body_forces *forces, const island_set *islands,

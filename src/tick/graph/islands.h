@@ -39,6 +39,10 @@ static inline uint32_t island_of(const island_set *islands, uint32_t index) {
     return atomic_load_explicit(&islands->roots[index], memory_order_relaxed);
 }
 
+static inline uint64_t weight_of(const island_set *islands, uint32_t root) {
+    return atomic_load_explicit(&islands->weights[root], memory_order_relaxed);
+}
+
 static inline bool is_unsettled(const island_set *islands, uint32_t index) {
     return notes_at(islands->notes, island_of(islands, index)) & ISLAND_UNSETTLED;
 }

@@ -222,11 +222,11 @@ static bool supply(const workspace *work, uint32_t body_count, slab_source *sour
                    buffer_role role, uint64_t expected) {
     source->workers = min_u(workers_at_hand(work->team), body_count / (2 * RUN) + 1);
     uint64_t wanted = zoe__slab_room(expected, source->workers);
-    if (wanted > INT32_MAX / 2 || wanted * source->item_size > SIZE_MAX / 2)
+    if (wanted > INT32_MAX / 2)
         return false;
     if (source->room < wanted) {
         zoe__block_release(source->items);
-        source->items = zoe__buffer_take(work->pool, role, (size_t)wanted * source->item_size);
+        source->items = take_buffer(work, role, wanted * source->item_size);
         source->room =
             source->items ? (uint32_t)(zoe__block_capacity(source->items) / source->item_size) : 0;
     }

@@ -38,10 +38,21 @@ enum {
     NO_CARRIER = 2
 };
 
+/* What an elastic contact does in a step. */
+typedef enum contact_role {
+    ROLE_NONE,
+    ROLE_BLOW, /* It is closing, and may rebound. */
+    ROLE_SLACK /* It is between pushed bodies, and neither closes nor bears a load. */
+} contact_role;
+
 /* What only this step needs to know about a contact. */
 typedef struct contact_link {
     uint32_t partner; /* Its index, or NO_INDEX if contacts do not push it. */
     float rolling;    /* Rolling resistance times radius, for this step alone. */
+    float thickness;  /* Of the thinner body. */
+    float closing;    /* For a blow: how much nearer the pair would come in this step. */
+    uint8_t role;     /* A contact_role. */
+    uint8_t whirl;    /* The doublings of inner ticks that it would take to follow its turning. */
     uint8_t form;     /* A contact_form. */
     uint8_t carrier;  /* Which body the other rides on as it turns: 0 is the owner. */
 } contact_link;
@@ -73,6 +84,12 @@ typedef struct contact_set {
     uint32_t count, particle_count;
     uint32_t room; /* Of `contacts`. */
 } contact_set;
+
+/* Whether a contact of the body at `index` is slack, with a blow on one of its two bodies. */
+static inline bool is_relay(const contact_set *set, uint32_t index, const contact_link *link) {
+    return link->role == ROLE_SLACK &&
+           (notes_at(set->notes, index) | notes_at(set->notes, link->partner)) & NOTE_REBOUNDING;
+}
 
 static inline void release_contact_set(contact_set *set) {
     zoe__block_release(set->contacts);

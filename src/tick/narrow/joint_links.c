@@ -125,7 +125,7 @@ zoe_status zoe__link_joints(const workspace *work, const step_laws *laws, const 
     joints->owners = l.owners = TAKE(work, uint32_t, count);
     joints->notes = l.notes = zoe__take_zeroed(work, bodies->count, sizeof *l.notes);
     joints->joints = l.joints =
-        zoe__buffer_take(work->pool, BUFFER_JOINTS, (size_t)count * sizeof(joint));
+        take_buffer(work, BUFFER_JOINTS, (uint64_t)count * sizeof(joint));
     if (!l.joints || work->scratch->failed)
         return FAIL_MEMORY();
     zoe__pmap(work->team, count, JOINT_GRAIN, link_joints, &l);

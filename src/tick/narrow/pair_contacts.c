@@ -1,10 +1,12 @@
 /* The contacts of one pair: made from its manifolds or kept from the last tick, with the last
  * tick's impulses carried over. */
+#include "tick/common/effort.h"
 #include "tick/narrow/contact_maker.h"
 
 typedef struct pairing {
     quad offset, travel; /* Between the centres of mass. */
     float speed;         /* The length of `travel`. */
+    float thickness;     /* Of the thinner body. */
     contact_maker *maker;
     swept_body partner;
     zoe_body_id id;
@@ -63,10 +65,11 @@ ALWAYS_INLINE contact *add_contact(pairing *p, uint32_t count) {
     uint32_t at = slab_add(&m->contacts);
     if (at == NO_INDEX)
         return NULL;
-    m->job->links[at] = (contact_link){
-        p->index, 0,
-        (uint8_t)((p->first_form == FORM_BALL && count > 1 ? FORM_1 : p->first_form) + count - 1),
-        p->carrier};
+    contact_form first = p->first_form == FORM_BALL && count > 1 ? FORM_1 : p->first_form;
+    m->job->links[at] = (contact_link){.partner = p->index,
+                                       .thickness = p->thickness,
+                                       .form = (uint8_t)(first + count - 1),
+                                       .carrier = p->carrier};
     return &m->job->contacts[at];
 }
 
@@ -85,11 +88,44 @@ ALWAYS_INLINE uint8_t judge_violence(const pairing *p, const contact *c, const c
     return embedded && deep ? CONTACT_EMBEDDED : 0;
 }
 
-ALWAYS_INLINE bool may_rebound(const pairing *p, const contact *c, float least_gap) {
-    float closed = spin_travel(p->maker->owner.bounds) -
-                   quad_dot(p->travel, LOAD_VECTOR(c, normal)) +
-                   (p->partner.body ? spin_travel(p->partner.bounds) : 0);
-    return closed > max_f(CALM_SPEED * p->maker->job->laws.dt, 0.5F * least_gap);
+ALWAYS_INLINE float rim_travel(const pairing *p) {
+    return spin_travel(p->maker->owner.bounds) + (p->partner.body ? spin_travel(p->partner.bounds) : 0);
+}
+
+/* How much nearer the pair may come in this step. */
+ALWAYS_INLINE float closing_of(const pairing *p, const contact *c) {
+    return rim_travel(p) - quad_dot(p->travel, LOAD_VECTOR(c, normal));
+}
+
+ALWAYS_INLINE contact_link *link_of(const pairing *p, const contact *c) {
+    return &p->maker->job->links[c - p->maker->job->contacts];
+}
+
+ALWAYS_INLINE void judge_elastic(const pairing *p, const contact *c, float least_gap) {
+    const step_laws *laws = &p->maker->job->laws;
+    contact_link *link = link_of(p, c);
+    link->closing = closing_of(p, c);
+    if (link->closing > max_f(CALM_SPEED * laws->dt, 0.5F * least_gap)) {
+        link->role = ROLE_BLOW;
+        note_both(p, NOTE_REBOUNDING);
+    } else if (p->index != NO_INDEX) {
+        const float *borne = c->normal_impulses;
+        float ease = p->maker->owner.body->traits->inverse_mass + p->partner.body->traits->inverse_mass;
+        if ((borne[0] + borne[1] + borne[2] + borne[3]) * (float)laws->settings->substeps * ease < CALM_SPEED)
+            link->role = ROLE_SLACK;
+    }
+}
+
+/* A contact follows a turn only to first order, and so misses the bulge of the rim's path. Spin
+ * about an axis of symmetry moves no surface. */
+static uint8_t whirl_of(const step_laws *laws, const body *b, float thickness) {
+    const zoe_shape *shape = b->traits->shape;
+    quad spin = starting_spin(laws, b);
+    if (shape->desc.type == ZOE_SHAPE_CAPSULE || shape->desc.type == ZOE_SHAPE_CYLINDER)
+        spin = quad_cross(spin, quad_of(quat_rotate(b->rotation, v3(0, 1, 0)), 0));
+    float turn = quad_length(spin) * laws->dt;
+    bool bulges = 0.5F * turn * turn * shape->sweep > WHIRL_BULGE * thickness;
+    return (uint8_t)(bulges ? halvings(turn / FOLLOWED_TURN, MOST_INNER_LEVEL) : 0);
 }
 
 ALWAYS_INLINE void judge_contact(pairing *p, contact *c, const contact *old, float least_gap) {
@@ -104,9 +140,12 @@ ALWAYS_INLINE void judge_contact(pairing *p, contact *c, const contact *old, flo
                          : least_gap < 0;
     if (p->unsettled || springing || c->restitution > 0)
         p->maker->notes |= NOTE_UNSETTLED;
-    if (c->restitution > 0 && (p->first_form != FORM_BALL || job->joints.count > 0) &&
-        may_rebound(p, c, least_gap))
-        note_both(p, NOTE_REBOUNDING);
+    if (c->restitution > 0)
+        judge_elastic(p, c, least_gap);
+    if (p->unsettled && rim_travel(p) > WHIRL_BULGE * p->thickness && closing_of(p, c) > least_gap)
+        link_of(p, c)->whirl = (uint8_t)max_u(
+            whirl_of(&job->laws, p->maker->owner.body, p->thickness),
+            p->partner.body ? whirl_of(&job->laws, p->partner.body, p->thickness) : 0);
 }
 
 ALWAYS_INLINE float own_or(float part, float whole) {
@@ -206,7 +245,7 @@ static void pay_for_lift(const pairing *p, const contact *c) {
             LIFT_REACH <
         lift)
         return;
-    contact_link *link = &job->links[c - job->contacts];
+    contact_link *link = link_of(p, c);
     link->rolling = lift / turn;
     link->form = (uint8_t)(FORM_FULL_1 + c->count - 1);
 }
@@ -327,9 +366,20 @@ ALWAYS_INLINE bool meet_slow_spheres(pairing *p) {
     contact *c = add_contact(p, 1);
     if (!c)
         return true;
-    quad normal = p->offset * (1 / distance);
-    store_quad(c->points, 0, quad_with(normal * (radius + 0.5F * gap), gap));
-    finish_contact(p, c, (patch){normal, p->offset, 1, 0, 0, {-1, -1}, {-1, -1}}, p->partner.body,
+    quad offset = p->offset;
+    float arm = radius + 0.5F * gap;
+    /* A rebound shows the direction of its blow, so that is taken where the balls meet. */
+    float closing = -quad_dot(p->travel, offset) / distance;
+    if (gap > 0 && closing > gap &&
+        a.body->traits->props.restitution + p->partner.body->traits->props.restitution > 0) {
+        offset += p->travel * (gap / closing);
+        distance = quad_length(offset);
+        arm = 0.5F * (distance + radius - other_radius);
+        gap = quad_dot(p->offset, offset) / distance - radius - other_radius;
+    }
+    quad normal = offset * (1 / distance);
+    store_quad(c->points, 0, quad_with(normal * arm, gap));
+    finish_contact(p, c, (patch){normal, offset, 1, 0, 0, {-1, -1}, {-1, -1}}, p->partner.body,
                    gap);
     return true;
 }
@@ -370,6 +420,7 @@ void zoe__make_pair_contacts(contact_maker *m, swept_body partner, uint32_t inde
         .index = pushed ? index : NO_INDEX,
         .offset = origins_apart(m->owner, partner),
         .travel = partner.bounds->travel - m->owner.bounds->travel,
+        .thickness = min_f(a->traits->thickness, b->traits->thickness),
         .first_form = partner_moves ? FORM_FULL_1 : first_form(a->traits, b->traits),
         .carrier = NO_CARRIER,
     };
@@ -412,6 +463,7 @@ void zoe__make_boundary_contacts(contact_maker *m) {
                  .id = ZOE_LIMIT_ID,
                  .index = NO_INDEX,
                  .travel = -r->travel,
+                 .thickness = a->traits->thickness,
                  .unsettled = travel_length(r) + spin_travel(r) > CALM_SPEED * m->job->laws.dt,
                  .first_form = first_form(a->traits, a->traits),
                  .carrier = NO_CARRIER};

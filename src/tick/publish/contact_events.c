@@ -25,7 +25,7 @@ static uint32_t moved_index(const moved_bodies *moved, zoe_body_id id) {
 }
 
 static bool is_fresh(const event_job *job, zoe_body_id id) {
-    const moved_bodies *moved = job->outcome->moved;
+    const moved_bodies *moved = &job->outcome->step->moved;
     uint32_t at = job->draft->any_fresh ? moved_index(moved, id) : NO_INDEX;
     return at != NO_INDEX && moved->bodies[at].marks & MARK_FRESH;
 }
@@ -42,33 +42,30 @@ static zoe_event owned_event(zoe_event_kind kind, const body *owner, zoe_body_id
     return event;
 }
 
-/* One hit for a pair, at the hardest of its manifolds from `first` to `end`. */
-static void report_hit(const contact_set *set, const body *owner, uint32_t first, uint32_t end,
+static void report_hit(const body *owner, const contact *contacts, index_range pair, hit hardest,
                        event_sink *sink) {
-    uint32_t hardest = first;
-    float impulse = 0;
-    for (uint32_t c = first; c < end; c++) {
-        impulse += set->contacts[c].total_impulse;
-        hardest = set->hit_speeds[c] > set->hit_speeds[hardest] ? c : hardest;
-    }
-    if (first == end || set->hit_speeds[hardest] == 0)
+    if (hardest.speed == 0)
         return;
-    const contact *c = &set->contacts[hardest];
-    zoe_event hit = owned_event(ZOE_EVENT_HIT, owner, c->partner);
-    hit.point = dv3_add(body_center(owner), contact_middle(c));
-    hit.normal = hit.a == owner->id ? c->normal : v3_neg(c->normal);
-    hit.speed = min_f(set->hit_speeds[hardest], FLT_MAX); /* A blow-up can overflow these. */
-    hit.impulse = min_f(impulse, FLT_MAX);
-    sink_add(sink, hit);
+    float impulse = 0;
+    for (uint32_t k = pair.first; k < pair.end; k++)
+        impulse += contacts[k].total_impulse;
+    zoe_event event = owned_event(ZOE_EVENT_HIT, owner, contacts[pair.first].partner);
+    event.point = hardest.point;
+    event.normal = event.a == owner->id ? hardest.normal : v3_neg(hardest.normal);
+    event.speed = min_f(hardest.speed, FLT_MAX); /* A blow-up can overflow these. */
+    event.impulse = min_f(impulse, FLT_MAX);
+    sink_add(sink, event);
 }
 
 static void report_body(const event_job *job, uint32_t index, event_sink *sink) {
-    const moved_bodies *moved = job->outcome->moved;
-    const contact_set *set = job->outcome->contacts;
+    const moved_bodies *moved = &job->outcome->step->moved;
+    const contact_set *set = &job->outcome->step->contacts;
     const body *owner = &moved->bodies[index];
     index_range owned = set->owned[index].contacts;
     contact_cursor before = {owner->contacts, 0, owner->contact_count};
-    contact_cursor after = {set->contacts, owned.first, owned.end};
+    const retaken_body *retaken = retaken_at(job->outcome->again, moved, index);
+    contact_cursor after = retaken ? (contact_cursor){retaken->contacts, 0, retaken->contact_count}
+                                   : (contact_cursor){set->contacts, owned.first, owned.end};
     for (;;) {
         zoe_body_id partner =
             partner_at(&before) < partner_at(&after) ? partner_at(&before) : partner_at(&after);
@@ -82,13 +79,15 @@ static void report_body(const event_job *job, uint32_t index, event_sink *sink) 
             sink_add(sink, owned_event(ZOE_EVENT_CONTACT_END, owner, partner));
         if (touches && (!touched || replaced))
             sink_add(sink, owned_event(ZOE_EVENT_CONTACT_BEGIN, owner, partner));
+        const index_range pair = {first, after.next};
         if (touches)
-            report_hit(set, owner, first, after.next, sink);
+            report_hit(owner, after.contacts, pair,
+                       retaken ? retaken->hits[first] : hardest_hit(set, owner, pair), sink);
     }
 }
 
 void zoe__contact_events(const void *job, uint32_t first, uint32_t end, event_sink *sink) {
-    const moved_bodies *moved = ((const event_job *)job)->outcome->moved;
+    const moved_bodies *moved = &((const event_job *)job)->outcome->step->moved;
     bool any_lost = moved->any_lost;
     for (uint32_t i = first; i < end; i++)
         if ((notes_at(moved->notes, i) & MOVED_EVENTFUL || any_lost) && !is_lost(moved, i))

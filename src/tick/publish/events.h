@@ -6,8 +6,9 @@
 #include "tick/publish/publish.h"
 
 typedef struct event_job {
-    const step_outcome *outcome;
+    const tick_outcome *outcome;
     const draft *draft;
+    list sensors; /* Of the indices of the awake ones, if any body took the tick again. */
 } event_job;
 
 /* An event whose owner is not its `a` has `reserved` set. */

@@ -10,29 +10,40 @@
 #include "world/body_edits.h"
 
 typedef struct review {
-    const step_outcome *outcome;
+    const tick_outcome *outcome;
     body *bodies;
     atomic_bool any_resting;
 } review;
+
+static void adopt_retaken(const retaken_body *from, body *b) {
+    b->contacts = from->contacts;
+    b->contact_count = from->contact_count;
+    b->particle_contacts = from->particle_contacts;
+    b->particle_contact_count = from->particle_contact_count;
+}
 
 /* Finishes the bodies that were left as they were for the sake of events. */
 static void review_bodies(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     review *r = job;
-    const step_outcome *outcome = r->outcome;
-    const _Atomic uint8_t *moved_notes = outcome->moved->notes;
+    const tick_outcome *outcome = r->outcome;
+    const _Atomic uint8_t *moved_notes = outcome->step->moved.notes;
     bool sleep = outcome->laws->settings->sleep;
     bool resting = false;
     for (uint32_t i = first; i < end; i++) {
         uint32_t notes = notes_at(moved_notes, i);
-        resting |= sleep && !(notes & MOVED_RESTLESS) && island_of(outcome->islands, i) == i;
+        resting |= sleep && !(notes & MOVED_RESTLESS) && island_of(&outcome->step->islands, i) == i;
         if (!(notes & (MOVED_UNFINISHED | MOVED_EVENTFUL)))
             continue;
         body *b = &r->bodies[i];
         resting |= body_is_static(b);
         b->marks = b->marks & MARK_TARGETED ? MARK_ARRIVED : 0;
-        if (!(notes & MOVED_LOST)) /* Or it keeps its old contacts, whose end is to be reported. */
-            adopt_contacts(outcome->contacts, i, b);
+        if (notes & MOVED_LOST) /* It keeps its old contacts, whose end is to be reported. */
+            continue;
+        if (notes & MOVED_RETAKEN)
+            adopt_retaken(outcome->again->bodies[i], b);
+        else
+            adopt_contacts(&outcome->step->contacts, i, b);
     }
     if (resting)
         r->any_resting = true;
@@ -54,14 +65,18 @@ static uint32_t keep_sorted(draft *d, event_sink found) {
     return kept;
 }
 
-static zoe_status update_overlaps(const workspace *work, const step_outcome *outcome, draft *d) {
-    if (!outcome->sensor_pairs->start && !d->world->overlaps && !d->world->places[RESTING_SENSOR])
+static zoe_status update_overlaps(const workspace *work, const tick_outcome *outcome, draft *d) {
+    if (!outcome->step->sensor_pairs.start && !d->world->overlaps && !d->world->places[RESTING_SENSOR])
         return ZOE_OK;
     /* Every overlap is free to end. */
     uint64_t most =
-        most_contacts(outcome->moved->count + d->world->resting_count) + d->world->overlap_count;
+        most_contacts(outcome->step->moved.count + d->world->resting_count) + d->world->overlap_count;
+    event_job job = {.outcome = outcome, .draft = d};
+    for (uint32_t i = 0; outcome->again->bodies && outcome->bounds->any_sensor && i < outcome->old->count; i++)
+        if (outcome->old->awake[i].traits->sensor)
+            list_add(work->scratch, &job.sensors, &i, sizeof i);
     event_sink found;
-    TRY(zoe__collect(work, outcome->moved->count, zoe__sensor_events, &(event_job){outcome, d},
+    TRY(zoe__collect(work, outcome->step->moved.count, zoe__sensor_events, &job,
                      most, &found));
     /* Leaving comes first, since an edit can swap which of a pair is the sensor. */
     for (uint32_t kind = ZOE_EVENT_SENSOR_LEAVE; kind <= ZOE_EVENT_SENSOR_ENTER; kind++) {
@@ -97,29 +112,31 @@ static void upset_blown_up(const moved_bodies *moved, draft *d) {
     }
 }
 
-static void adopt_arrays(const step_outcome *outcome, draft *d) {
+static void adopt_arrays(const tick_outcome *outcome, draft *d) {
     zoe_world *world = d->world;
-    ASSERT(d->own == outcome->moved->bodies && !world->contacts && !world->particle_contacts);
-    d->bodies = d->own;
-    world->contacts = zoe__block_retain(outcome->contacts->contacts);
-    world->particle_contacts = zoe__block_retain(outcome->contacts->particle_contacts);
-    world->contact_count = outcome->contacts->count;
-    world->particle_contact_count = outcome->contacts->particle_count;
-    if (outcome->joints->count > 0) {
+    ASSERT(!world->contacts && !world->particle_contacts);
+    zoe__block_release(d->own);
+    world->awake = d->bodies = d->own = zoe__block_retain(outcome->step->moved.bodies);
+    world->retaken_contacts = zoe__block_retain(outcome->again->contacts);
+    world->contacts = zoe__block_retain(outcome->step->contacts.contacts);
+    world->particle_contacts = zoe__block_retain(outcome->step->contacts.particle_contacts);
+    world->contact_count = outcome->step->contacts.count;
+    world->particle_contact_count = outcome->step->contacts.particle_count;
+    if (outcome->step->joints.count > 0) {
         zoe__block_release(world->joints.awake);
-        world->joints.awake = zoe__block_retain(outcome->joints->joints);
+        world->joints.awake = zoe__block_retain(outcome->step->joints.joints);
     }
 }
 
-zoe_status zoe__publish(const workspace *work, const step_outcome *outcome, draft *d) {
-    const moved_bodies *moved = outcome->moved;
-    const joint_links *joints = outcome->joints;
-    adopt_arrays(outcome, d);
+zoe_status zoe__publish(const workspace *work, const tick_outcome *outcome, draft *d) {
+    const moved_bodies *moved = &outcome->step->moved;
+    const joint_links *joints = &outcome->step->joints;
     event_sink contacts;
-    TRY(zoe__collect(work, moved->count, zoe__contact_events, &(event_job){outcome, d}, UINT64_MAX,
+    TRY(zoe__collect(work, moved->count, zoe__contact_events, &(event_job){.outcome = outcome, .draft = d}, UINT64_MAX,
                      &contacts));
     uint32_t sorted = keep_sorted(d, contacts);
     TRY(update_overlaps(work, outcome, d));
+    adopt_arrays(outcome, d); /* The old bodies end here. */
 
     review r = {.outcome = outcome, .bodies = d->own};
     zoe__pmap(work->team, moved->count, LIGHT_GRAIN, review_bodies, &r);
@@ -127,7 +144,7 @@ zoe_status zoe__publish(const workspace *work, const step_outcome *outcome, draf
         upset_blown_up(moved, d);
     if (moved->any_lost)
         remove_lost(moved, d);
-    if (r.any_resting || outcome->solved->any_broken || joints->owned_count < joints->count)
+    if (r.any_resting || outcome->step->solved.any_broken || joints->owned_count < joints->count)
         zoe__retire_joints(outcome, d);
     if (r.any_resting)
         zoe__lay_to_rest(work, outcome, d);

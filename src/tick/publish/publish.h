@@ -6,18 +6,16 @@
 #ifndef ZOE_TICK_PUBLISH_PUBLISH_H
 #define ZOE_TICK_PUBLISH_PUBLISH_H
 
-#include "tick/finish/move_bodies.h"
+#include "tick/retake/retake.h"
 
-typedef struct step_outcome {
+typedef struct tick_outcome {
     const step_laws *laws;
-    const moved_bodies *moved; /* They are already the draft's own array, and are finished there. */
-    const contact_set *contacts;
-    const joint_links *joints;
-    const solution *solved;
-    const island_set *islands;
-    const pair_list *sensor_pairs;
-} step_outcome;
+    const body_set *old;
+    const bounds_set *bounds;
+    const step_outcome *step; /* Its bodies become the draft's own array, and are finished there. */
+    const retakes *again;
+} tick_outcome;
 
-zoe_status zoe__publish(const workspace *work, const step_outcome *outcome, draft *d);
+zoe_status zoe__publish(const workspace *work, const tick_outcome *outcome, draft *d);
 
 #endif

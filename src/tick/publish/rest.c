@@ -2,8 +2,8 @@
 
 #include "world/draft_joints.h"
 
-static bool comes_to_rest(const step_outcome *outcome, uint32_t index) {
-    return body_is_static(&outcome->moved->bodies[index]) || island_sleeps(outcome, index);
+static bool comes_to_rest(const tick_outcome *outcome, uint32_t index) {
+    return body_is_static(&outcome->step->moved.bodies[index]) || island_sleeps(outcome, index);
 }
 
 static void break_joint(const step_laws *laws, const joint *j, draft *d) {
@@ -18,13 +18,13 @@ static void break_joint(const step_laws *laws, const joint *j, draft *d) {
     zoe__draft_remove_joint(d, j->id);
 }
 
-void zoe__retire_joints(const step_outcome *outcome, draft *d) {
-    const joint_links *joints = outcome->joints;
+void zoe__retire_joints(const tick_outcome *outcome, draft *d) {
+    const joint_links *joints = &outcome->step->joints;
     for (uint32_t i = 0; i < joints->count && !draft_failed(d); i++) {
         const joint *j = &joints->joints[i];
         uint32_t owner = joints->owners[i];
         bool suspect =
-            joints->links[i].breakable && notes_at(outcome->solved->notes, owner) & SOLVED_BROKEN;
+            joints->links[i].breakable && notes_at(outcome->step->solved.notes, owner) & SOLVED_BROKEN;
         bool rests = owner == NO_INDEX || comes_to_rest(outcome, owner);
         /* A lost body has taken its joints with it. */
         if (!(suspect || rests) || !joint_record_of(&d->world->joints, j->id))
@@ -36,8 +36,8 @@ void zoe__retire_joints(const step_outcome *outcome, draft *d) {
     }
 }
 
-void zoe__lay_to_rest(const workspace *work, const step_outcome *outcome, draft *d) {
-    uint32_t count = outcome->moved->count;
+void zoe__lay_to_rest(const workspace *work, const tick_outcome *outcome, draft *d) {
+    uint32_t count = outcome->step->moved.count;
     /* Going backwards, each root's entry holds the member after the present one. */
     uint32_t *following = TAKE(work, uint32_t, count);
     uint32_t *next = TAKE(work, uint32_t, count);
@@ -50,8 +50,8 @@ void zoe__lay_to_rest(const workspace *work, const step_outcome *outcome, draft 
     }
     list_reserve(work->scratch, &d->events, resting, sizeof(zoe_event));
     for (uint32_t i = count; i-- > 0;) {
-        next[i] = following[island_of(outcome->islands, i)];
-        following[island_of(outcome->islands, i)] = i;
+        next[i] = following[island_of(&outcome->step->islands, i)];
+        following[island_of(&outcome->step->islands, i)] = i;
     }
     for (uint32_t i = 0; i < count && !draft_failed(d); i++) {
         body *b = &d->own[i];

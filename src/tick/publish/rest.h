@@ -5,14 +5,14 @@
 #include "tick/publish/publish.h"
 
 /* Removes the joints that broke, and lays to rest those whose bodies do. */
-void zoe__retire_joints(const step_outcome *outcome, draft *d);
+void zoe__retire_joints(const tick_outcome *outcome, draft *d);
 
 /* Moves bodies into the shared trees. */
-void zoe__lay_to_rest(const workspace *work, const step_outcome *outcome, draft *d);
+void zoe__lay_to_rest(const workspace *work, const tick_outcome *outcome, draft *d);
 
-static inline bool island_sleeps(const step_outcome *outcome, uint32_t index) {
+static inline bool island_sleeps(const tick_outcome *outcome, uint32_t index) {
     return outcome->laws->settings->sleep &&
-           !(notes_at(outcome->moved->notes, island_of(outcome->islands, index)) & MOVED_RESTLESS);
+           !(notes_at(outcome->step->moved.notes, island_of(&outcome->step->islands, index)) & MOVED_RESTLESS);
 }
 
 #endif

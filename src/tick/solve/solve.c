@@ -71,7 +71,7 @@ static bool take_contexts(arena *passing, const solver_context *blank, context_s
 
 static void start_at(const tile *origin, bool unsettled, solver_context *s) {
     s->origin = origin;
-    s->effort = (float)origin->effort;
+    s->effort = (float)(origin->effort << s->laws->inner_level);
     s->substeps = s->laws->settings->substeps * origin->effort;
     s->h = substep_length(s->laws, s->substeps);
     s->settle_passes = unsettled ? SETTLE_PASSES * origin->effort : 0;

@@ -196,6 +196,21 @@ static void firm_boundary(const batches *run, uint32_t batch, const head_rows *h
     point->gap -= w_load(firm) * point->impulse * w_inverse(head->step);
 }
 
+/* A blow through touching bodies is a sequence of rebounds, of only the pairs that are closing
+ * (Smith and others, "Reflections on simultaneous impact", 2012). Each inner tick makes one: a slack
+ * contact beside a blow gives way, and is closing in the next. */
+static void give_way(const batches *run, uint32_t batch, point_rows *points, uint32_t count) {
+    const solver_context *s = run->context;
+    const contact_set *set = run->source;
+    const lane *lanes = run->lanes + (size_t)batch * LANES;
+    float room[LANES] = {0};
+    for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++)
+        if (is_relay(set, owner_index(s, &lanes[k]), &set->links[lanes[k].item]))
+            room[k] = RELAY_ROOM * set->links[lanes[k].item].thickness / s->h;
+    for (uint32_t i = 0; i < count; i++)
+        points[i].gap += w_load(room);
+}
+
 ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_rows r,
                                  uint32_t number) {
     (void)number;
@@ -239,6 +254,8 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
     carry_over(&contacts, r, w_all(1 / run->context->effort), run->deltas + (size_t)batch * LANES);
     if (r.count == 1 && run->context->laws->settings->limit_radius > 0)
         firm_boundary(run, batch, head, r.points);
+    if (run->context->laws->inner_level > 0 && w_bits(r.late->restitution > 0.0F))
+        give_way(run, batch, r.points, r.count);
 }
 
 void WIDE(zoe__prepare_contacts)(const batches *run, uint32_t number) {

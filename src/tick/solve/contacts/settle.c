@@ -3,29 +3,9 @@
  * The substeps leave an impact half absorbed, and give an overlap the speed that pushes it out.
  * These passes find an extra impulse, which may take back all that the point gave, to bring each
  * speed to its target: zero, or the rebound. Friction and joints take part. */
-#include "tick/solve/contacts/impulses.h"
+#include "tick/solve/contacts/rebounds.h"
 
-/* Every point's speed is reversed from what it was at one moment, the start of the tick, which
- * conserves energy also where impacts meet (Moreau's law). Gravity's work since then is added. */
-ALWAYS_INLINE void aim_rebounds(const solver_context *s, contact_rows r, const wide *speeds) {
-    wide closing = closing_pull(r.late);
-    wide least = w_max(r.late->pull * (LEAST_BOUNCE_TICKS * s->laws->dt), w_all(LEAST_BOUNCE));
-    EACH_POINT(i, 0, r.count) {
-        struct late_point *late = &r.late->points[i];
-        wide opened = (r.points[i].gap + speeds[i]) * s->h - late->gap;
-        wide rebound =
-            w_select(late->speed < 0.0F, impact_speed(late->speed, closing, -opened), -late->speed);
-        /* The climb back from the surface is against all of gravity, whatever the restitution. */
-        wide e = r.late->restitution;
-        wide climbed = w_where(late->speed < 0.0F, w_max(late->gap + opened, w_all(0)));
-        wide target =
-            w_select(climbed * closing > 0.0F,
-                     impact_speed(e * rebound, closing, climbed * (e * e - 1.0F)), e * rebound);
-        late->target = w_where((w_abs(rebound) > least) & (e > 0.0F), target);
-    }
-}
-
-ALWAYS_INLINE void start_settling(const solver_context *s, contact_rows r, const wide *speeds) {
+ALWAYS_INLINE void start_settling(const solver_context *s, const lane *lanes, contact_rows r, const wide *speeds) {
     late_rows *late = r.late;
     wide total = r.count > 1 ? r.patch->middle_total : w_all(0);
     EACH_POINT(i, 0, r.count) {
@@ -40,7 +20,7 @@ ALWAYS_INLINE void start_settling(const solver_context *s, contact_rows r, const
     late->stiffness = w_where(takes_part, 1.0F / late->stiffness);
     late->friction_stiffness = w_where(takes_part, 1.0F / late->friction_stiffness);
     if (w_bits(late->restitution > 0.0F))
-        aim_rebounds(s, r, speeds);
+        aim_rebounds(s, lanes, r, speeds);
 }
 
 /* Returns the normal impulse of the whole tick. A point that has not pushed takes no part. */
@@ -107,7 +87,7 @@ ALWAYS_INLINE void settle_batch(const batches *run, uint32_t batch, contact_rows
     fetch_ahead(run, r, (char *)r.head + r.bytes / 2, r.bytes / 2);
     late_rows *late = r.late;
     if (number == 0)
-        start_settling(run->context, r, u.points);
+        start_settling(run->context, run->lanes + (size_t)batch * LANES, r, u.points);
     if (number == 1) {
         wide gain = settling_gain(u.spares, late->per_load);
         late->stiffness *= gain;

@@ -1,5 +1,5 @@
 /* Writing what the solver found into the new world's contacts. */
-#include "tick/solve/contacts/impulses.h"
+#include "tick/solve/contacts/rebounds.h"
 
 typedef struct outcome {
     quad impulses[LANES], friction[LANES], torque[LANES], steady[LANES];
@@ -85,9 +85,14 @@ ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows 
     outcome out;
     wide total = find_outcome(run, batch, r, settle_passes > 0, &out);
     const lane *lanes = run->lanes + (size_t)batch * LANES;
-    report_strain(s, lanes, out.strain);
+    if (settle_passes > 0 && w_bits(r.late->restitution > 0.0F))
+        finish_rebounds(run, lanes, r);
+    bool closed = is_closed(s);
     for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++) {
         contact *c = &set->contacts[lanes[k].item];
+        if (closed)
+            report_strain(s, &lanes[k], out.strain[k],
+                          min_f(MOST_SAG, SAG_SHARE * set->links[lanes[k].item].thickness));
         store_quad(c, offsetof(contact, normal_impulses), out.impulses[k]);
         store_quad(c, offsetof(contact, angular_impulse), quad_with(out.torque[k], total[k]));
         store_quad(c, offsetof(contact, steady_impulse), out.steady[k]);

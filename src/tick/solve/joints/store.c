@@ -35,6 +35,11 @@ static bool has_just_struck(const axial_rows *r, uint32_t k) {
            (r->swing[k] != 0 && r->swing[k] == r->totals[1][k]);
 }
 
+ALWAYS_INLINE float allowed_gap(const joint_link *link) {
+    float size = link->ends[link->swapped]->traits->shape->bounding_radius;
+    return min_f(MOST_GAP, GAP_SHARE * size);
+}
+
 ALWAYS_INLINE void store_batch(const batches *run, size_t batch, joint_form form) {
     const solver_context *s = run->context;
     const joint_links *set = run->source;
@@ -62,12 +67,15 @@ ALWAYS_INLINE void store_batch(const batches *run, size_t batch, joint_form form
               axial ? axial->swing * swing_scale(form, s->effort) : none);
 
     const lane *lanes = run->lanes + batch * LANES;
-    report_strain(s, lanes, head->strain * (s->h / JOINT_RATE));
+    wide strain = head->strain * (s->h / JOINT_RATE);
+    bool closed = is_closed(s);
     for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++) {
         joint *j = &set->joints[lanes[k].item];
         const joint_link *link = &set->links[lanes[k].item];
         prefetch_bytes(j, 2 * LANES * sizeof *j, sizeof *j);
         prefetch_bytes(link, 2 * LANES * sizeof *link, 1);
+        if (closed)
+            report_strain(s, &lanes[k], strain[k], allowed_gap(link));
         memcpy(&j->state, out.quads[k], sizeof out.quads[k]);
         j->state.firmness = head->firmness[k] * (s->effort * s->effort);
         j->state.springing = head->springing[k] > 1 || (axial && has_just_struck(axial, k));

@@ -76,7 +76,8 @@ _Static_assert(sizeof(delta_pair) == PAIR_UNITS * SLOT_UNIT, "the plan must know
 enum solved_note {
     SOLVED_EVENTFUL = 1, /* A contact began, ended or hit. */
     SOLVED_RESTLESS = 2, /* One of them keeps it awake. */
-    SOLVED_BROKEN = 4    /* One of them is overloaded. */
+    SOLVED_BROKEN = 4,   /* One of them is overloaded. */
+    SOLVED_LATE = 8      /* A contact's rebound waited for the end of the step. */
 };
 
 typedef struct solution {
@@ -119,13 +120,18 @@ typedef struct solver_context {
     body_drag *drags;
     body_medium *media;
     body_frame *frames;
-    float *strains;   /* The most that a constraint which it owns gives, m. */
+    float *strains;   /* The most that a constraint which it owns gives, over what it may. */
     body_turn *turns; /* Set for turning bodies only. */
     delta_pair *deltas;
     uint32_t *routes;
     route_summary *summaries; /* By tile of the plan. */
     char *rows;
 } solver_context;
+
+/* Whether its islands are small enough to be given more effort. */
+static inline bool is_closed(const solver_context *s) {
+    return s->origin >= s->plan->tiles + s->plan->tiling.open_count;
+}
 
 /* The index of a body in a context, from a lane's `a` or `b`. */
 static inline uint32_t local_index(const solver_context *s, uint32_t ranked) {

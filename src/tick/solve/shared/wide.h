@@ -76,16 +76,11 @@ ALWAYS_INLINE wide_frame gather_frames(const solver_context *s, const uint32_t e
         {x.xyz, y.xyz, z.xyz}, {x.w, y.w, z.w}, rest.xyz.x, rest.xyz.y, rest.xyz.z, rest.w};
 }
 
-/* Tells each lane's owner how far its constraint gives under its load, m. At the base effort, only
- * too much matters. */
-ALWAYS_INLINE void report_strain(const solver_context *s, const lane *lanes, wide strain) {
-    if (s->effort == 1 && !w_bits(strain > MOST_STRAIN))
-        return;
-    for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++) {
-        float *most = &s->strains[local_index(s, lanes[k].a)];
-        if (strain[k] > *most && (s->effort > 1 || strain[k] > MOST_STRAIN))
-            *most = strain[k];
-    }
+/* Tells a lane's owner how far its constraint gives under its load, over what it may. */
+ALWAYS_INLINE void report_strain(const solver_context *s, const lane *of, float given, float allowed) {
+    float *most = &s->strains[local_index(s, of->a)];
+    if (given > *most * allowed)
+        *most = given / allowed;
 }
 
 ALWAYS_INLINE wide w3_at(wide3 v, uint32_t axis) {

@@ -1,0 +1,24 @@
+/* The two ways in which an island can take more work in a tick. Each level doubles it. */
+#ifndef ZOE_TICK_COMMON_EFFORT_H
+#define ZOE_TICK_COMMON_EFFORT_H
+
+#include "world/body.h"
+
+typedef struct effort {
+    uint8_t inner; /* Of inner ticks, each with contacts of its own. */
+    uint8_t total; /* Of substeps in the whole tick, so at least `inner`. */
+} effort;
+
+static inline effort greater_effort(effort a, effort b) {
+    return (effort){(uint8_t)max_u(a.inner, b.inner), (uint8_t)max_u(a.total, b.total)};
+}
+
+/* How many halvings bring `excess` down to 1, up to `most`. */
+static inline uint32_t halvings(float excess, uint32_t most) {
+    uint32_t count = 0;
+    while (count < most && excess > (float)(1U << count))
+        count++;
+    return count;
+}
+
+#endif

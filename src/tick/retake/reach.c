@@ -1,0 +1,121 @@
+/* Which other bodies a party came near, by leaving the paths along which pairs were first found. */
+#include "base/error.h"
+#include "tick/broad/pair_tests.h"
+#include "tick/retake/rounds.h"
+
+static quad_bounds bounds_around(quad_bounds a, quad_bounds b) {
+    return (quad_bounds){quad_min(a.low, b.low), quad_max(a.high, b.high)};
+}
+
+/* Of the body after `tick` inner ticks, about where it began. */
+static quad_bounds bounds_on_path(const traits *kind, const retaken_body *of, uint32_t tick) {
+    quad_bounds box;
+    zoe__find_shape_bounds(kind->shape, &of->path[tick].rotation, &box);
+    quad shift = quad_between(&of->path[tick].position, &of->path->position);
+    return (quad_bounds){box.low + shift - kind->margin, box.high + shift + kind->margin};
+}
+
+void zoe__trace_path(const body *old, const swept_bounds *swept, retaken_body *out) {
+    const traits *kind = old->traits;
+    float allowed = STRAY_SHARE * kind->thickness + kind->margin + spin_travel(swept);
+    for (uint32_t tick = 1; tick <= out->inner_ticks && !out->strayed; tick++) {
+        float time = (float)tick / (float)out->inner_ticks;
+        quad off = quad_between(&out->path[tick].position, &old->position) -
+                   (swept->travel + swept->fall * time) * time;
+        float cosine = quat_dot(out->path[tick].rotation, old->rotation);
+        float turn = 2 * sqrtf(max_f(1 - cosine * cosine, 0));
+        out->strayed = quad_length(off) + turn * kind->shape->sweep > allowed;
+    }
+    out->reach = swept->extent;
+    for (uint32_t tick = 1; tick <= out->inner_ticks && out->strayed; tick++)
+        out->reach = bounds_around(out->reach, bounds_on_path(kind, out, tick));
+}
+
+static quad_bounds reach_of(const retaker *r, uint32_t index) {
+    return is_retaken(&r->step->moved, index) ? r->retaken[index]->reach : r->bounds[index].extent;
+}
+
+static quad_bounds reach_from(const retaker *r, uint32_t index, const dvec3 *origin) {
+    return bounds_moved(reach_of(r, index), quad_between(&r->old->awake[index].position, origin));
+}
+
+static bool came_near(const retaker *r, uint32_t stray, uint32_t other) {
+    const body *b = &r->old->awake[stray];
+    const retaken_body *way = r->retaken[stray];
+    if (!traits_collide(b->traits, r->old->awake[other].traits))
+        return false;
+    quad offset = quad_between(&r->old->awake[other].position, &b->position);
+    quad_bounds target = reach_of(r, other);
+    target = (quad_bounds){target.low + offset, target.high + offset};
+    quad_bounds from = bounds_on_path(b->traits, way, 0);
+    for (uint32_t tick = 1; tick <= way->inner_ticks; tick++) {
+        quad_bounds to = bounds_on_path(b->traits, way, tick);
+        if (bounds_meet(bounds_around(from, to), target))
+            return true;
+        from = to;
+    }
+    return false;
+}
+
+static bool is_stray(const retaker *r, uint32_t index) {
+    return is_retaken(&r->step->moved, index) && r->retaken[index]->strayed &&
+           party_of(&r->parties, index)->due;
+}
+
+/* Parties that took the tick side by side have already met if they were going to. */
+static void consider(retaker *r, uint32_t stray, uint32_t other, list *reached) {
+    const party *own = party_of(&r->parties, stray);
+    const party *theirs = party_of(&r->parties, other);
+    if (!(theirs && theirs->due && theirs->granted.inner == own->granted.inner) &&
+        came_near(r, stray, other))
+        list_add(r->parties.scratch, reached, (uint32_t[]){stray, other}, 2 * sizeof(uint32_t));
+}
+
+/* The pushed bodies within the bounds of all the strays together. The pair finder passes over two
+ * passive bodies, so all but the strays are tagged as that. */
+static bounds_set gather_near(const workspace *work, const retaker *r, uint32_t *indices) {
+    const uint32_t *strays = r->strays.items;
+    const dvec3 *origin = &r->old->awake[*strays].position;
+    quad_bounds all = reach_from(r, *strays, origin);
+    for (uint32_t k = 1; k < r->strays.count; k++)
+        all = bounds_around(all, reach_from(r, strays[k], origin));
+    quad_bounds *boxes = ARENA_TAKE(work->passing, quad_bounds, r->old->count);
+    uint32_t *tags = ARENA_TAKE(work->passing, uint32_t, r->old->count);
+    bounds_set near = {.boxes = boxes, .tags = tags};
+    for (uint32_t i = 0; i < r->old->count && !work->passing->failed; i++) {
+        boxes[near.count] = reach_from(r, i, origin);
+        if (!bounds_meet(boxes[near.count], all) || !r->old->awake[i].traits->pushed)
+            continue;
+        tags[near.count] = near.count << TAG_SHIFT | (is_stray(r, i) ? 0 : TAG_PASSIVE);
+        near.passive_count += !is_stray(r, i);
+        indices[near.count++] = i;
+    }
+    return near;
+}
+
+zoe_status zoe__take_in_reached(const workspace *work, retaker *r) {
+    if (r->strays.count == 0)
+        return ZOE_OK;
+    const workspace inner = zoe__inner_workspace(work);
+    uint32_t *indices = TAKE(&inner, uint32_t, r->old->count);
+    if (!indices)
+        return FAIL_MEMORY();
+    const bounds_set near = gather_near(&inner, r, indices);
+    if (work->passing->failed)
+        return FAIL_MEMORY();
+    pair_list pairs;
+    TRY(zoe__find_pairs(&inner, &near, &pairs));
+    list reached = {0};
+    for (uint32_t k = 0; k < near.count; k++)
+        for (uint32_t at = pairs.start[k]; at < pairs.start[k + 1]; at++) {
+            uint32_t other = indices[pairs.partners[at]];
+            consider(r, indices[k], other, &reached);
+            if (is_stray(r, other))
+                consider(r, other, indices[k], &reached);
+        }
+    const uint32_t(*found)[2] = reached.items;
+    for (uint32_t k = 0; k < reached.count; k++)
+        zoe__take_in(&r->parties, found[k][0], found[k][1]);
+    r->strays.count = 0;
+    return work->scratch->failed ? FAIL_MEMORY() : ZOE_OK;
+}

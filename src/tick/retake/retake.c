@@ -1,0 +1,94 @@
+#include "tick/retake/retake.h"
+
+#include "base/error.h"
+#include "tick/retake/rounds.h"
+
+static zoe_status run_rounds(const workspace *work, retaker *r) {
+    const moved_bodies *moved = &r->step->moved;
+    for (uint32_t i = 0; i < moved->count; i++)
+        if (notes_at(moved->notes, i) & MOVED_WANTING)
+            zoe__ask_for_effort(&r->parties, i, moved->wanted[i]);
+    for (uint32_t round = 1; round <= MOST_TAKES && !work->scratch->failed; round++) {
+        uint32_t levels = zoe__grant_effort(&r->parties);
+        if (levels == 0)
+            break;
+        for (uint32_t level = 0; level <= MOST_INNER_LEVEL; level++)
+            if (levels >> level & 1)
+                TRY(zoe__run_inner_ticks(work, level, r));
+        if (round < MOST_TAKES)
+            TRY(zoe__take_in_reached(work, r));
+    }
+    return work->scratch->failed ? FAIL_MEMORY() : ZOE_OK;
+}
+
+/* A party sleeps as one, or not at all. */
+static zoe_status join_islands(const workspace *work, const retaker *r) {
+    step_outcome *step = r->step;
+    atomic_uint *roots = TAKE(work, atomic_uint, r->old->count);
+    if (!roots)
+        return FAIL_MEMORY();
+    memcpy(roots, step->islands.roots, r->old->count * sizeof *roots);
+    const uint32_t *members = r->members.items;
+    for (uint32_t k = 0; k < r->members.count; k++) {
+        uint32_t root = party_of(&r->parties, members[k])->root;
+        atomic_init(&roots[members[k]], root);
+        if (r->retaken[members[k]]->restless || notes_at(step->solved.notes, members[k]) & SOLVED_BROKEN)
+            add_notes(step->moved.notes, root, MOVED_RESTLESS);
+    }
+    step->islands.roots = roots;
+    return ZOE_OK;
+}
+
+static const void *moved_to(char **room, const void *items, size_t bytes) {
+    *room += bytes;
+    return memcpy(*room - bytes, items, bytes);
+}
+
+static zoe_status pack_contacts(const workspace *work, const retaker *r, retakes *again) {
+    const uint32_t *members = r->members.items;
+    size_t bytes = 0;
+    for (uint32_t k = 0; k < r->members.count; k++) {
+        const retaken_body *b = r->retaken[members[k]];
+        bytes += b->contact_count * sizeof(contact) + b->particle_contact_count * sizeof(particle_contact);
+    }
+    char *room = zoe__buffer_take(work->pool, BUFFER_RETAKEN, bytes);
+    if (!room)
+        return FAIL_MEMORY();
+    again->contacts = room;
+    for (uint32_t k = 0; k < r->members.count; k++) {
+        retaken_body *b = r->retaken[members[k]];
+        b->contacts = moved_to(&room, b->contacts, b->contact_count * sizeof(contact));
+        b->particle_contacts = moved_to(&room, b->particle_contacts,
+                                        b->particle_contact_count * sizeof(particle_contact));
+    }
+    return ZOE_OK;
+}
+
+zoe_status zoe__retake(const workspace *work, const step_laws *laws, const body_set *old,
+                       const bounds_set *bounds, step_outcome *step, retakes *again) {
+    zoe_tick_stats *stats = &work->engine->stats;
+    stats->retaken_bodies = 0;
+    if (!step->moved.any_wanting)
+        return ZOE_OK;
+    retaker r = {.laws = laws,
+                 .old = old,
+                 .bounds = bounds->items,
+                 .step = step,
+                 .parties = zoe__no_parties(work, laws, &step->islands),
+                 .retaken = TAKE(work, retaken_body *, old->count)};
+    if (work->scratch->failed)
+        return FAIL_MEMORY();
+    const zoe_tick_stats first = *stats;
+    TRY(run_rounds(work, &r));
+    stats->bodies = first.bodies;
+    stats->pairs = first.pairs;
+    stats->contacts = first.contacts;
+    stats->joints = first.joints;
+    stats->retaken_bodies = r.members.count;
+    if (r.members.count == 0)
+        return ZOE_OK;
+    again->bodies = r.retaken;
+    again->touched = (event_sink){r.touched.items, r.touched.count};
+    TRY(join_islands(work, &r));
+    return pack_contacts(work, &r, again);
+}
