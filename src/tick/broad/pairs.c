@@ -7,7 +7,7 @@
 
 /* Below this many bodies, trying every pair is quicker than building the hash. */
 enum {
-    FEW_BODIES = 96,
+    FEW_BOXES = 96,
     FEW_PARTNERS = 16
 };
 
@@ -72,7 +72,7 @@ static void sort_partners(void *job, uint32_t first, uint32_t end, uint32_t work
 zoe_status zoe__find_pairs(const workspace *work, const bounds_set *bounds, pair_list *pairs) {
     zoe_engine *engine = work->engine;
     pair_grid grid = {0};
-    bool hashed = engine->pair_finder == ZOE_PAIRS_HASH && bounds->count > FEW_BODIES;
+    bool hashed = engine->pair_finder == ZOE_PAIRS_HASH && bounds->count > FEW_BOXES;
     if (bounds->count > 1) {
         if (!zoe__build_pair_grid(work, bounds, hashed, &grid))
             return FAIL_MEMORY();

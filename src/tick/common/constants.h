@@ -288,11 +288,11 @@
  * strained by every blow, so this is what heaps may cost: ten ragdolls get twice the substeps,
  * which holds their limits. It counts bodies, since a budget in contacts would come and go with the
  * sag. Test: a_heavy_load_sags_less_with_each_doubling_of_effort. */
-#define ASKED_BUDGET 256U
+#define REBOUND_BUDGET 256U
 
 /* The same for what is guessed, which only a machine with a heavy load needs. Test:
  * a_small_hub_bears_four_joints. */
-#define GUESSED_BUDGET 2048U
+#define EFFORT_BUDGET 2048U
 
 /* A constraint must be strained for this many ticks, unless it gives four times as far: most
  * blows pass sooner. Test: a_strain_that_soon_passes_asks_for_no_effort. */
@@ -319,7 +319,20 @@
 
 #define MOST_SAG 0.002F
 #define SAG_SHARE 0.04F
-#define MOST_GAP 0.005F
+#define MOST_GAP 0.004F
+#define FEW_BODIES 32U
+#define HEAP_SIZE 64U
+#define HEAP_WEIGHT 3U
+#define TINY_FALL 0.125F
+#define HEAP_LENIENCE 4.0F
+#define HEAP_WHIRL 4
+#define FIRMED_GAP 0.01F
+#define FIRMING_RATE 4.0F
+#define UNEVEN_MASSES 3.0F
+#define HEAP_TICKS 30
+#define HARD_BLOW 0.5F
+#define UNSETTLED_SPEED 0.1F
+#define UNSETTLED_SHARE 0.03F
 #define GAP_SHARE 0.04F
 #define MOST_SINKING 0.015F
 #define SINKING_SHARE 0.25F
@@ -328,7 +341,6 @@
 #define LATE_SHARE 0.1F
 #define RELAY_ROOM 0.25F
 #define RELAY_LEVEL 3U
-#define RETAKE_BUDGET 4096U
 #define LEAST_JOINED_LEVEL 2U
 #define STRAY_SHARE 0.25F
 #define MOST_TAKES 6

@@ -7,7 +7,9 @@
 #include "world/body.h"
 
 /* `strain` is what they would give at the base effort, over what they may. */
-static inline void choose_effort(float strain, body *b) {
+static inline void choose_effort(float strain, bool in_heap, body *b) {
+    if (in_heap)
+        strain /= HEAP_LENIENCE;
     float excess = strain / (float)(1U << 2 * b->effort_level);
     bool strained = excess > 1 && b->effort_level + 1 < EFFORT_LEVELS;
     bool slack = excess < SLACK_STRAIN && b->effort_level > 0;
@@ -17,7 +19,7 @@ static inline void choose_effort(float strain, body *b) {
         ticks = (ticks > SLACK_TICKS ? ticks : SLACK_TICKS) + 1;
     else
         ticks = slack ? (ticks < SLACK_TICKS ? ticks : 0) + 1 : 0;
-    if (strained && (excess > 4 || ticks >= SLACK_TICKS + STRAINED_TICKS)) {
+    if (strained && ticks >= SLACK_TICKS + (in_heap ? HEAP_TICKS : excess > 4 ? 2U : STRAINED_TICKS)) {
         while (excess > 1 && b->effort_level + 1 < EFFORT_LEVELS) {
             b->effort_level++;
             excess /= 4;

@@ -107,8 +107,8 @@ ALWAYS_INLINE void move_body(const body_mover *mover, uint32_t index, motion m, 
         mover->laws.settings->sleep && (!doze(&mover->laws, b, m.shift, m.velocity, m.spin,
                                               constrained, &mover->forces.accelerations[index]) ||
                                         met & NOTE_CONVEYED || m.solved & SOLVED_RESTLESS);
-    if (m.strain > 0 || b->effort_level | b->effort_ticks)
-        choose_effort(m.strain, b);
+    if (m.strain > 1 || b->effort_level | b->effort_ticks)
+        choose_effort(m.strain, has_heap_limits(mover, index), b);
     b->position = dv3_add(old->position, quad_xyz(m.shift));
     store_quad(b, offsetof(body, rotation), rotation);
     b->velocity = quad_xyz(m.velocity);

@@ -9,7 +9,7 @@
  * the same order. */
 typedef struct extremes {
     atomic_uint level, least_level, weight, link_ease;
-    atomic_uint bodies; /* Their number. */
+    atomic_uint votes;  /* The sum of 4 to the power of each level that is asked for. */
 } extremes;
 
 typedef struct chooser {
@@ -60,37 +60,46 @@ static void find_extremes(void *job, uint32_t first, uint32_t end, uint32_t work
             weight_of(c->islands, root) > LARGE_WEIGHT)
             continue;
         extremes *most = &c->most[root];
-        atomic_fetch_add_explicit(&most->bodies, 1, memory_order_relaxed);
         float inverse_mass = c->forces->inverse_masses[i];
         raise_to(&most->weight, bits_of(quad_length(c->forces->accelerations[i]) / inverse_mass));
         if (notes_at(c->islands->notes, i) & ISLAND_LINKING)
             raise_to(&most->link_ease, bits_of(ease_of(c, i)));
-        if (c->forces->notes[i] & BODY_STRAINED)
-            raise_to(&most->level, c->bodies->awake[i].effort_level);
+        uint32_t asked = c->forces->notes[i] & BODY_STRAINED ? c->bodies->awake[i].effort_level : 0;
+        if (asked > 0) {
+            raise_to(&most->level, asked);
+            atomic_fetch_add_explicit(&most->votes, 1U << 2 * asked, memory_order_relaxed);
+        }
         if (c->bodies->least_levels)
             raise_to(&most->least_level, c->bodies->least_levels[i]);
     }
+}
+
+/* A whole island pays for a level, so in a large one it must do enough of the bodies good. */
+static uint32_t asked_level(const extremes *most, uint32_t bodies, bool heap) {
+    uint32_t level = atomic_load_explicit(&most->level, memory_order_relaxed);
+    uint32_t votes = atomic_load_explicit(&most->votes, memory_order_relaxed);
+    while (level > 0 && bodies > FEW_BODIES + (votes >> 2 * (level + heap)))
+        level--;
+    return level;
 }
 
 static uint8_t level_of(const chooser *c, uint32_t root, float h) {
     if (weight_of(c->islands, root) > LARGE_WEIGHT)
         return 0;
     const extremes *most = &c->most[root];
-    uint32_t asked = atomic_load_explicit(&most->level, memory_order_relaxed);
+    uint32_t bodies = size_of(c->islands, root);
+    uint32_t asked = asked_level(most, bodies, is_heap(c->islands, root));
     uint32_t notes = notes_at(c->islands->notes, root);
     uint32_t least = atomic_load_explicit(&most->least_level, memory_order_relaxed);
     /* Inner ticks make a constraint stiffer, but do not help its settling to converge. */
     uint32_t inner = c->laws->inner_level;
     uint32_t rebound = notes & ISLAND_REBOUNDING ? REBOUND_LEVEL + (notes & ISLAND_JOLTED ? 1 : 0) : 0;
     float strain = GUESSED_STRAIN * h * h * size_in(&most->weight) * size_in(&most->link_ease);
-    uint32_t bodies = atomic_load_explicit(&most->bodies, memory_order_relaxed);
     uint8_t level = 0;
     for (uint32_t factor = 2; level + 1 < EFFORT_LEVELS; factor *= 2, level++) {
-        uint32_t total = factor << inner;
-        bool granted = level < least || (level < rebound && factor * bodies <= ASKED_BUDGET) ||
-                       (level + inner < asked && total * bodies <= ASKED_BUDGET) ||
-                       (strain > MOST_STRAIN && total * bodies <= GUESSED_BUDGET);
-        if (!granted || !can_afford(c->laws, weight_of(c->islands, root), total))
+        bool granted = level < least || (level < rebound && factor * bodies <= REBOUND_BUDGET) ||
+                       level + inner < asked || strain > MOST_STRAIN;
+        if (!granted || !can_afford(c->laws, bodies, weight_of(c->islands, root), factor << inner))
             break;
         strain /= 4;
     }

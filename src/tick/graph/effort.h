@@ -7,15 +7,24 @@
 #ifndef ZOE_TICK_GRAPH_EFFORT_H
 #define ZOE_TICK_GRAPH_EFFORT_H
 
+#include "tick/common/constants.h"
 #include "tick/graph/islands.h"
 
 /* However many contacts its bodies have, an island takes no longer than one of this weight. */
 enum {
-    MOST_WORK = 4 * LARGE_WEIGHT
+    MOST_WORK = 16 * LARGE_WEIGHT
 };
 
-static inline bool can_afford(const step_laws *laws, uint64_t weight, uint32_t factor) {
-    return factor <= laws->settings->max_effort && factor * weight <= MOST_WORK;
+/* Whether so many bodies, of such a weight, may take `factor` times the substeps. */
+static inline bool can_afford(const step_laws *laws, uint64_t size, uint64_t weight, uint32_t factor) {
+    return factor <= laws->settings->max_effort && weight <= LARGE_WEIGHT &&
+           factor * size <= EFFORT_BUDGET && factor * weight <= MOST_WORK;
+}
+
+/* A heap is strained by every blow, and hides its own errors. It is held to looser limits. */
+static inline bool is_heap(const island_set *islands, uint32_t root) {
+    uint32_t size = size_of(islands, root);
+    return size > HEAP_SIZE && weight_of(islands, root) > (uint64_t)size * HEAP_WEIGHT * RIGID_WEIGHT;
 }
 
 /* Sets the level of each root with ISLAND_STRAINED. */

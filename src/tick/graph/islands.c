@@ -10,7 +10,7 @@ typedef struct joiner {
     const constraint_set *constraints;
     const body *bodies;
     const uint8_t *body_notes;
-    atomic_uint *roots, *weights;
+    atomic_uint *roots, *weights, *sizes;
     _Atomic uint8_t *notes;
     uint32_t *own_weights;
     atomic_bool *any_strained;
@@ -51,6 +51,7 @@ static void start_islands(void *job, uint32_t first, uint32_t end, uint32_t work
     for (uint32_t i = first; i < end; i++) {
         atomic_init(&s.roots[i], i);
         atomic_init(&s.weights[i], 0);
+        atomic_init(&s.sizes[i], 0);
         atomic_init(&s.notes[i], 0);
         s.own_weights[i] = 0;
     }
@@ -122,12 +123,18 @@ static void note_unsettled(const joiner *s, const _Atomic uint8_t *notes, uint32
     }
 }
 
+ALWAYS_INLINE void add_to_island(const joiner *s, uint32_t root, uint32_t weight, uint32_t size) {
+    atomic_fetch_add_explicit(&s->weights[root], weight, memory_order_relaxed);
+    atomic_fetch_add_explicit(&s->sizes[root], size, memory_order_relaxed);
+}
+
 /* Also points every body straight at its root. */
 static void weigh_islands(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const joiner s = *(const joiner *)job;
     uint32_t island = 0;
     uint32_t weight = 0;
+    uint32_t size = 0;
     for (uint32_t i = first; i < end; i++) {
         uint32_t root = find_root(s.roots, i);
         if (atomic_load_explicit(&s.roots[i], memory_order_relaxed) != root)
@@ -135,17 +142,18 @@ static void weigh_islands(void *job, uint32_t first, uint32_t end, uint32_t work
         if (root == i && s.own_weights[i] == 0)
             continue;
         if (root != island && weight > 0) {
-            atomic_fetch_add_explicit(&s.weights[island], weight, memory_order_relaxed);
-            weight = 0;
+            add_to_island(job, island, weight, size);
+            weight = size = 0;
         }
         island = root;
         if (s.body_notes[i] & BODY_STRAINED || notes_at(s.notes, i) & ISLAND_LINKING)
             note_strained(job, root, 0);
         s.own_weights[i] += s.body_notes[i] & BODY_PARTICLE ? 1 : RIGID_WEIGHT;
         weight += s.own_weights[i];
+        size++;
     }
     if (weight > 0)
-        atomic_fetch_add_explicit(&s.weights[island], weight, memory_order_relaxed);
+        add_to_island(job, island, weight, size);
     for (uint32_t f = 0; f < s.constraints->count; f++)
         note_unsettled(job, s.constraints->lists[f].notes, first, end);
 }
@@ -162,6 +170,7 @@ zoe_status zoe__find_islands(const workspace *work, const step_laws *laws, const
                 .count = count};
     s.roots = TAKE(work, atomic_uint, count);
     s.weights = TAKE(work, atomic_uint, count);
+    s.sizes = TAKE(work, atomic_uint, count);
     s.notes = TAKE(work, _Atomic uint8_t, count);
     s.own_weights = TAKE(work, uint32_t, count);
     if (work->scratch->failed)
@@ -171,7 +180,7 @@ zoe_status zoe__find_islands(const workspace *work, const step_laws *laws, const
         zoe__pmap(work->team, count, LIGHT_GRAIN, join_owned, &s);
         zoe__pmap(work->team, count, LIGHT_GRAIN, weigh_islands, &s);
     }
-    *islands = (island_set){s.roots, s.notes, s.own_weights, s.weights, NULL, count};
+    *islands = (island_set){s.roots, s.notes, s.own_weights, s.weights, s.sizes, NULL, count};
     return any_strained ? zoe__choose_levels(work, laws, bodies, forces, islands, &islands->levels)
                         : ZOE_OK;
 }

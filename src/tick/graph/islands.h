@@ -27,6 +27,7 @@ typedef struct island_set {
     const _Atomic uint8_t *notes; /* Of island_note. */
     const uint32_t *own_weights;  /* The work of a constrained body and of what it owns. */
     const atomic_uint *weights;   /* On a root: their sum; 0 if it has no constraint. */
+    const atomic_uint *sizes;     /* The same for the number of its bodies. */
     const uint8_t *levels;        /* On a root with ISLAND_STRAINED. */
     uint32_t body_count;
 } island_set;
@@ -41,6 +42,10 @@ static inline uint32_t island_of(const island_set *islands, uint32_t index) {
 
 static inline uint64_t weight_of(const island_set *islands, uint32_t root) {
     return atomic_load_explicit(&islands->weights[root], memory_order_relaxed);
+}
+
+static inline uint32_t size_of(const island_set *islands, uint32_t root) {
+    return atomic_load_explicit(&islands->sizes[root], memory_order_relaxed);
 }
 
 static inline bool is_unsettled(const island_set *islands, uint32_t index) {

@@ -19,6 +19,7 @@ static bool enlist(party_set *parties, uint32_t index) {
     uint64_t weight = weight_of(parties->islands, root);
     *added = (party){.leader = parties->all.count - 1,
                      .root = root,
+                     .size = max_u(size_of(parties->islands, root), 1),
                      .weight = weight > 0 ? weight : RIGID_WEIGHT};
     parties->numbers[root] = parties->all.count;
     return true;
@@ -35,6 +36,7 @@ static void join(party *a, party *b) {
     party *leader = a->root < b->root ? a : b;
     party *other = leader == a ? b : a;
     other->leader = leader->leader;
+    leader->size += other->size;
     leader->weight += other->weight;
     leader->wanted = greater_effort(a->wanted, b->wanted);
     leader->granted = greater_effort(a->granted, b->granted);
@@ -47,9 +49,8 @@ void zoe__bind_parties(party_set *parties, uint32_t a, uint32_t b) {
         join(party_of(parties, a), party_of(parties, b));
 }
 
-static uint8_t affordable_level(const party_set *parties, uint64_t weight, uint32_t level) {
-    while (level > 0 && !(can_afford(parties->laws, weight, 1U << level) &&
-                          weight << level <= (uint64_t)RETAKE_BUDGET * RIGID_WEIGHT))
+static uint8_t affordable_level(const party_set *parties, uint64_t size, uint64_t weight, uint32_t level) {
+    while (level > 0 && !can_afford(parties->laws, size, weight, 1U << level))
         level--;
     return (uint8_t)level;
 }
@@ -60,7 +61,7 @@ void zoe__take_in(party_set *parties, uint32_t member, uint32_t reached) {
     party *a = party_of(parties, member);
     party *b = party_of(parties, reached);
     uint32_t least = min_u(max_u(a->granted.total, b->granted.total), LEAST_JOINED_LEVEL);
-    if (a == b || affordable_level(parties, a->weight + b->weight, least) < least)
+    if (a == b || affordable_level(parties, a->size + b->size, a->weight + b->weight, least) < least)
         return;
     a->grown = true;
     join(a, b);
@@ -73,8 +74,8 @@ uint32_t zoe__grant_effort(party_set *parties) {
         party *p = &all[k];
         if (p->leader != k)
             continue;
-        effort grant = {affordable_level(parties, p->weight, p->wanted.inner),
-                        affordable_level(parties, p->weight, p->wanted.total)};
+        effort grant = {affordable_level(parties, p->size, p->weight, p->wanted.inner),
+                        affordable_level(parties, p->size, p->weight, p->wanted.total)};
         grant.total = (uint8_t)min_u(grant.total, grant.inner + EFFORT_LEVELS - 1U);
         /* Its island's own level may be as much as the budget has. */
         uint32_t had = max_u(p->granted.total, effort_level(parties->islands, p->root));

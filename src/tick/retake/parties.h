@@ -9,7 +9,7 @@
 typedef struct party {
     uint32_t leader; /* The party that it has joined, or itself. */
     uint32_t root;   /* Its lowest body. */
-    uint64_t weight;
+    uint64_t size, weight;
     effort wanted, granted;
     bool grown; /* It has taken in another since it was last granted anything. */
     bool due;   /* It is to take the tick in this round. */

@@ -75,7 +75,7 @@ ALWAYS_INLINE void finish_rebounds(const batches *run, const lane *lanes, contac
     EACH_POINT(i, 0, r.count)
         rebounds |= (r.late->points[i].target > 0.0F) & (r.points[i].total > 0.0F);
     uint32_t bits = w_bits(rebounds & (r.late->stiffness > 0.0F));
-    if (bits == 0 || !is_closed(s))
+    if (bits == 0)
         return;
     const struct late_point *late = r.late->points;
     wide pull = closing_pull(r.late);

@@ -77,6 +77,30 @@ ALWAYS_INLINE wide find_outcome(const batches *run, uint32_t batch, contact_rows
     return w_snap(total);
 }
 
+/* Settling converges slowly where a heavy body strikes a light one that is held. What it leaves
+ * shows as a hop or a sinking. */
+ALWAYS_INLINE void check_settling(const solver_context *s, const lane *lanes, contact_rows r) {
+    wide blow = w_all(0);
+    EACH_POINT(i, 0, r.count)
+        blow = w_max(blow, -r.late->points[i].speed);
+    wide lighter = w_max(r.late->shares[0], r.late->shares[1]);
+    wide heavier = w_min(r.late->shares[0], r.late->shares[1]);
+    wide_mask struck = (blow > HARD_BLOW) & (heavier > 0.0F) & (lighter > heavier * UNEVEN_MASSES);
+    if (!w_bits(struck))
+        return;
+    const contact_speeds u = find_speeds(s, r);
+    wide left = w_all(0);
+    EACH_POINT(i, 0, r.count) {
+        const struct late_point *late = &r.late->points[i];
+        wide_mask pushed = r.points[i].total + late->impulse.extra > 0.0F;
+        left = w_max(left, w_where(pushed, w_abs(u.points[i] - late->target)));
+    }
+    uint32_t bits = w_bits(struck & (left > w_max(blow * UNSETTLED_SHARE, w_all(UNSETTLED_SPEED))));
+    for (uint32_t k = 0; bits >> k != 0 && lanes[k].item != NO_INDEX; k++)
+        if (bits >> k & 1)
+            add_notes(s->solved->notes, owner_index(s, &lanes[k]), SOLVED_UNSETTLED);
+}
+
 ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows r,
                                uint32_t settle_passes) {
     const solver_context *s = run->context;
@@ -85,9 +109,12 @@ ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows 
     outcome out;
     wide total = find_outcome(run, batch, r, settle_passes > 0, &out);
     const lane *lanes = run->lanes + (size_t)batch * LANES;
-    if (settle_passes > 0 && w_bits(r.late->restitution > 0.0F))
-        finish_rebounds(run, lanes, r);
     bool closed = is_closed(s);
+    if (closed && settle_passes > 0) {
+        check_settling(s, lanes, r);
+        if (w_bits(r.late->restitution > 0.0F))
+            finish_rebounds(run, lanes, r);
+    }
     for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++) {
         contact *c = &set->contacts[lanes[k].item];
         if (closed)

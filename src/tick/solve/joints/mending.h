@@ -32,9 +32,12 @@ ALWAYS_INLINE wide full_bias(const mending *m, wide error, float arm) {
 /* `excess` is the bias less what sustains the impulse. Both it and the full bias are squared. */
 ALWAYS_INLINE void grow_firmer(const mending *m, wide pace, wide excess, wide full,
                                joint_head *head) {
-    if (m->per_effort < 1)
-        head->firmness = w_min(
-            head->firmness + JOINT_RATE * pace * excess / w_max(full, w_all(1e-20F)), w_all(1));
+    if (m->per_effort == 1)
+        return;
+    wide paid = JOINT_RATE * pace * excess / w_max(full, w_all(1e-20F));
+    float narrow = FIRMED_GAP * m->rate;
+    wide given = w_where(full < narrow * narrow, head->firmness * (FIRMING_RATE / m->per_substep));
+    head->firmness = w_min(head->firmness + paid + given, w_all(1));
 }
 
 /* A gap that is still wide is left to close at its full speed. */

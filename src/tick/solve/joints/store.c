@@ -37,7 +37,9 @@ static bool has_just_struck(const axial_rows *r, uint32_t k) {
 
 ALWAYS_INLINE float allowed_gap(const joint_link *link) {
     float size = link->ends[link->swapped]->traits->shape->bounding_radius;
-    return min_f(MOST_GAP, GAP_SHARE * size);
+    /* An angle that gives lets the end of a long body droop further. */
+    float lever = link->form >= FORM_TYPED ? clamp_f(2 * size / ANGLE_ARM, 1, 4) : 1;
+    return min_f(MOST_GAP / lever, GAP_SHARE * size);
 }
 
 ALWAYS_INLINE void store_batch(const batches *run, size_t batch, joint_form form) {
