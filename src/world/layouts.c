@@ -162,7 +162,7 @@ static const field joint_state_fields[] = {
     FIELD_NAMED("motor", joint_state, motor_impulse, FLOAT, FINITE),
     FIELD_NAMED("spring", joint_state, spring_impulse, FLOAT, FINITE),
     FIELD_NAMED("swing", joint_state, swing_impulse, FLOAT, FINITE),
-    FIELD(joint_state, firmness, FLOAT, RANGE(0, 1 << 2 * (EFFORT_LEVELS - 1))),
+    FIELD(joint_state, firmness, FLOAT, RANGE(0, 1 << 2 * (EFFORT_LEVELS - 1 + MOST_INNER_LEVEL))),
     FIELD(joint_state, springing, U32, RANGE(0, 1)),
 };
 const record_layout zoe__joint_state_layout =

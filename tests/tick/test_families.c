@@ -100,8 +100,8 @@ static void solve_step(zoe_engine *engine, const draft *d, uint32_t substeps, ta
     const workspace work = zoe__open_workspace(engine);
     zoe_settings settings = d->world->settings;
     settings.substeps = substeps;
-    const step_laws laws = laws_of(&settings, settings.tick_rate);
-    const body_set bodies = zoe__bodies_of(&work, d);
+    const step_laws laws = laws_of(&settings, 0);
+    const body_set bodies = zoe__bodies_of(d);
     body_forces forces;
     constraint_set constraints;
     island_set islands;

@@ -33,8 +33,8 @@ static void find_pairs(halted *h) {
     MUST(zoe__draft_start(&h->d, h->p.engine, h->p.world));
     MUST(zoe__apply_edits(&h->d, h->p.edits));
     h->work = zoe__open_workspace(h->p.engine);
-    h->laws = laws_of(&h->d.world->settings, h->d.world->settings.tick_rate);
-    h->bodies = zoe__bodies_of(&h->work, &h->d);
+    h->laws = laws_of(&h->d.world->settings, 0);
+    h->bodies = zoe__bodies_of(&h->d);
     MUST(zoe__find_forces(&h->work, &h->laws, &h->bodies, &h->forces));
     MUST(zoe__sweep_bounds(&h->work, &h->laws, &h->bodies, &h->forces, &h->bounds));
     MUST(zoe__find_pairs(&h->work, &h->bounds, &h->pairs));

@@ -2,6 +2,7 @@
 #ifndef ZOE_TICK_COMMON_EFFORT_H
 #define ZOE_TICK_COMMON_EFFORT_H
 
+#include "tick/common/constants.h"
 #include "world/body.h"
 
 typedef struct effort {
@@ -11,6 +12,11 @@ typedef struct effort {
 
 static inline effort greater_effort(effort a, effort b) {
     return (effort){(uint8_t)max_u(a.inner, b.inner), (uint8_t)max_u(a.total, b.total)};
+}
+
+/* How far a joint on a body may give under its load, m. */
+static inline float allowed_gap(const body *b) {
+    return min_f(MOST_GAP, GAP_SHARE * b->traits->shape->bounding_radius);
 }
 
 /* How many halvings bring `excess` down to 1, up to `most`. */

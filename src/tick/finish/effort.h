@@ -7,9 +7,10 @@
 #include "world/body.h"
 
 /* `strain` is what they would give at the base effort, over what they may. */
-static inline void choose_effort(float strain, bool in_heap, body *b) {
+static inline void choose_effort(float strain, bool in_heap, bool in_clump, body *b) {
+    /* A heap that is jammed together would only be slower to part. */
     if (in_heap)
-        strain /= HEAP_LENIENCE;
+        strain = in_clump ? 0 : strain / HEAP_LENIENCE;
     float excess = strain / (float)(1U << 2 * b->effort_level);
     bool strained = excess > 1 && b->effort_level + 1 < EFFORT_LEVELS;
     bool slack = excess < SLACK_STRAIN && b->effort_level > 0;

@@ -108,7 +108,7 @@ ALWAYS_INLINE void move_body(const body_mover *mover, uint32_t index, motion m, 
                                               constrained, &mover->forces.accelerations[index]) ||
                                         met & NOTE_CONVEYED || m.solved & SOLVED_RESTLESS);
     if (m.strain > 1 || b->effort_level | b->effort_ticks)
-        choose_effort(m.strain, has_heap_limits(mover, index), b);
+        choose_effort(m.strain, has_heap_limits(mover, index), met & NOTE_IN_CLUMP, b);
     b->position = dv3_add(old->position, quad_xyz(m.shift));
     store_quad(b, offsetof(body, rotation), rotation);
     b->velocity = quad_xyz(m.velocity);

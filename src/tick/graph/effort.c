@@ -1,7 +1,7 @@
 #include "tick/graph/effort.h"
 
 #include "base/error.h"
-#include "tick/common/constants.h"
+#include "tick/common/effort.h"
 
 #include <string.h>
 
@@ -18,7 +18,7 @@ typedef struct chooser {
     const body_forces *forces;
     const island_set *islands;
     extremes *most; /* By root. */
-    uint8_t *levels;
+    island_effort *efforts;
 } chooser;
 
 static uint32_t bits_of(float size) {
@@ -63,7 +63,7 @@ static void find_extremes(void *job, uint32_t first, uint32_t end, uint32_t work
         float inverse_mass = c->forces->inverse_masses[i];
         raise_to(&most->weight, bits_of(quad_length(c->forces->accelerations[i]) / inverse_mass));
         if (notes_at(c->islands->notes, i) & ISLAND_LINKING)
-            raise_to(&most->link_ease, bits_of(ease_of(c, i)));
+            raise_to(&most->link_ease, bits_of(ease_of(c, i) / allowed_gap(&c->bodies->awake[i])));
         uint32_t asked = c->forces->notes[i] & BODY_STRAINED ? c->bodies->awake[i].effort_level : 0;
         if (asked > 0) {
             raise_to(&most->level, asked);
@@ -98,7 +98,7 @@ static uint8_t level_of(const chooser *c, uint32_t root, float h) {
     uint8_t level = 0;
     for (uint32_t factor = 2; level + 1 < EFFORT_LEVELS; factor *= 2, level++) {
         bool granted = level < least || (level < rebound && factor * bodies <= REBOUND_BUDGET) ||
-                       level + inner < asked || strain > MOST_STRAIN;
+                       level + inner < asked || strain > 1;
         if (!granted || !can_afford(c->laws, bodies, weight_of(c->islands, root), factor << inner))
             break;
         strain /= 4;
@@ -112,22 +112,22 @@ static void choose_levels(void *job, uint32_t first, uint32_t end, uint32_t work
     float h = substep_length(c->laws, c->laws->settings->substeps);
     for (uint32_t i = first; i < end; i++)
         if (notes_at(c->islands->notes, i) & ISLAND_STRAINED)
-            c->levels[i] = level_of(c, i, h);
+            c->efforts[i] = (island_effort){level_of(c, i, h), size_in(&c->most[i].weight) * (float)size_of(c->islands, i)};
 }
 
 zoe_status zoe__choose_levels(const workspace *work, const step_laws *laws, const body_set *bodies,
                               const body_forces *forces, const island_set *islands,
-                              const uint8_t **levels) {
+                              const island_effort **efforts) {
     chooser c = {laws,
                  bodies,
                  forces,
                  islands,
                  zoe__take_zeroed(work, bodies->count, sizeof(extremes)),
-                 TAKE(work, uint8_t, bodies->count)};
+                 TAKE(work, island_effort, bodies->count)};
     if (work->scratch->failed)
         return FAIL_MEMORY();
     zoe__pmap(work->team, bodies->count, 4 * LIGHT_GRAIN, find_extremes, &c);
     zoe__pmap(work->team, bodies->count, 8 * LIGHT_GRAIN, choose_levels, &c);
-    *levels = c.levels;
+    *efforts = c.efforts;
     return ZOE_OK;
 }

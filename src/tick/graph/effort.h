@@ -30,6 +30,6 @@ static inline bool is_heap(const island_set *islands, uint32_t root) {
 /* Sets the level of each root with ISLAND_STRAINED. */
 zoe_status zoe__choose_levels(const workspace *work, const step_laws *laws, const body_set *bodies,
                               const body_forces *forces, const island_set *islands,
-                              const uint8_t **levels);
+                              const island_effort **efforts);
 
 #endif

@@ -181,6 +181,6 @@ zoe_status zoe__find_islands(const workspace *work, const step_laws *laws, const
         zoe__pmap(work->team, count, LIGHT_GRAIN, weigh_islands, &s);
     }
     *islands = (island_set){s.roots, s.notes, s.own_weights, s.weights, s.sizes, NULL, count};
-    return any_strained ? zoe__choose_levels(work, laws, bodies, forces, islands, &islands->levels)
+    return any_strained ? zoe__choose_levels(work, laws, bodies, forces, islands, &islands->efforts)
                         : ZOE_OK;
 }

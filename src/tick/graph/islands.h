@@ -21,6 +21,11 @@ enum island_note {
     ISLAND_JOLTED = 64      /* ...and it does turn. */
 };
 
+typedef struct island_effort {
+    uint32_t level;
+    float load; /* At least the sum of the outside forces on its bodies. */
+} island_effort;
+
 /* By body. */
 typedef struct island_set {
     const atomic_uint *roots;
@@ -28,7 +33,7 @@ typedef struct island_set {
     const uint32_t *own_weights;  /* The work of a constrained body and of what it owns. */
     const atomic_uint *weights;   /* On a root: their sum; 0 if it has no constraint. */
     const atomic_uint *sizes;     /* The same for the number of its bodies. */
-    const uint8_t *levels;        /* On a root with ISLAND_STRAINED. */
+    const island_effort *efforts; /* On a root with ISLAND_STRAINED. */
     uint32_t body_count;
 } island_set;
 
@@ -54,7 +59,13 @@ static inline bool is_unsettled(const island_set *islands, uint32_t index) {
 
 /* An island's substeps are the world's, doubled this many times. */
 static inline uint32_t effort_level(const island_set *islands, uint32_t root) {
-    return notes_at(islands->notes, root) & ISLAND_STRAINED ? islands->levels[root] : 0;
+    return notes_at(islands->notes, root) & ISLAND_STRAINED ? islands->efforts[root].level : 0;
+}
+
+/* Of a body's island; 0 if nothing suggests that it is strained. */
+static inline float island_load(const island_set *islands, uint32_t index) {
+    uint32_t root = island_of(islands, index);
+    return notes_at(islands->notes, root) & ISLAND_STRAINED ? islands->efforts[root].load : 0;
 }
 
 static inline bool is_turning(const island_set *islands, uint32_t index) {

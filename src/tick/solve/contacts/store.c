@@ -101,6 +101,22 @@ ALWAYS_INLINE void check_settling(const solver_context *s, const lane *lanes, co
             add_notes(s->solved->notes, owner_index(s, &lanes[k]), SOLVED_UNSETTLED);
 }
 
+/* No stiffness would open an overlap that locks keep. */
+static bool is_locked_shut(const solver_context *s, const lane *of, const contact *c) {
+    const body_frame *a = &s->frames[local_index(s, of->a)];
+    const body_frame *b = &s->frames[local_index(s, of->b)];
+    quad eases = {a->root.x[3] + b->root.x[3], a->root.y[3] + b->root.y[3], a->root.z[3] + b->root.z[3], 0};
+    quad normal = LOAD_VECTOR(c, normal);
+    return quad_dot(normal * eases, normal) < LEAST_MOBILITY * (a->inverse_mass + b->inverse_mass);
+}
+
+ALWAYS_INLINE void report_sag(const solver_context *s, const lane *of, const contact *c,
+                              const contact_link *link, float sag) {
+    float allowed = min_f(MOST_SAG, SAG_SHARE * link->thickness);
+    if (sag <= allowed || !(s->forces->notes[owner_index(s, of)] & BODY_PARTICLE || is_locked_shut(s, of, c)))
+        report_strain(s, of, sag, allowed);
+}
+
 ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows r,
                                uint32_t settle_passes) {
     const solver_context *s = run->context;
@@ -118,8 +134,7 @@ ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows 
     for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++) {
         contact *c = &set->contacts[lanes[k].item];
         if (closed)
-            report_strain(s, &lanes[k], out.strain[k],
-                          min_f(MOST_SAG, SAG_SHARE * set->links[lanes[k].item].thickness));
+            report_sag(s, &lanes[k], c, &set->links[lanes[k].item], out.strain[k]);
         store_quad(c, offsetof(contact, normal_impulses), out.impulses[k]);
         store_quad(c, offsetof(contact, angular_impulse), quad_with(out.torque[k], total[k]));
         store_quad(c, offsetof(contact, steady_impulse), out.steady[k]);

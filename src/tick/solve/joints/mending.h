@@ -6,8 +6,8 @@
  * were limited by itself, their coupling could pump energy.
  *
  * More effort lets a joint be stiffer, but to stiffen a stretched spring is to make energy. So it
- * grows firmer only as fast as its own damping pays for. One that gives under a load soon has
- * its full stiffness; one that cannot be met stays as soft as it was. */
+ * grows firmer only as fast as its own damping pays for. One that cannot be met stays as soft as
+ * it was. One that rests under a weight has no damping to pay with; see `firmness_of` in store.c. */
 #ifndef ZOE_TICK_SOLVE_JOINTS_MENDING_H
 #define ZOE_TICK_SOLVE_JOINTS_MENDING_H
 
@@ -32,12 +32,9 @@ ALWAYS_INLINE wide full_bias(const mending *m, wide error, float arm) {
 /* `excess` is the bias less what sustains the impulse. Both it and the full bias are squared. */
 ALWAYS_INLINE void grow_firmer(const mending *m, wide pace, wide excess, wide full,
                                joint_head *head) {
-    if (m->per_effort == 1)
-        return;
-    wide paid = JOINT_RATE * pace * excess / w_max(full, w_all(1e-20F));
-    float narrow = FIRMED_GAP * m->rate;
-    wide given = w_where(full < narrow * narrow, head->firmness * (FIRMING_RATE / m->per_substep));
-    head->firmness = w_min(head->firmness + paid + given, w_all(1));
+    if (m->per_effort < 1)
+        head->firmness = w_min(
+            head->firmness + JOINT_RATE * pace * excess / w_max(full, w_all(1e-20F)), w_all(1));
 }
 
 /* A gap that is still wide is left to close at its full speed. */

@@ -1,4 +1,5 @@
 /* Writing what the solver found into the new world's joints. */
+#include "tick/common/effort.h"
 #include "tick/solve/joints/rows.h"
 
 /* A joint_state for each lane, up to the angle. */
@@ -35,11 +36,28 @@ static bool has_just_struck(const axial_rows *r, uint32_t k) {
            (r->swing[k] != 0 && r->swing[k] == r->totals[1][k]);
 }
 
-ALWAYS_INLINE float allowed_gap(const joint_link *link) {
-    float size = link->ends[link->swapped]->traits->shape->bounding_radius;
-    /* An angle that gives lets the end of a long body droop further. */
-    float lever = link->form >= FORM_TYPED ? clamp_f(2 * size / ANGLE_ARM, 1, 4) : 1;
-    return min_f(MOST_GAP / lever, GAP_SHARE * size);
+ALWAYS_INLINE bool is_nearly_still(const joint_link *link, uint32_t side) {
+    const body *b = link->ends[side];
+    return v3_length(b->velocity) + v3_length(b->spin) * v3_length(link->arms[side]) < FIRMING_SPEED;
+}
+
+/* An angle that gives lets the end of a long body droop further. */
+ALWAYS_INLINE float allowed_strain(const joint_link *link) {
+    const body *owner = link->ends[link->swapped];
+    float length = link->form >= FORM_TYPED ? 2 * owner->traits->shape->bounding_radius : 0;
+    return allowed_gap(owner) / clamp_f(length / ANGLE_ARM, 1, MOST_LEVER);
+}
+
+/* A joint that holds a weight still may firm up unpaid: that lifts the weight no higher than it sank
+ * from. A swing would be pumped, and a load that no weight explains may be a gap that cannot close. */
+ALWAYS_INLINE float firmness_of(const solver_context *s, const lane *of, const joint *j,
+                                const joint_link *link, float share) {
+    if (share < 1 && is_nearly_still(link, 0) && is_nearly_still(link, 1)) {
+        float most = WEIGHT_LEVERAGE * island_load(s->islands, owner_index(s, of));
+        if (v3_length(j->state.force) < most && v3_length(j->state.torque) < most)
+            share = min_f(share * (1 + FIRMING_RATE * s->laws->dt), 1);
+    }
+    return share * (s->effort * s->effort);
 }
 
 ALWAYS_INLINE void store_batch(const batches *run, size_t batch, joint_form form) {
@@ -77,9 +95,9 @@ ALWAYS_INLINE void store_batch(const batches *run, size_t batch, joint_form form
         prefetch_bytes(j, 2 * LANES * sizeof *j, sizeof *j);
         prefetch_bytes(link, 2 * LANES * sizeof *link, 1);
         if (closed)
-            report_strain(s, &lanes[k], strain[k], allowed_gap(link));
+            report_strain(s, &lanes[k], strain[k], allowed_strain(link));
         memcpy(&j->state, out.quads[k], sizeof out.quads[k]);
-        j->state.firmness = head->firmness[k] * (s->effort * s->effort);
+        j->state.firmness = firmness_of(s, &lanes[k], j, link, head->firmness[k]);
         j->state.springing = head->springing[k] > 1 || (axial && has_just_struck(axial, k));
         if (form == JOINT_FORM(HINGE))
             j->state.angle = whole_turns(j->state.angle) + (double)axial->next[k] + 0.0;
