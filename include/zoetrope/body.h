@@ -92,13 +92,15 @@ typedef struct zoe_body_info {
     float mass;                  /**< kg; 0 for a static or kinematic body. */
     zoe_vec3 inertia;            /**< Principal moments, kg m^2. */
     zoe_quat inertia_axes;       /**< Turns the principal axes into the world's frame. */
-    /** How many times the world's substeps its island took in its latest tick: 1, 2, 4 and so on. */
+    /** How many times the world's substeps its island took in its latest tick: 1, 2, 4 and so on.
+     */
     uint32_t effort;
     uint32_t inner_ticks; /**< The part of that factor which was ticks, each with new contacts. */
 } zoe_body_info;
 
 /** Facts for zoe_world_body_info to fill. */
-#define ZOE_BODY_INFO_INIT {sizeof(zoe_body_info), 0, {0, 0, 0}, 0, {0, 0, 0}, {0, 0, 0, 1}, 0, 0}
+#define ZOE_BODY_INFO_INIT \
+    { sizeof(zoe_body_info), 0, {0, 0, 0}, 0, {0, 0, 0}, {0, 0, 0, 1}, 0, 0 }
 
 /** ZOE_BODY_INFO_INIT for bindings. `size` is the caller's size of the struct. */
 ZOE_API void zoe_body_info_init(zoe_body_info *info, size_t size);

@@ -31,7 +31,8 @@ void print_tally_json(const tally *sum, const zoe_engine *engine, const zoe_worl
            zoe_world_body_count(world), sum->ticks, zoe_engine_threads(engine),
            zoe_simd_name(zoe_engine_simd(engine)), sum->seconds, sum->worst_seconds,
            zoe_world_awake_count(world), zoe_world_hash(world));
-    printf("\"effort\": %" PRIu64 ", \"retaken_bodies\": %" PRIu64 ", ", sum->effort, sum->retaken_bodies);
+    printf("\"effort\": %" PRIu64 ", \"retaken_bodies\": %" PRIu64 ", ", sum->effort,
+           sum->retaken_bodies);
     printf("\"pairs\": %" PRIu64 ", \"contacts\": %" PRIu64 ", \"joints\": %" PRIu64
            ", \"body_ticks\": %" PRIu64 ", \"contact_ticks\": %" PRIu64 ", \"barriers\": %" PRIu64
            ", \"peak_engine_bytes\": %" PRIu64 ", \"serial_seconds\": %.9g, \"phase_seconds\": {",

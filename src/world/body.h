@@ -90,23 +90,23 @@ enum {
 
 /* A body's state. Each row is (type, member, options), as in fields.h. A GIVEN member is also in
  * zoe_body_desc, which has its default; an OWN member starts at zero. Add at the end. */
-#define BODY_STATE(GIVEN, OWN)                                                              \
-    OWN(U64, id, FINITE)                                                                    \
-    GIVEN(POSITION, position, WITHIN(ZOE_MAX_POSITION))                                     \
-    GIVEN(ROTATION, rotation, FINITE)                                                       \
-    GIVEN(VEC3, velocity, WITHIN(ZOE_MAX_SPEED))                                            \
-    GIVEN(VEC3, spin, WITHIN(ZOE_MAX_SPEED))                                                \
-    OWN(U32, marks, RANGE(0, STORED_MARKS))                                                 \
-    GIVEN(VEC3, force, WITHIN(MAX_FORCE))                                                   \
-    OWN(VEC3, next_force, WITHIN(MAX_FORCE))            /* For the next tick only... */     \
-    OWN(VEC3, next_torque, WITHIN(MAX_FORCE))           /* ...as is this. */                \
-    OWN(FLOAT, rest_time, FINITE)                       /* How long it has been slow. */    \
-    OWN(FLOAT, trend, FINITE)                           /* An acceleration... */            \
-    OWN(FLOAT, trend_time, FINITE)                      /* ...and how long it has held. */  \
-    OWN(U8, effort_level, RANGE(0, EFFORT_LEVELS - 1)) /* That it asks of its island... */ \
-    OWN(U8, effort_ticks, RANGE(0, 255))               /* ...and how long that has been wrong. */ \
+#define BODY_STATE(GIVEN, OWN)                                                                     \
+    OWN(U64, id, FINITE)                                                                           \
+    GIVEN(POSITION, position, WITHIN(ZOE_MAX_POSITION))                                            \
+    GIVEN(ROTATION, rotation, FINITE)                                                              \
+    GIVEN(VEC3, velocity, WITHIN(ZOE_MAX_SPEED))                                                   \
+    GIVEN(VEC3, spin, WITHIN(ZOE_MAX_SPEED))                                                       \
+    OWN(U32, marks, RANGE(0, STORED_MARKS))                                                        \
+    GIVEN(VEC3, force, WITHIN(MAX_FORCE))                                                          \
+    OWN(VEC3, next_force, WITHIN(MAX_FORCE))           /* For the next tick only... */             \
+    OWN(VEC3, next_torque, WITHIN(MAX_FORCE))          /* ...as is this. */                        \
+    OWN(FLOAT, rest_time, FINITE)                      /* How long it has been slow. */            \
+    OWN(FLOAT, trend, FINITE)                          /* An acceleration... */                    \
+    OWN(FLOAT, trend_time, FINITE)                     /* ...and how long it has held. */          \
+    OWN(U8, effort_level, RANGE(0, EFFORT_LEVELS - 1)) /* That it asks of its island... */         \
+    OWN(U8, effort_ticks, RANGE(0, 255))               /* ...and how long that has been wrong. */  \
     OWN(U8, spent_level, RANGE(0, EFFORT_LEVELS - 1 + MOST_INNER_LEVEL)) /* That it last had... */ \
-    OWN(U8, inner_level, RANGE(0, MOST_INNER_LEVEL))   /* ...of which this much was inner ticks. */
+    OWN(U8, inner_level, RANGE(0, MOST_INNER_LEVEL)) /* ...of which this much was inner ticks. */
 
 typedef struct body {
     const traits *traits;

@@ -8,7 +8,7 @@ typedef struct step_laws {
     const zoe_settings *settings; /* Phases use `rate`, not its tick rate. */
     double rate;                  /* Steps a second. */
     float dt;                     /* The step, in seconds. */
-    uint32_t inner_level; /* A tick has one such step, doubled this many times. */
+    uint32_t inner_level;         /* A tick has one such step, doubled this many times. */
     uint32_t locks;               /* That bind every body. */
     quad gravity, wind;
 } step_laws;

@@ -35,8 +35,9 @@ workspace zoe__inner_workspace(const workspace *work);
 
 /* An array of bodies, contacts or joints, or NULL. */
 static inline void *take_buffer(const workspace *work, buffer_role role, uint64_t bytes) {
-    return bytes > SIZE_MAX / 2 ? NULL
-                                : zoe__buffer_take(work->pool, work->first_role + role, (size_t)bytes);
+    return bytes > SIZE_MAX / 2
+               ? NULL
+               : zoe__buffer_take(work->pool, work->first_role + role, (size_t)bytes);
 }
 
 /* Books the time since the latest call to a phase of the public statistics. */

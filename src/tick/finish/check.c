@@ -83,7 +83,8 @@ void zoe__check_step(const body_mover *mover, uint32_t index, uint32_t solved, q
     }
     /* Among tiny things, a contact is out of date long before a tick is over. */
     if (pushed && is_tiny(mover, index))
-        need_to_follow(&lack, travel_length(&mover->bounds.items[index]), mover->old.awake[index].traits->thickness);
+        need_to_follow(&lack, travel_length(&mover->bounds.items[index]),
+                       mover->old.awake[index].traits->thickness);
     if (lack.inner + lack.substeps == 0)
         return;
     const body *b = &mover->moved->bodies[index];

@@ -20,7 +20,9 @@ static inline void choose_effort(float strain, bool in_heap, bool in_clump, body
         ticks = (ticks > SLACK_TICKS ? ticks : SLACK_TICKS) + 1;
     else
         ticks = slack ? (ticks < SLACK_TICKS ? ticks : 0) + 1 : 0;
-    if (strained && ticks >= SLACK_TICKS + (in_heap ? HEAP_TICKS : excess > 4 ? 2U : STRAINED_TICKS)) {
+    if (strained && ticks >= SLACK_TICKS + (in_heap      ? HEAP_TICKS
+                                            : excess > 4 ? 2U
+                                                         : STRAINED_TICKS)) {
         while (excess > 1 && b->effort_level + 1 < EFFORT_LEVELS) {
             b->effort_level++;
             excess /= 4;

@@ -95,9 +95,10 @@ ALWAYS_INLINE void move_body(const body_mover *mover, uint32_t index, motion m, 
     const body *old = &mover->old.awake[index];
     moved_bodies *moved = mover->moved;
     body *b = &moved->bodies[index];
-    m = (motion){
-        snapped(m.shift), snapped(m.velocity), snapped(m.turn), snapped(m.spin), m.turned, m.solved,
-        m.strain, m.level};
+    m = (motion){snapped(m.shift), snapped(m.velocity),
+                 snapped(m.turn),  snapped(m.spin),
+                 m.turned,         m.solved,
+                 m.strain,         m.level};
     quad rotation = turn_body(mover, index, constrained, &m);
     *b = *old;
     b->inner_level = (uint8_t)mover->laws.inner_level;

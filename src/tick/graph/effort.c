@@ -9,7 +9,7 @@
  * the same order. */
 typedef struct extremes {
     atomic_uint level, least_level, weight, link_ease;
-    atomic_uint votes;  /* The sum of 4 to the power of each level that is asked for. */
+    atomic_uint votes; /* The sum of 4 to the power of each level that is asked for. */
 } extremes;
 
 typedef struct chooser {
@@ -93,7 +93,8 @@ static uint8_t level_of(const chooser *c, uint32_t root, float h) {
     uint32_t least = atomic_load_explicit(&most->least_level, memory_order_relaxed);
     /* Inner ticks make a constraint stiffer, but do not help its settling to converge. */
     uint32_t inner = c->laws->inner_level;
-    uint32_t rebound = notes & ISLAND_REBOUNDING ? REBOUND_LEVEL + (notes & ISLAND_JOLTED ? 1 : 0) : 0;
+    uint32_t rebound =
+        notes & ISLAND_REBOUNDING ? REBOUND_LEVEL + (notes & ISLAND_JOLTED ? 1 : 0) : 0;
     float strain = GUESSED_STRAIN * h * h * size_in(&most->weight) * size_in(&most->link_ease);
     uint8_t level = 0;
     for (uint32_t factor = 2; level + 1 < EFFORT_LEVELS; factor *= 2, level++) {
@@ -112,7 +113,8 @@ static void choose_levels(void *job, uint32_t first, uint32_t end, uint32_t work
     float h = substep_length(c->laws, c->laws->settings->substeps);
     for (uint32_t i = first; i < end; i++)
         if (notes_at(c->islands->notes, i) & ISLAND_STRAINED)
-            c->efforts[i] = (island_effort){level_of(c, i, h), size_in(&c->most[i].weight) * (float)size_of(c->islands, i)};
+            c->efforts[i] = (island_effort){level_of(c, i, h), size_in(&c->most[i].weight) *
+                                                                   (float)size_of(c->islands, i)};
 }
 
 zoe_status zoe__choose_levels(const workspace *work, const step_laws *laws, const body_set *bodies,

@@ -16,7 +16,8 @@ enum {
 };
 
 /* Whether so many bodies, of such a weight, may take `factor` times the substeps. */
-static inline bool can_afford(const step_laws *laws, uint64_t size, uint64_t weight, uint32_t factor) {
+static inline bool can_afford(const step_laws *laws, uint64_t size, uint64_t weight,
+                              uint32_t factor) {
     return factor <= laws->settings->max_effort && weight <= LARGE_WEIGHT &&
            factor * size <= EFFORT_BUDGET && factor * weight <= MOST_WORK;
 }
@@ -24,7 +25,8 @@ static inline bool can_afford(const step_laws *laws, uint64_t size, uint64_t wei
 /* A heap is strained by every blow, and hides its own errors. It is held to looser limits. */
 static inline bool is_heap(const island_set *islands, uint32_t root) {
     uint32_t size = size_of(islands, root);
-    return size > HEAP_SIZE && weight_of(islands, root) > (uint64_t)size * HEAP_WEIGHT * RIGID_WEIGHT;
+    return size > HEAP_SIZE &&
+           weight_of(islands, root) > (uint64_t)size * HEAP_WEIGHT * RIGID_WEIGHT;
 }
 
 /* Sets the level of each root with ISLAND_STRAINED. */

@@ -124,8 +124,7 @@ zoe_status zoe__link_joints(const workspace *work, const step_laws *laws, const 
     joints->links = l.links = TAKE(work, joint_link, count);
     joints->owners = l.owners = TAKE(work, uint32_t, count);
     joints->notes = l.notes = zoe__take_zeroed(work, bodies->count, sizeof *l.notes);
-    joints->joints = l.joints =
-        take_buffer(work, BUFFER_JOINTS, (uint64_t)count * sizeof(joint));
+    joints->joints = l.joints = take_buffer(work, BUFFER_JOINTS, (uint64_t)count * sizeof(joint));
     if (!l.joints || work->scratch->failed)
         return FAIL_MEMORY();
     zoe__pmap(work->team, count, JOINT_GRAIN, link_joints, &l);

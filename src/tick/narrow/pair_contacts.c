@@ -89,7 +89,8 @@ ALWAYS_INLINE uint8_t judge_violence(const pairing *p, const contact *c, const c
 }
 
 ALWAYS_INLINE float rim_travel(const pairing *p) {
-    return spin_travel(p->maker->owner.bounds) + (p->partner.body ? spin_travel(p->partner.bounds) : 0);
+    return spin_travel(p->maker->owner.bounds) +
+           (p->partner.body ? spin_travel(p->partner.bounds) : 0);
 }
 
 /* How much nearer the pair may come in this step. */
@@ -110,8 +111,10 @@ ALWAYS_INLINE void judge_elastic(const pairing *p, const contact *c, float least
         note_both(p, NOTE_REBOUNDING);
     } else if (p->index != NO_INDEX) {
         const float *borne = c->normal_impulses;
-        float ease = p->maker->owner.body->traits->inverse_mass + p->partner.body->traits->inverse_mass;
-        if ((borne[0] + borne[1] + borne[2] + borne[3]) * (float)laws->settings->substeps * ease < CALM_SPEED)
+        float ease =
+            p->maker->owner.body->traits->inverse_mass + p->partner.body->traits->inverse_mass;
+        if ((borne[0] + borne[1] + borne[2] + borne[3]) * (float)laws->settings->substeps * ease <
+            CALM_SPEED)
             link->role = ROLE_SLACK;
     }
 }

@@ -17,7 +17,8 @@ static placed_shape placed_after(const passage *way, uint32_t leg, uint32_t legs
     zoe_pose pose = corner_of(way, leg / parts);
     if (leg % parts > 0) {
         vec3 travel = dv3_sub(corner_of(way, leg / parts + 1).position, pose.position);
-        pose.position = dv3_add(pose.position, v3_scale(travel, (float)(leg % parts) / (float)parts));
+        pose.position =
+            dv3_add(pose.position, v3_scale(travel, (float)(leg % parts) / (float)parts));
     }
     return (placed_shape){way->last->traits->shape, pose.position, pose.rotation};
 }
@@ -26,7 +27,8 @@ aabb zoe__passage_bounds(const passage *way) {
     aabb all = body_bounds(way->last, 0);
     for (uint32_t corner = 0; corner < legs_of(way); corner++) {
         zoe_pose pose = corner_of(way, corner);
-        all = aabb_union(all, aabb_at(pose.position, zoe__shape_bounds(way->last->traits->shape, pose.rotation)));
+        all = aabb_union(all, aabb_at(pose.position,
+                                      zoe__shape_bounds(way->last->traits->shape, pose.rotation)));
     }
     return all;
 }

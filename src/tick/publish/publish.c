@@ -66,18 +66,19 @@ static uint32_t keep_sorted(draft *d, event_sink found) {
 }
 
 static zoe_status update_overlaps(const workspace *work, const tick_outcome *outcome, draft *d) {
-    if (!outcome->step->sensor_pairs.start && !d->world->overlaps && !d->world->places[RESTING_SENSOR])
+    if (!outcome->step->sensor_pairs.start && !d->world->overlaps &&
+        !d->world->places[RESTING_SENSOR])
         return ZOE_OK;
     /* Every overlap is free to end. */
-    uint64_t most =
-        most_contacts(outcome->step->moved.count + d->world->resting_count) + d->world->overlap_count;
+    uint64_t most = most_contacts(outcome->step->moved.count + d->world->resting_count) +
+                    d->world->overlap_count;
     event_job job = {.outcome = outcome, .draft = d};
-    for (uint32_t i = 0; outcome->again->bodies && outcome->bounds->any_sensor && i < outcome->old->count; i++)
+    for (uint32_t i = 0;
+         outcome->again->bodies && outcome->bounds->any_sensor && i < outcome->old->count; i++)
         if (outcome->old->awake[i].traits->sensor)
             list_add(work->scratch, &job.sensors, &i, sizeof i);
     event_sink found;
-    TRY(zoe__collect(work, outcome->step->moved.count, zoe__sensor_events, &job,
-                     most, &found));
+    TRY(zoe__collect(work, outcome->step->moved.count, zoe__sensor_events, &job, most, &found));
     /* Leaving comes first, since an edit can swap which of a pair is the sensor. */
     for (uint32_t kind = ZOE_EVENT_SENSOR_LEAVE; kind <= ZOE_EVENT_SENSOR_ENTER; kind++) {
         for (uint32_t i = 0; i < found.count && !draft_failed(d); i++) {
@@ -132,8 +133,8 @@ zoe_status zoe__publish(const workspace *work, const tick_outcome *outcome, draf
     const moved_bodies *moved = &outcome->step->moved;
     const joint_links *joints = &outcome->step->joints;
     event_sink contacts;
-    TRY(zoe__collect(work, moved->count, zoe__contact_events, &(event_job){.outcome = outcome, .draft = d}, UINT64_MAX,
-                     &contacts));
+    TRY(zoe__collect(work, moved->count, zoe__contact_events,
+                     &(event_job){.outcome = outcome, .draft = d}, UINT64_MAX, &contacts));
     uint32_t sorted = keep_sorted(d, contacts);
     TRY(update_overlaps(work, outcome, d));
     adopt_arrays(outcome, d); /* The old bodies end here. */

@@ -23,8 +23,8 @@ void zoe__retire_joints(const tick_outcome *outcome, draft *d) {
     for (uint32_t i = 0; i < joints->count && !draft_failed(d); i++) {
         const joint *j = &joints->joints[i];
         uint32_t owner = joints->owners[i];
-        bool suspect =
-            joints->links[i].breakable && notes_at(outcome->step->solved.notes, owner) & SOLVED_BROKEN;
+        bool suspect = joints->links[i].breakable &&
+                       notes_at(outcome->step->solved.notes, owner) & SOLVED_BROKEN;
         bool rests = owner == NO_INDEX || comes_to_rest(outcome, owner);
         /* A lost body has taken its joints with it. */
         if (!(suspect || rests) || !joint_record_of(&d->world->joints, j->id))

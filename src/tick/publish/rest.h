@@ -12,7 +12,8 @@ void zoe__lay_to_rest(const workspace *work, const tick_outcome *outcome, draft 
 
 static inline bool island_sleeps(const tick_outcome *outcome, uint32_t index) {
     return outcome->laws->settings->sleep &&
-           !(notes_at(outcome->step->moved.notes, island_of(&outcome->step->islands, index)) & MOVED_RESTLESS);
+           !(notes_at(outcome->step->moved.notes, island_of(&outcome->step->islands, index)) &
+             MOVED_RESTLESS);
 }
 
 #endif

@@ -24,7 +24,8 @@ static void check_entry(const event_job *job, passage x, passage y, event_sink *
     const overlap *known = (const overlap *)zoe__tree_find(job->draft->world->overlaps, KEY_BOTH,
                                                            sensor->id, other->id);
     if (!(known && known->major_is_sensor) && may_sense(sensor, other) &&
-        (senses(sensor, other) || (sensor == x.last ? zoe__passages_cross(&x, &y) : zoe__passages_cross(&y, &x))))
+        (senses(sensor, other) ||
+         (sensor == x.last ? zoe__passages_cross(&x, &y) : zoe__passages_cross(&y, &x))))
         sink_add(sink, event_of(ZOE_EVENT_SENSOR_ENTER, sensor->id, other->id));
 }
 

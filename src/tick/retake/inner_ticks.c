@@ -54,8 +54,10 @@ static void list_members(const workspace *work, const retaker *r, company *c) {
     c->bodies.joint_count = joints.count;
 }
 
-static zoe_status gather_company(const workspace *work, const retaker *r, uint32_t level, company *c) {
-    *c = (company){.laws = laws_of(r->laws->settings, level), .bodies = *r->old, .ticks = 1U << level};
+static zoe_status gather_company(const workspace *work, const retaker *r, uint32_t level,
+                                 company *c) {
+    *c = (company){
+        .laws = laws_of(r->laws->settings, level), .bodies = *r->old, .ticks = 1U << level};
     list_members(work, r, c);
     body *bodies = TAKE(work, body, c->bodies.count);
     uint8_t *levels = TAKE(work, uint8_t, c->bodies.count);

@@ -67,7 +67,8 @@ static void credit_pair(const meeting *met, contact *pair, uint32_t count) {
         pair->flags |= CONTACT_TOUCHING;
 }
 
-void zoe__sum_meetings(arena *scratch, const body *last, const meeting *meetings, retaken_body *out) {
+void zoe__sum_meetings(arena *scratch, const body *last, const meeting *meetings,
+                       retaken_body *out) {
     uint32_t room = last->contact_count;
     for (const meeting *met = meetings; met; met = met->next)
         room++;
@@ -80,7 +81,8 @@ void zoe__sum_meetings(arena *scratch, const body *last, const meeting *meetings
     uint32_t count = 0;
     uint32_t next = 0;
     for (const meeting *met = meetings;; met = met->next) {
-        while (next < last->contact_count && (!met || last->contacts[next].partner < met->first.partner))
+        while (next < last->contact_count &&
+               (!met || last->contacts[next].partner < met->first.partner))
             contacts[count++] = last->contacts[next++];
         if (!met)
             break;

@@ -8,12 +8,13 @@
 /* The first of a list, by partner; NULL for none. */
 typedef struct meeting meeting;
 
-/* Adds what the moved body at `index` touched in a step. Running out of memory, here and below, only
- * marks `scratch` as failed. */
+/* Adds what the moved body at `index` touched in a step. Running out of memory, here and below,
+ * only marks `scratch` as failed. */
 void zoe__note_meetings(arena *scratch, const contact_set *set, const body *moved, uint32_t index,
                         meeting **meetings);
 
 /* Sets the contacts and hits of `out`, from those that `last` points at and all its meetings. */
-void zoe__sum_meetings(arena *scratch, const body *last, const meeting *meetings, retaken_body *out);
+void zoe__sum_meetings(arena *scratch, const body *last, const meeting *meetings,
+                       retaken_body *out);
 
 #endif

@@ -4,8 +4,11 @@
 #include "tick/graph/effort.h"
 
 party_set zoe__no_parties(const workspace *work, const step_laws *laws, const island_set *islands) {
-    return (party_set){laws, islands, work->scratch,
-                       zoe__take_zeroed(work, islands->body_count, sizeof(uint32_t)), {0}};
+    return (party_set){laws,
+                       islands,
+                       work->scratch,
+                       zoe__take_zeroed(work, islands->body_count, sizeof(uint32_t)),
+                       {0}};
 }
 
 /* Gives a body's island a party if it has none. */
@@ -49,7 +52,8 @@ void zoe__bind_parties(party_set *parties, uint32_t a, uint32_t b) {
         join(party_of(parties, a), party_of(parties, b));
 }
 
-static uint8_t affordable_level(const party_set *parties, uint64_t size, uint64_t weight, uint32_t level) {
+static uint8_t affordable_level(const party_set *parties, uint64_t size, uint64_t weight,
+                                uint32_t level) {
     while (level > 0 && !can_afford(parties->laws, size, weight, 1U << level))
         level--;
     return (uint8_t)level;
@@ -61,7 +65,8 @@ void zoe__take_in(party_set *parties, uint32_t member, uint32_t reached) {
     party *a = party_of(parties, member);
     party *b = party_of(parties, reached);
     uint32_t least = min_u(max_u(a->granted.total, b->granted.total), LEAST_JOINED_LEVEL);
-    if (a == b || affordable_level(parties, a->size + b->size, a->weight + b->weight, least) < least)
+    if (a == b ||
+        affordable_level(parties, a->size + b->size, a->weight + b->weight, least) < least)
         return;
     a->grown = true;
     join(a, b);

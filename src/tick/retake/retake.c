@@ -32,7 +32,8 @@ static zoe_status join_islands(const workspace *work, const retaker *r) {
     for (uint32_t k = 0; k < r->members.count; k++) {
         uint32_t root = party_of(&r->parties, members[k])->root;
         atomic_init(&roots[members[k]], root);
-        if (r->retaken[members[k]]->restless || notes_at(step->solved.notes, members[k]) & SOLVED_BROKEN)
+        if (r->retaken[members[k]]->restless ||
+            notes_at(step->solved.notes, members[k]) & SOLVED_BROKEN)
             add_notes(step->moved.notes, root, MOVED_RESTLESS);
     }
     step->islands.roots = roots;
@@ -49,7 +50,8 @@ static zoe_status pack_contacts(const workspace *work, const retaker *r, retakes
     size_t bytes = 0;
     for (uint32_t k = 0; k < r->members.count; k++) {
         const retaken_body *b = r->retaken[members[k]];
-        bytes += b->contact_count * sizeof(contact) + b->particle_contact_count * sizeof(particle_contact);
+        bytes += b->contact_count * sizeof(contact) +
+                 b->particle_contact_count * sizeof(particle_contact);
     }
     char *room = zoe__buffer_take(work->pool, BUFFER_RETAKEN, bytes);
     if (!room)

@@ -18,7 +18,8 @@ static inline hit hardest_hit(const contact_set *set, const body *owner, index_r
     if (set->hit_speeds[hardest] == 0)
         return (hit){.speed = 0};
     const contact *c = &set->contacts[hardest];
-    return (hit){dv3_add(body_center(owner), contact_middle(c)), c->normal, set->hit_speeds[hardest]};
+    return (hit){dv3_add(body_center(owner), contact_middle(c)), c->normal,
+                 set->hit_speeds[hardest]};
 }
 
 #endif

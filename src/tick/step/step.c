@@ -34,7 +34,8 @@ zoe_status zoe__take_step(const workspace *work, const step_laws *laws, const bo
 
     /* The solver hands each tile to the mover as soon as it is solved, while it is in the cache. */
     TRY(zoe__make_room_to_move(work, old->count, &out->moved));
-    const body_mover mover = {*laws, *old, *forces, *bounds, out->contacts, out->islands, &out->moved};
+    const body_mover mover = {*laws,         *old,         *forces,    *bounds,
+                              out->contacts, out->islands, &out->moved};
     TRY(zoe__solve(work, laws, old, forces, &out->islands, &plan,
                    (tile_sink){zoe__move_tile, &mover}, &out->solved));
     zoe__end_phase(work, ZOE_PHASE_SUBSTEPS);

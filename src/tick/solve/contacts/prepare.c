@@ -197,8 +197,8 @@ static void firm_boundary(const batches *run, uint32_t batch, const head_rows *h
 }
 
 /* A blow through touching bodies is a sequence of rebounds, of only the pairs that are closing
- * (Smith and others, "Reflections on simultaneous impact", 2012). Each inner tick makes one: a slack
- * contact beside a blow gives way, and is closing in the next. */
+ * (Smith and others, "Reflections on simultaneous impact", 2012). Each inner tick makes one: a
+ * slack contact beside a blow gives way, and is closing in the next. */
 static void give_way(const batches *run, uint32_t batch, point_rows *points, uint32_t count) {
     const solver_context *s = run->context;
     const contact_set *set = run->source;

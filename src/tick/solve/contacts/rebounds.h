@@ -26,7 +26,8 @@ ALWAYS_INLINE wide pull_across(const solver_context *s, const lane *lanes, conta
 
 /* Every point's speed is reversed from what it was at one moment, the start of the tick, which
  * conserves energy also where impacts meet (Moreau's law). Gravity's work since then is added. */
-ALWAYS_INLINE void aim_rebounds(const solver_context *s, const lane *lanes, contact_rows r, const wide *speeds) {
+ALWAYS_INLINE void aim_rebounds(const solver_context *s, const lane *lanes, contact_rows r,
+                                const wide *speeds) {
     wide closing = closing_pull(r.late);
     float tick = s->laws->dt * (float)(1U << s->laws->inner_level);
     wide least = w_max(pull_across(s, lanes, r) * (LEAST_BOUNCE_TICKS * tick), w_all(LEAST_BOUNCE));
@@ -80,7 +81,8 @@ ALWAYS_INLINE void finish_rebounds(const batches *run, const lane *lanes, contac
     const struct late_point *late = r.late->points;
     wide pull = closing_pull(r.late);
     wide gap = w_max(late->gap, w_all(0));
-    wide left = s->laws->dt - 2.0F * gap * w_inverse(impact_speed(late->speed, pull, gap) - late->speed);
+    wide left =
+        s->laws->dt - 2.0F * gap * w_inverse(impact_speed(late->speed, pull, gap) - late->speed);
     for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++) {
         if (!(bits >> k & 1))
             continue;

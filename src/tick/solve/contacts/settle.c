@@ -5,7 +5,8 @@
  * speed to its target: zero, or the rebound. Friction and joints take part. */
 #include "tick/solve/contacts/rebounds.h"
 
-ALWAYS_INLINE void start_settling(const solver_context *s, const lane *lanes, contact_rows r, const wide *speeds) {
+ALWAYS_INLINE void start_settling(const solver_context *s, const lane *lanes, contact_rows r,
+                                  const wide *speeds) {
     late_rows *late = r.late;
     wide total = r.count > 1 ? r.patch->middle_total : w_all(0);
     EACH_POINT(i, 0, r.count) {

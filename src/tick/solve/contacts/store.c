@@ -105,7 +105,8 @@ ALWAYS_INLINE void check_settling(const solver_context *s, const lane *lanes, co
 static bool is_locked_shut(const solver_context *s, const lane *of, const contact *c) {
     const body_frame *a = &s->frames[local_index(s, of->a)];
     const body_frame *b = &s->frames[local_index(s, of->b)];
-    quad eases = {a->root.x[3] + b->root.x[3], a->root.y[3] + b->root.y[3], a->root.z[3] + b->root.z[3], 0};
+    quad eases = {a->root.x[3] + b->root.x[3], a->root.y[3] + b->root.y[3],
+                  a->root.z[3] + b->root.z[3], 0};
     quad normal = LOAD_VECTOR(c, normal);
     return quad_dot(normal * eases, normal) < LEAST_MOBILITY * (a->inverse_mass + b->inverse_mass);
 }
@@ -113,7 +114,8 @@ static bool is_locked_shut(const solver_context *s, const lane *of, const contac
 ALWAYS_INLINE void report_sag(const solver_context *s, const lane *of, const contact *c,
                               const contact_link *link, float sag) {
     float allowed = min_f(MOST_SAG, SAG_SHARE * link->thickness);
-    if (sag <= allowed || !(s->forces->notes[owner_index(s, of)] & BODY_PARTICLE || is_locked_shut(s, of, c)))
+    if (sag <= allowed ||
+        !(s->forces->notes[owner_index(s, of)] & BODY_PARTICLE || is_locked_shut(s, of, c)))
         report_strain(s, of, sag, allowed);
 }
 

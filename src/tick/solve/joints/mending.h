@@ -7,7 +7,8 @@
  *
  * More effort lets a joint be stiffer, but to stiffen a stretched spring is to make energy. So it
  * grows firmer only as fast as its own damping pays for. One that cannot be met stays as soft as
- * it was. One that rests under a weight has no damping to pay with; see `firmness_of` in store.c. */
+ * it was. One that rests under a weight has no damping to pay with; see `firmness_of` in store.c.
+ */
 #ifndef ZOE_TICK_SOLVE_JOINTS_MENDING_H
 #define ZOE_TICK_SOLVE_JOINTS_MENDING_H
 

@@ -38,7 +38,8 @@ static bool has_just_struck(const axial_rows *r, uint32_t k) {
 
 ALWAYS_INLINE bool is_nearly_still(const joint_link *link, uint32_t side) {
     const body *b = link->ends[side];
-    return v3_length(b->velocity) + v3_length(b->spin) * v3_length(link->arms[side]) < FIRMING_SPEED;
+    return v3_length(b->velocity) + v3_length(b->spin) * v3_length(link->arms[side]) <
+           FIRMING_SPEED;
 }
 
 /* An angle that gives lets the end of a long body droop further. */
@@ -48,8 +49,9 @@ ALWAYS_INLINE float allowed_strain(const joint_link *link) {
     return allowed_gap(owner) / clamp_f(length / ANGLE_ARM, 1, MOST_LEVER);
 }
 
-/* A joint that holds a weight still may firm up unpaid: that lifts the weight no higher than it sank
- * from. A swing would be pumped, and a load that no weight explains may be a gap that cannot close. */
+/* A joint that holds a weight still may firm up unpaid: that lifts the weight no higher than it
+ * sank from. A swing would be pumped, and a load that no weight explains may be a gap that cannot
+ * close. */
 ALWAYS_INLINE float firmness_of(const solver_context *s, const lane *of, const joint *j,
                                 const joint_link *link, float share) {
     if (share < 1 && is_nearly_still(link, 0) && is_nearly_still(link, 1)) {

@@ -74,11 +74,11 @@ _Static_assert(sizeof(delta_pair) == PAIR_UNITS * SLOT_UNIT, "the plan must know
 
 /* What the constraints that a body owns have come to. */
 enum solved_note {
-    SOLVED_EVENTFUL = 1, /* A contact began, ended or hit. */
-    SOLVED_RESTLESS = 2, /* One of them keeps it awake. */
-    SOLVED_BROKEN = 4,   /* One of them is overloaded. */
+    SOLVED_EVENTFUL = 1,   /* A contact began, ended or hit. */
+    SOLVED_RESTLESS = 2,   /* One of them keeps it awake. */
+    SOLVED_BROKEN = 4,     /* One of them is overloaded. */
     SOLVED_UNSETTLED = 16, /* The settling passes were too few for a blow. */
-    SOLVED_LATE = 8      /* A contact's rebound waited for the end of the step. */
+    SOLVED_LATE = 8        /* A contact's rebound waited for the end of the step. */
 };
 
 typedef struct solution {

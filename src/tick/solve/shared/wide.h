@@ -77,7 +77,8 @@ ALWAYS_INLINE wide_frame gather_frames(const solver_context *s, const uint32_t e
 }
 
 /* Tells a lane's owner how far its constraint gives under its load, over what it may. */
-ALWAYS_INLINE void report_strain(const solver_context *s, const lane *of, float given, float allowed) {
+ALWAYS_INLINE void report_strain(const solver_context *s, const lane *of, float given,
+                                 float allowed) {
     float *most = &s->strains[local_index(s, of->a)];
     if (given > *most * allowed)
         *most = given / allowed;
