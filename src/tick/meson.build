@@ -23,6 +23,7 @@ core_sources += files(
   'finish/tumble.c',
   'forces/forces.c',
   'graph/effort.c',
+  'graph/footing.c',
   'graph/islands.c',
   'graph/plan.c',
   'graph/routes.c',

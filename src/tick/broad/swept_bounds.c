@@ -11,18 +11,19 @@ enum {
     MOST_BLURRED = 256 /* Of boxes that rounding has doubled. So few make few false pairs. */
 };
 
-ALWAYS_INLINE swept_bounds sweep_body(const step_laws *laws, const body *b, quad acceleration) {
+ALWAYS_INLINE swept_bounds sweep_body(const step_laws *laws, const body *b, quad acceleration,
+                                      float leeway) {
     const traits *kind = b->traits;
     quad travel = starting_velocity(laws, b) * laws->dt;
     quad fall = acceleration * (0.5F * laws->dt * laws->dt);
     fall = quad_min(quad_max(fall, quad_all(-FURTHEST)), quad_all(FURTHEST));
     quad_bounds box = {quad_all(-kind->radius), quad_all(kind->radius)};
-    float turning = 0;
+    float turning = leeway;
     if (!kind->sphere) {
         quad_bounds turned;
         zoe__find_shape_bounds(kind->shape, &b->rotation, &turned);
         box = turned;
-        turning = min_f(quad_length(starting_spin(laws, b)) * laws->dt, 1) * kind->shape->sweep;
+        turning += min_f(quad_length(starting_spin(laws, b)) * laws->dt, 1) * kind->shape->sweep;
     }
     quad end = travel + fall;
     box.low += quad_min(quad_min(travel, end), quad_all(0));
@@ -34,13 +35,14 @@ ALWAYS_INLINE swept_bounds sweep_body(const step_laws *laws, const body *b, quad
 }
 
 swept_bounds zoe__sweep_resting(const step_laws *laws, const body *b) {
-    return sweep_body(laws, b, zoe__acceleration_of(laws, b));
+    return sweep_body(laws, b, zoe__acceleration_of(laws, b), 0);
 }
 
 typedef struct sweep_job {
     step_laws laws;
     const body *bodies;
     const quad *accelerations;
+    const float *leeways;
     dvec3 origin;
     swept_bounds *items;
     quad_bounds *boxes;
@@ -60,7 +62,8 @@ static void sweep_bodies(void *job, uint32_t first, uint32_t end, uint32_t worke
         prefetch_bytes(b, STREAM_AHEAD, sizeof *b);
         prefetch_bytes(&s.items[i], STREAM_AHEAD / 2, 1);
         prefetch_bytes(&s.boxes[i], STREAM_AHEAD / 2, 1);
-        const swept_bounds swept = s.items[i] = sweep_body(&s.laws, b, s.accelerations[i]);
+        const swept_bounds swept = s.items[i] =
+            sweep_body(&s.laws, b, s.accelerations[i], s.leeways ? s.leeways[i] : 0);
         uint32_t tag = i << TAG_SHIFT | (b->traits->pushed ? 0 : TAG_PASSIVE) |
                        (b->traits->sensor ? TAG_SENSOR : 0);
         const quad_bounds box = s.boxes[i] =
@@ -106,6 +109,7 @@ zoe_status zoe__sweep_bounds(const workspace *work, const step_laws *laws, const
     sweep_job job = {.laws = *laws,
                      .bodies = bodies->awake,
                      .accelerations = forces->accelerations,
+                     .leeways = bodies->leeways,
                      .origin = choose_origin(bodies),
                      .any_sensor = &any_sensor,
                      .blurred = &blurred,

@@ -19,6 +19,9 @@ typedef struct body_set {
     /* By body, or NULL: the least level of effort that its island is to have in this step. */
     const uint8_t *least_levels;
 
+    /* By body, or NULL: how far it may be knocked off its path in this step, in any direction. */
+    const float *leeways;
+
     /* As a world has them. */
     const tree_node *resting, *places[RESTING_KINDS], *overlaps;
     size_t resting_count;

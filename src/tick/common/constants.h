@@ -304,7 +304,7 @@
 
 /* A body's level falls once it has been slack for this many ticks. Test:
  * a_heavy_load_sags_less_with_each_doubling_of_effort. */
-#define SLACK_TICKS 30
+#define SLACK_TICKS 60
 
 /* With more effort, an overlap opens at this share of its pace at the base effort. Undoing one
  * from when the contact was softer is work from nowhere, and so it must wait until the blow is
@@ -317,6 +317,10 @@
 
 /* ---- Taking a tick again */
 
+#define RESTING_STRAIN 5.5F
+#define SHALLOW_LAYERS 8.0F
+#define DEEPEST_FACTOR 3.0F
+#define SLENDER_SPARE 4U
 #define MOST_SAG 0.002F
 #define SAG_SHARE 0.04F
 #define MOST_GAP 0.004F

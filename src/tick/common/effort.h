@@ -19,6 +19,17 @@ static inline float allowed_gap(const body *b) {
     return min_f(MOST_GAP, GAP_SHARE * b->traits->shape->bounding_radius);
 }
 
+/* The same for a contact, by the thickness of its thinner body. */
+static inline float allowed_sag(float thickness) {
+    return min_f(MOST_SAG, SAG_SHARE * thickness);
+}
+
+static inline float least_inverse_inertia(const body *b) {
+    vec3 root = b->traits->inverse_inertia_root;
+    float least = min_f(root.x, min_f(root.y, root.z));
+    return least * least;
+}
+
 /* How many halvings bring `excess` down to 1, up to `most`. */
 static inline uint32_t halvings(float excess, uint32_t most) {
     uint32_t count = 0;

@@ -108,6 +108,9 @@ ALWAYS_INLINE void move_body(const body_mover *mover, uint32_t index, motion m, 
         mover->laws.settings->sleep && (!doze(&mover->laws, b, m.shift, m.velocity, m.spin,
                                               constrained, &mover->forces.accelerations[index]) ||
                                         met & NOTE_CONVEYED || m.solved & SOLVED_RESTLESS);
+    if (m.level > 0 && b->marks & MARK_DISTURBED)
+        b->effort_level = (uint8_t)max_u(
+            b->effort_level, first_level(&mover->islands, island_of(&mover->islands, index)));
     if (m.strain > 1 || b->effort_level | b->effort_ticks)
         choose_effort(m.strain, has_heap_limits(mover, index), met & NOTE_IN_CLUMP, b);
     b->position = dv3_add(old->position, quad_xyz(m.shift));

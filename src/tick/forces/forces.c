@@ -26,6 +26,10 @@ static uint32_t notes_of_traits(const body *b) {
            (body_is_particle(b) ? BODY_PARTICLE : 0);
 }
 
+static bool is_just_placed(const body *b) {
+    return b->marks & MARK_DISTURBED && b->contact_count == 0 && !body_is_particle(b);
+}
+
 static void find_forces(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const force_job f = *(const force_job *)job;
@@ -37,6 +41,8 @@ static void find_forces(void *job, uint32_t first, uint32_t end, uint32_t worker
             notes |= BODY_STRAINED;
         if (b->marks & MARK_FRESH)
             notes |= BODY_RENEWED;
+        if (is_just_placed(b))
+            notes |= BODY_PLACED;
         quad torque = LOAD_VECTOR(&b->traits->props, torque) + LOAD_VECTOR(b, next_torque);
         f.accelerations[i] = acceleration_of(&f.laws, b);
         if (!quad_is_zero(torque)) {

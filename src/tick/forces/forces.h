@@ -14,7 +14,8 @@ enum body_note {
     BODY_TORQUED = 4,   /* It has a torque. */
     BODY_PARTICLE = 8,  /* Nothing turns it. */
     BODY_RENEWED = 16,  /* The impulses that held it in the step before would now be wrong. */
-    BODY_STRAINED = 32  /* It asks for more than the base effort. */
+    BODY_STRAINED = 32, /* It asks for more than the base effort. */
+    BODY_PLACED = 64    /* It is rigid, has just been edited or spawned, and has no contacts yet. */
 };
 
 /* By body. */

@@ -53,6 +53,7 @@ typedef struct constraint_list {
     uint32_t partner_count, form_count;
     uint32_t batch_bytes[MOST_FORMS]; /* Of the rows of one batch. */
     uint32_t twisting_forms; /* A bit for each form that can pass a torque, if it `turns`. */
+    uint32_t rigid_forms;    /* The same for those that allow no motion at all. */
     float favour;    /* Its claim on its bodies' masses, if its slots are full: 1 for a contact. */
     uint32_t weight; /* The work of one. */
     slot_size slots; /* If they are not full there is one form, no order, and a pushed partner. */

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "tick/common/effort.h"
+#include "tick/graph/footing.h"
 
 #include <string.h>
 
@@ -9,7 +10,8 @@
  * the same order. */
 typedef struct extremes {
     atomic_uint level, least_level, weight, link_ease;
-    atomic_uint votes; /* The sum of 4 to the power of each level that is asked for. */
+    atomic_uint votes;  /* The sum of 4 to the power of each level that is asked for. */
+    atomic_uint placed; /* The number of its bodies with BODY_PLACED. */
 } extremes;
 
 typedef struct chooser {
@@ -19,6 +21,7 @@ typedef struct chooser {
     const island_set *islands;
     extremes *most; /* By root. */
     island_effort *efforts;
+    atomic_bool *any_new;
 } chooser;
 
 static uint32_t bits_of(float size) {
@@ -46,9 +49,16 @@ static float ease_of(const chooser *c, uint32_t index) {
     float ease = c->forces->inverse_masses[index];
     if (!(notes_at(c->islands->notes, index) & ISLAND_TWISTED))
         return ease;
-    vec3 root = c->bodies->awake[index].traits->inverse_inertia_root;
-    float least = min_f(root.x, min_f(root.y, root.z));
-    return max_f(ease, GUESSED_LEVERAGE * least * least);
+    return max_f(ease, GUESSED_LEVERAGE * least_inverse_inertia(&c->bodies->awake[index]));
+}
+
+/* One body alone is never strained by its own weight. */
+static void count_placed(const chooser *c, uint32_t root) {
+    uint32_t before = atomic_fetch_add_explicit(&c->most[root].placed, 1, memory_order_relaxed);
+    if (before > 0 && before == size_of(c->islands, root) / 2) {
+        c->efforts[root].is_new = true;
+        *c->any_new = true;
+    }
 }
 
 static void find_extremes(void *job, uint32_t first, uint32_t end, uint32_t worker) {
@@ -60,6 +70,8 @@ static void find_extremes(void *job, uint32_t first, uint32_t end, uint32_t work
             weight_of(c->islands, root) > LARGE_WEIGHT)
             continue;
         extremes *most = &c->most[root];
+        if (c->forces->notes[i] & BODY_PLACED)
+            count_placed(c, root);
         float inverse_mass = c->forces->inverse_masses[i];
         raise_to(&most->weight, bits_of(quad_length(c->forces->accelerations[i]) / inverse_mass));
         if (notes_at(c->islands->notes, i) & ISLAND_LINKING)
@@ -75,12 +87,15 @@ static void find_extremes(void *job, uint32_t first, uint32_t end, uint32_t work
 }
 
 /* A whole island pays for a level, so in a large one it must do enough of the bodies good. */
-static uint32_t asked_level(const extremes *most, uint32_t bodies, bool heap) {
+static uint32_t asked_level(const chooser *c, uint32_t root) {
+    const extremes *most = &c->most[root];
+    uint32_t bodies = is_slender(c->islands, root) ? 0 : size_of(c->islands, root);
+    bool heap = is_heap(c->islands, root);
     uint32_t level = atomic_load_explicit(&most->level, memory_order_relaxed);
     uint32_t votes = atomic_load_explicit(&most->votes, memory_order_relaxed);
     while (level > 0 && bodies > FEW_BODIES + (votes >> 2 * (level + heap)))
         level--;
-    return level;
+    return max_u(level, c->efforts[root].first_level);
 }
 
 static uint8_t level_of(const chooser *c, uint32_t root, float h) {
@@ -88,7 +103,7 @@ static uint8_t level_of(const chooser *c, uint32_t root, float h) {
         return 0;
     const extremes *most = &c->most[root];
     uint32_t bodies = size_of(c->islands, root);
-    uint32_t asked = asked_level(most, bodies, is_heap(c->islands, root));
+    uint32_t asked = asked_level(c, root);
     uint32_t notes = notes_at(c->islands->notes, root);
     uint32_t least = atomic_load_explicit(&most->least_level, memory_order_relaxed);
     /* Inner ticks make a constraint stiffer, but do not help its settling to converge. */
@@ -111,24 +126,32 @@ static void choose_levels(void *job, uint32_t first, uint32_t end, uint32_t work
     (void)worker;
     const chooser *c = job;
     float h = substep_length(c->laws, c->laws->settings->substeps);
-    for (uint32_t i = first; i < end; i++)
-        if (notes_at(c->islands->notes, i) & ISLAND_STRAINED)
-            c->efforts[i] = (island_effort){level_of(c, i, h), size_in(&c->most[i].weight) *
-                                                                   (float)size_of(c->islands, i)};
+    for (uint32_t i = first; i < end; i++) {
+        if (!(notes_at(c->islands->notes, i) & ISLAND_STRAINED))
+            continue;
+        c->efforts[i].level = level_of(c, i, h);
+        c->efforts[i].load = size_in(&c->most[i].weight) * (float)size_of(c->islands, i);
+    }
 }
 
 zoe_status zoe__choose_levels(const workspace *work, const step_laws *laws, const body_set *bodies,
-                              const body_forces *forces, const island_set *islands,
-                              const island_effort **efforts) {
+                              const body_forces *forces, const constraint_set *constraints,
+                              const island_set *islands, const island_effort **efforts) {
+    atomic_bool any_new = false;
     chooser c = {laws,
                  bodies,
                  forces,
                  islands,
                  zoe__take_zeroed(work, bodies->count, sizeof(extremes)),
-                 TAKE(work, island_effort, bodies->count)};
+                 zoe__take_zeroed(work, bodies->count, sizeof(island_effort)),
+                 &any_new};
     if (work->scratch->failed)
         return FAIL_MEMORY();
     zoe__pmap(work->team, bodies->count, 4 * LIGHT_GRAIN, find_extremes, &c);
+    if (any_new)
+        zoe__guess_first_levels(work, laws, bodies, forces, constraints, islands, c.efforts);
+    if (work->scratch->failed)
+        return FAIL_MEMORY();
     zoe__pmap(work->team, bodies->count, 8 * LIGHT_GRAIN, choose_levels, &c);
     *efforts = c.efforts;
     return ZOE_OK;

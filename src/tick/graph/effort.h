@@ -29,9 +29,15 @@ static inline bool is_heap(const island_set *islands, uint32_t root) {
            weight_of(islands, root) > (uint64_t)size * HEAP_WEIGHT * RIGID_WEIGHT;
 }
 
+/* In a column or a chain, what one link gives moves all that it bears. */
+static inline bool is_slender(const island_set *islands, uint32_t root) {
+    return weight_of(islands, root) <=
+           (2 * (uint64_t)size_of(islands, root) + SLENDER_SPARE) * RIGID_WEIGHT;
+}
+
 /* Sets the level of each root with ISLAND_STRAINED. */
 zoe_status zoe__choose_levels(const workspace *work, const step_laws *laws, const body_set *bodies,
-                              const body_forces *forces, const island_set *islands,
-                              const island_effort **efforts);
+                              const body_forces *forces, const constraint_set *constraints,
+                              const island_set *islands, const island_effort **efforts);
 
 #endif

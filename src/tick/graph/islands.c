@@ -146,7 +146,8 @@ static void weigh_islands(void *job, uint32_t first, uint32_t end, uint32_t work
             weight = size = 0;
         }
         island = root;
-        if (s.body_notes[i] & BODY_STRAINED || notes_at(s.notes, i) & ISLAND_LINKING)
+        if (s.body_notes[i] & (BODY_STRAINED | BODY_PLACED) ||
+            notes_at(s.notes, i) & ISLAND_LINKING)
             note_strained(job, root, 0);
         s.own_weights[i] += s.body_notes[i] & BODY_PARTICLE ? 1 : RIGID_WEIGHT;
         weight += s.own_weights[i];
@@ -181,6 +182,7 @@ zoe_status zoe__find_islands(const workspace *work, const step_laws *laws, const
         zoe__pmap(work->team, count, LIGHT_GRAIN, weigh_islands, &s);
     }
     *islands = (island_set){s.roots, s.notes, s.own_weights, s.weights, s.sizes, NULL, count};
-    return any_strained ? zoe__choose_levels(work, laws, bodies, forces, islands, &islands->efforts)
+    return any_strained ? zoe__choose_levels(work, laws, bodies, forces, constraints, islands,
+                                             &islands->efforts)
                         : ZOE_OK;
 }

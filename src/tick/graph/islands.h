@@ -22,8 +22,10 @@ enum island_note {
 };
 
 typedef struct island_effort {
-    uint32_t level;
-    float load; /* At least the sum of the outside forces on its bodies. */
+    uint8_t level;
+    bool is_new;         /* Most of its bodies have just been placed... */
+    uint8_t first_level; /* ...and they are to ask for this; see footing.h. */
+    float load;          /* At least the sum of the outside forces on its bodies. */
 } island_effort;
 
 /* By body. */
@@ -60,6 +62,11 @@ static inline bool is_unsettled(const island_set *islands, uint32_t index) {
 /* An island's substeps are the world's, doubled this many times. */
 static inline uint32_t effort_level(const island_set *islands, uint32_t root) {
     return notes_at(islands->notes, root) & ISLAND_STRAINED ? islands->efforts[root].level : 0;
+}
+
+static inline uint8_t first_level(const island_set *islands, uint32_t root) {
+    return notes_at(islands->notes, root) & ISLAND_STRAINED ? islands->efforts[root].first_level
+                                                            : 0;
 }
 
 /* Of a body's island; 0 if nothing suggests that it is strained. */

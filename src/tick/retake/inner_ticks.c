@@ -10,6 +10,7 @@
 typedef struct member {
     uint32_t index; /* Among all that are awake. */
     uint32_t notes; /* Of moved_note. */
+    float gained;   /* See retaken_body. */
     meeting *meetings;
     zoe_pose *path; /* NULL if it is not pushed. */
 } member;
@@ -54,6 +55,16 @@ static void list_members(const workspace *work, const retaker *r, company *c) {
     c->bodies.joint_count = joints.count;
 }
 
+/* A body that is struck has contacts only along the path that it had. If it then outruns its own
+ * thickness in one inner tick, it must have them all round. */
+static float find_leeway(const retaker *r, float dt, member *m) {
+    const body *old = &r->old->awake[m->index];
+    m->gained =
+        max_f(v3_length(r->step->moved.bodies[m->index].velocity) - v3_length(old->velocity),
+              is_retaken(&r->step->moved, m->index) ? r->retaken[m->index]->gained : 0);
+    return m->gained * dt > old->traits->thickness ? m->gained * dt : 0;
+}
+
 static zoe_status gather_company(const workspace *work, const retaker *r, uint32_t level,
                                  company *c) {
     *c = (company){
@@ -61,15 +72,17 @@ static zoe_status gather_company(const workspace *work, const retaker *r, uint32
     list_members(work, r, c);
     body *bodies = TAKE(work, body, c->bodies.count);
     uint8_t *levels = TAKE(work, uint8_t, c->bodies.count);
+    float *leeways = TAKE(work, float, c->bodies.count);
     joint *joints = TAKE(work, joint, c->bodies.joint_count);
     if (work->scratch->failed)
         return FAIL_MEMORY();
     c->bodies.expected_contacts = c->bodies.expected_particle_contacts = 0;
     for (uint32_t k = 0; k < c->bodies.count; k++) {
-        const member *m = &c->members[k];
+        member *m = &c->members[k];
         const body *b = &r->old->awake[m->index];
         bodies[k] = *b;
         levels[k] = 0;
+        leeways[k] = m->path ? find_leeway(r, c->laws.dt, m) : 0;
         if (!m->path)
             continue;
         levels[k] = (uint8_t)(party_of(&r->parties, m->index)->granted.total - level);
@@ -81,6 +94,7 @@ static zoe_status gather_company(const workspace *work, const retaker *r, uint32
         joints[k] = r->old->joints[c->joints[k].index];
     c->bodies.awake = bodies;
     c->bodies.least_levels = levels;
+    c->bodies.leeways = leeways;
     c->bodies.joints = joints;
     return ZOE_OK;
 }
@@ -159,6 +173,7 @@ static void hand_back_body(const workspace *work, const company *c, uint32_t k, 
         return;
     *out = (retaken_body){.path = m->path,
                           .inner_ticks = c->ticks,
+                          .gained = m->gained,
                           .restless = m->notes & (MOVED_RESTLESS | MOVED_BLOWN_UP)};
     zoe__sum_meetings(work->scratch, &c->bodies.awake[k], m->meetings, out);
     zoe__trace_path(old, &r->bounds[m->index], out);

@@ -13,6 +13,7 @@ typedef struct retaken_body {
     const hit *hits; /* By contact, on the first of each pair. */
     const particle_contact *particle_contacts;
     uint32_t contact_count, particle_contact_count;
+    float gained; /* The most speed that any take before this one gave it. */
     bool restless;
     bool strayed;      /* It left the path along which its first pairs were found... */
     quad_bounds reach; /* ...and then it was within these, about where it began. */

@@ -1,4 +1,5 @@
 /* Writing what the solver found into the new world's contacts. */
+#include "tick/common/effort.h"
 #include "tick/solve/contacts/rebounds.h"
 
 typedef struct outcome {
@@ -113,7 +114,7 @@ static bool is_locked_shut(const solver_context *s, const lane *of, const contac
 
 ALWAYS_INLINE void report_sag(const solver_context *s, const lane *of, const contact *c,
                               const contact_link *link, float sag) {
-    float allowed = min_f(MOST_SAG, SAG_SHARE * link->thickness);
+    float allowed = allowed_sag(link->thickness);
     if (sag <= allowed ||
         !(s->forces->notes[owner_index(s, of)] & BODY_PARTICLE || is_locked_shut(s, of, c)))
         report_strain(s, of, sag, allowed);

@@ -18,6 +18,7 @@ static bool list_joints(const step_laws *laws, const void *source, constraint_li
                               .slots = SLOT_FULL,
                               .twisting_forms =
                                   ~((1U << FORM_TYPED) - 1) & ~(1U << JOINT_FORM(DISTANCE)),
+                              .rigid_forms = 1U << JOINT_FORM(WELD),
                               .turns = true};
     for (uint32_t form = 0; form < JOINT_FORMS; form++)
         list->batch_bytes[form] = (uint32_t)joint_bytes(form);

@@ -45,6 +45,9 @@ ALWAYS_INLINE records prepare_head(const batches *run, const lane *lanes, joint_
     float firmness[LANES];
     for (uint32_t k = 0; k < LANES; k++)
         firmness[k] = ((const joint_state *)states.at[k])->firmness;
+    /* A new weld has no stretch in which firmness would store energy. */
+    for (uint32_t k = 0; run->form == JOINT_FORM(WELD) && k < LANES; k++)
+        firmness[k] = firmness[k] > 0 ? firmness[k] : s->effort * s->effort;
     head->firmness =
         w_min(w_max(w_load(firmness), w_all(1)) * (1 / (s->effort * s->effort)), w_all(1));
     head->total_push = (wide3){0};

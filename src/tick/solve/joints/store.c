@@ -43,10 +43,18 @@ ALWAYS_INLINE bool is_nearly_still(const joint_link *link, uint32_t side) {
 }
 
 /* An angle that gives lets the end of a long body droop further. */
-ALWAYS_INLINE float allowed_strain(const joint_link *link) {
+ALWAYS_INLINE float allowed_strain(const solver_context *s, const lane *of, const joint *j,
+                                   const joint_link *link) {
     const body *owner = link->ends[link->swapped];
     float length = link->form >= FORM_TYPED ? 2 * owner->traits->shape->bounding_radius : 0;
-    return allowed_gap(owner) / clamp_f(length / ANGLE_ARM, 1, MOST_LEVER);
+    float lever = clamp_f(length / ANGLE_ARM, 1, MOST_LEVER);
+    if (link->form == JOINT_FORM(WELD)) {
+        /* Welds in a row make one long body. The load's own arm tells how long. */
+        float arm = v3_length(j->state.torque) / max_f(v3_length(j->state.force), FLT_MIN);
+        float span = length * (float)size_of(s->islands, island_of(s->islands, owner_index(s, of)));
+        lever = max_f(lever, min_f(arm, 0.5F * span) / ANGLE_ARM);
+    }
+    return allowed_gap(owner) / lever;
 }
 
 /* A joint that holds a weight still may firm up unpaid: that lifts the weight no higher than it
@@ -96,9 +104,9 @@ ALWAYS_INLINE void store_batch(const batches *run, size_t batch, joint_form form
         const joint_link *link = &set->links[lanes[k].item];
         prefetch_bytes(j, 2 * LANES * sizeof *j, sizeof *j);
         prefetch_bytes(link, 2 * LANES * sizeof *link, 1);
-        if (closed)
-            report_strain(s, &lanes[k], strain[k], allowed_strain(link));
         memcpy(&j->state, out.quads[k], sizeof out.quads[k]);
+        if (closed)
+            report_strain(s, &lanes[k], strain[k], allowed_strain(s, &lanes[k], j, link));
         j->state.firmness = firmness_of(s, &lanes[k], j, link, head->firmness[k]);
         j->state.springing = head->springing[k] > 1 || (axial && has_just_struck(axial, k));
         if (form == JOINT_FORM(HINGE))
