@@ -292,7 +292,7 @@
 
 /* The same for what is guessed, which only a machine with a heavy load needs. Test:
  * a_small_hub_bears_four_joints. */
-#define EFFORT_BUDGET 2048U
+#define EFFORT_BUDGET 8192U
 
 /* A constraint must be strained for this many ticks, unless it gives four times as far: most
  * blows pass sooner. Test: a_strain_that_soon_passes_asks_for_no_effort. */
@@ -321,13 +321,14 @@
 #define SHALLOW_LAYERS 8.0F
 #define DEEPEST_FACTOR 3.0F
 #define SLENDER_SPARE 4U
+#define PACKED_WEIGHT 4U
 #define MOST_SAG 0.002F
 #define SAG_SHARE 0.04F
 #define MOST_GAP 0.004F
 #define FEW_BODIES 32U
 #define HEAP_SIZE 64U
 #define HEAP_WEIGHT 3U
-#define TINY_FALL 0.125F
+#define TINY_FALL 0.05F
 #define HEAP_LENIENCE 4.0F
 #define HEAP_WHIRL 4
 #define FIRMING_SPEED 0.2F

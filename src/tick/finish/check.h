@@ -18,6 +18,15 @@ static inline bool has_heap_limits(const body_mover *mover, uint32_t index) {
     return is_heap(&mover->islands, island_of(&mover->islands, index)) && !is_tiny(mover, index);
 }
 
+/* A large island is taken again only for bodies that outrun their size. It is their contacts, few
+ * of which will ever touch, that make it large. */
+static inline bool is_checked_in_large(const body_mover *mover, uint32_t index) {
+    return size_of(&mover->islands, island_of(&mover->islands, index)) <= EFFORT_BUDGET >>
+               LEAST_JOINED_LEVEL &&
+           (is_tiny(mover, index) || travel_length(&mover->bounds.items[index]) >
+                                         HEAP_LENIENCE * mover->old.awake[index].traits->thickness);
+}
+
 /* For a body that has just been moved, its centre by `shift`. `solved` is of solved_note. */
 void zoe__check_step(const body_mover *mover, uint32_t index, uint32_t solved, quad shift);
 

@@ -214,7 +214,7 @@ ALWAYS_INLINE void move_tile(const body_mover *mover, const solver_context *s, c
     const _Atomic uint8_t *solved = s->solved->notes;
     uint32_t at = local_index(s, of->first + 1);
     uint32_t level = (uint32_t)__builtin_ctz(of->effort);
-    bool checked = is_closed(s) && !light && mover->laws.settings->max_effort > 1;
+    bool checked = !light && mover->laws.settings->max_effort > 1;
     for (uint32_t rank = of->first, end = of->end; rank < end; rank++, at++) {
         uint32_t index = awake_index(plan, rank);
         if (rank + FETCH_AHEAD < end) {
@@ -232,7 +232,8 @@ ALWAYS_INLINE void move_tile(const body_mover *mover, const solver_context *s, c
         m.strain = s->strains[at] * (s->effort * s->effort);
         m.level = level;
         move_solved_body(mover, index, m, rank_degree(plan, rank), s->effort > 1);
-        if (checked && is_unsettled(&mover->islands, index))
+        if (checked && is_unsettled(&mover->islands, index) &&
+            (is_closed(s) || is_checked_in_large(mover, index)))
             zoe__check_step(mover, index, m.solved, m.shift);
     }
 }

@@ -20,6 +20,10 @@ static bool enlist(party_set *parties, uint32_t index) {
     if (!added)
         return false;
     uint64_t weight = weight_of(parties->islands, root);
+    /* A shorter step has fewer contacts that do not touch. */
+    uint64_t packed = (uint64_t)PACKED_WEIGHT * RIGID_WEIGHT * size_of(parties->islands, root);
+    if (weight > LARGE_WEIGHT && packed < weight)
+        weight = packed;
     *added = (party){.leader = parties->all.count - 1,
                      .root = root,
                      .size = max_u(size_of(parties->islands, root), 1),
