@@ -7,10 +7,15 @@ stability_tests = [
   'calm_contacts',
   'calm_joints',
   'conflicts',
+  'fast_things',
+  'heavy_loads',
+  'linkages',
   'multitudes',
   'particles',
+  'passed_blows',
   'random_worlds',
   'rebounds',
+  'small_things',
   'sudden_edits',
 ]
 foreach name : stability_tests

@@ -19,6 +19,22 @@ static inline zoe_body_desc weighing(zoe_body_desc desc, float mass) {
     return desc;
 }
 
+static inline zoe_body_desc made_of(zoe_body_desc desc, float friction, float restitution) {
+    desc.friction = friction;
+    desc.restitution = restitution;
+    return desc;
+}
+
+static inline zoe_body_desc spinning(zoe_body_desc desc, vec3 spin) {
+    desc.spin = spin;
+    return desc;
+}
+
+static inline zoe_body_desc turned(zoe_body_desc desc, quat rotation) {
+    desc.rotation = rotation;
+    return desc;
+}
+
 /* It passes through others of its kind, as the parts of one machine may. */
 static inline zoe_body_desc apart(zoe_body_desc desc) {
     desc.category = 2;
@@ -39,6 +55,10 @@ static inline zoe_body_desc damped(zoe_body_desc desc) {
 
 static inline zoe_body_id put_floor(lab *l) {
     return put(l, slab_floor(l->f));
+}
+
+static inline zoe_body_id put_wall(lab *l, vec3 half, vec3 at) {
+    return put(l, fixed_at(make_box(l->f, half.x, half.y, half.z), at.x, at.y, at.z));
 }
 
 /* A static body at the origin, which nothing meets. */
@@ -67,6 +87,11 @@ static inline zoe_joint_desc about(zoe_joint_desc desc, vec3 axis) {
 static inline zoe_joint_desc limited(zoe_joint_desc desc, float low, float high) {
     desc.low = low;
     desc.high = high;
+    return desc;
+}
+
+static inline zoe_joint_desc driven(zoe_joint_desc desc, zoe_motor motor) {
+    desc.motor = motor;
     return desc;
 }
 

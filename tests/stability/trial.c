@@ -21,6 +21,12 @@ void run_trial(void **state) {
         fail_msg("figures that missed: %d", misses);
 }
 
+zoe_settings weightless(void) {
+    zoe_settings settings = on_earth();
+    settings.gravity = v3_all(0);
+    return settings;
+}
+
 void begin(lab *l, zoe_settings settings, const char *format, ...) {
     va_list words;
     va_start(words, format);
@@ -103,4 +109,12 @@ peaks peaks_over(lab *l, int ticks, zoe_body_id first, uint32_t count) {
 
 double distance_from(const lab *l, zoe_body_id id, vec3 place) {
     return (double)v3_length(v3_sub(place_of(l, id), place));
+}
+
+vec3 heading_of(const lab *l, zoe_body_id id, vec3 own) {
+    return quat_rotate(state_of(l, id).rotation, own);
+}
+
+double degrees_between(vec3 a, vec3 b) {
+    return atan2((double)v3_length(v3_cross(a, b)), (double)v3_dot(a, b)) * 360 / TURN;
 }

@@ -29,6 +29,9 @@ void run_trial(void **state);
 /* A number from the environment. */
 uint32_t chosen(const char *variable, uint32_t otherwise);
 
+/* The default settings but for gravity. Unlike in_space, they let bodies sleep. */
+zoe_settings weightless(void);
+
 /* Starts an empty world, and names it for the figures that follow. */
 __attribute__((format(printf, 3, 4))) void begin(lab *l, zoe_settings settings, const char *format,
                                                  ...);
@@ -54,5 +57,8 @@ peaks peaks_now(const lab *l, zoe_body_id first, uint32_t count);
 peaks peaks_over(lab *l, int ticks, zoe_body_id first, uint32_t count);
 
 double distance_from(const lab *l, zoe_body_id id, vec3 place);
+/* One of the body's own directions, in the world's frame. */
+vec3 heading_of(const lab *l, zoe_body_id id, vec3 own);
+double degrees_between(vec3 a, vec3 b);
 
 #endif
