@@ -88,6 +88,11 @@ zoe_body_id put(lab *l, zoe_body_desc desc) {
     return id;
 }
 
+zoe_body_id put_sensor(lab *l, zoe_body_desc desc) {
+    desc.flags = ZOE_BODY_SENSOR;
+    return put(l, desc);
+}
+
 zoe_body_id put_ground(lab *l) {
     return put(l, fixed_at(make_plane(l->f), 0, 0, 0));
 }
@@ -122,6 +127,12 @@ void run_until_asleep(lab *l) {
     for (int i = 0; i < 600 && zoe_world_awake_count(l->world) > 0; i++)
         run(l, 1);
     assert_int_equal(zoe_world_awake_count(l->world), 0);
+}
+
+void save_and_load(lab *l) {
+    zoe_world *copy = reloaded_world(l->f, l->world);
+    zoe_world_release(l->world);
+    l->world = copy;
 }
 
 zoe_body_state state_of(const lab *l, zoe_body_id id) {
@@ -209,6 +220,12 @@ float least_distance(const lab *l, zoe_body_id first, uint32_t count) {
             least = min_f(least, v3_length(v3_sub(here, place_of(l, first + k))));
     }
     return least;
+}
+
+zoe_tick_stats stats_of(const lab *l) {
+    zoe_tick_stats stats = ZOE_TICK_STATS_INIT;
+    assert_ok(zoe_engine_stats(l->f->engine, &stats));
+    return stats;
 }
 
 const zoe_event *find_event(const lab *l, zoe_event_kind kind, uint64_t a, uint64_t b) {

@@ -40,6 +40,7 @@ zoe_body_desc particle_at(const zoe_shape *shape, double x, double y, double z);
 zoe_body_desc kinematic_at(const zoe_shape *shape, double x, double y, double z);
 zoe_body_desc moving(zoe_body_desc desc, vec3 velocity);
 zoe_body_id put(lab *l, zoe_body_desc desc);
+zoe_body_id put_sensor(lab *l, zoe_body_desc desc);
 /* A plane at y = 0. */
 zoe_body_id put_ground(lab *l);
 /* A column of cubes standing on y = 0, whose ids count up from the one returned. */
@@ -49,6 +50,8 @@ void run(lab *l, int ticks);
 void commit(lab *l);
 /* Fails if anything is still awake after ten seconds. */
 void run_until_asleep(lab *l);
+/* The copy goes on in place of the world. */
+void save_and_load(lab *l);
 
 /* These fail on a number that is not finite, so that no running extreme can hide one. */
 zoe_body_state state_of(const lab *l, zoe_body_id id);
@@ -70,6 +73,9 @@ double energy_of(const lab *l, zoe_body_id id);
 double energy_of_all(const lab *l, zoe_body_id first, uint32_t count);
 float top_speed(const lab *l, zoe_body_id first, uint32_t count);
 float least_distance(const lab *l, zoe_body_id first, uint32_t count);
+
+/* Of the latest tick. */
+zoe_tick_stats stats_of(const lab *l);
 
 /* Among the events of the present world, or NULL. */
 const zoe_event *find_event(const lab *l, zoe_event_kind kind, uint64_t a, uint64_t b);

@@ -6,12 +6,6 @@ enum {
     CROWD = SIDE * SIDE * SIDE
 };
 
-static zoe_tick_stats stats_of(const lab *l) {
-    zoe_tick_stats stats = ZOE_TICK_STATS_INIT;
-    assert_ok(zoe_engine_stats(l->f->engine, &stats));
-    return stats;
-}
-
 /* Member `number` of a lattice of balls, each of which just overlaps its six neighbours. */
 static zoe_body_desc member(const lab *l, int number, double away) {
     const int cell[] = {number % SIDE, number / SIDE % SIDE, number / (SIDE * SIDE)};

@@ -133,13 +133,6 @@ static void an_island_does_not_feel_a_strained_one_elsewhere(void **state) {
     assert_int_equal(bits_of_column_beside(l, 5000), alone);
 }
 
-/* The copy goes on in place of the world. */
-static void save_and_load(lab *l) {
-    zoe_world *copy = reloaded_world(l->f, l->world);
-    zoe_world_release(l->world);
-    l->world = copy;
-}
-
 /* A contact and a joint are strained, and then wait for their levels to fall. */
 static uint64_t hash_after_loads_come_and_go(lab *l, bool saving) {
     start_with_effort(l, 16);

@@ -48,11 +48,6 @@ static void a_slow_touch_a_rest_and_a_slide_are_one_begin_and_no_hit(void **stat
     assert_true(l->seen[ZOE_EVENT_SLEEP] == 2 && l->seen[ZOE_EVENT_WAKE] == 1);
 }
 
-static zoe_body_id put_sensor(lab *l, zoe_body_desc desc) {
-    desc.flags = ZOE_BODY_SENSOR;
-    return put(l, desc);
-}
-
 static void a_sensor_sees_a_body_pass_through_and_does_not_push_it(void **state) {
     lab *l = *state;
     for (uint32_t trial = 0; trial < 9; trial++) {

@@ -1,5 +1,5 @@
 /* A tick is a pure function of the world and the edits, and local. */
-#include "lab.h"
+#include "hard_islands.h"
 
 #include <stdlib.h>
 
@@ -131,6 +131,16 @@ static void they_give_one_hash_for_a_planar_crowd_too(void **state) {
     assert_between(l->seen[ZOE_EVENT_CONTACT_BEGIN], 1000, INFINITY);
 }
 
+static void they_give_one_hash_for_islands_that_take_the_tick_again(void **state) {
+    lab *l = *state;
+    put_ground(l);
+    for (int i = 0; i < 4 * HARD_KINDS; i++)
+        put_hard_island(l, (hard_kind)(i % HARD_KINDS), 50 * (float)i);
+    commit(l);
+    check_every_engine(l);
+    assert_between(retakes_over(l, TICKS), 4 * HARD_KINDS, INFINITY);
+}
+
 static void ticking_leaves_the_old_world_and_the_edits_untouched(void **state) {
     lab *l = *state;
     build_mixed_world(l);
@@ -221,6 +231,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(threads_widths_finders_and_schedulers_give_one_hash),
         LAB_TEST(they_give_one_hash_for_a_planar_crowd_too),
+        LAB_TEST(they_give_one_hash_for_islands_that_take_the_tick_again),
         LAB_TEST(ticking_leaves_the_old_world_and_the_edits_untouched),
         LAB_TEST(distant_bodies_and_the_order_of_creation_change_no_bits),
         LAB_TEST(a_kinematic_floor_passes_nothing_between_the_bodies_on_it),
