@@ -16,18 +16,22 @@ static void need_to_follow(shortfall *lack, float travel, float allowed) {
 }
 
 /* Contacts were made only along the path that a body was on. One that is knocked off that path by
- * more than its thickness could pass through something. */
+ * more than its thickness could pass through something; and one that is sped up sinks into what it
+ * meets by as far as it goes. */
 static void check_path(const body_mover *mover, uint32_t index, quad shift, shortfall *lack) {
     const body *b = &mover->moved->bodies[index];
     const swept_bounds *swept = &mover->bounds.items[index];
-    float room = lack->lenience * b->traits->thickness + b->traits->margin;
+    bool struck =
+        lack->lenience == 1 && v3_length(b->velocity) * mover->laws.dt > travel_length(swept);
+    float allowed = (struck ? STRAY_SHARE : 1) * b->traits->thickness;
+    float room = lack->lenience * allowed + b->traits->margin;
     if (quad_dot(shift, shift) <= room * room)
         return;
     quad path = quad_vector(swept->travel + swept->fall);
     float along = clamp_f(quad_dot(shift, path) / max_f(quad_dot(path, path), FLT_MIN), 0, 1);
     if (quad_length(shift - path * along) > room)
         need_to_follow(lack, max_f(quad_length(shift), v3_length(b->velocity) * mover->laws.dt),
-                       b->traits->thickness);
+                       allowed);
 }
 
 /* A rebound that waits for the end of the step loses its flight. One that does not still puts a

@@ -78,6 +78,12 @@ ALWAYS_INLINE wide find_outcome(const batches *run, uint32_t batch, contact_rows
     return w_snap(total);
 }
 
+ALWAYS_INLINE void note_unsettled(const solver_context *s, const lane *lanes, uint32_t bits) {
+    for (uint32_t k = 0; bits >> k != 0 && lanes[k].item != NO_INDEX; k++)
+        if (bits >> k & 1)
+            add_notes(s->solved->notes, owner_index(s, &lanes[k]), SOLVED_UNSETTLED);
+}
+
 /* Settling converges slowly where a heavy body strikes a light one that is held. What it leaves
  * shows as a hop or a sinking. */
 ALWAYS_INLINE void check_settling(const solver_context *s, const lane *lanes, contact_rows r) {
@@ -97,9 +103,19 @@ ALWAYS_INLINE void check_settling(const solver_context *s, const lane *lanes, co
         left = w_max(left, w_where(pushed, w_abs(u.points[i] - late->target)));
     }
     uint32_t bits = w_bits(struck & (left > w_max(blow * UNSETTLED_SHARE, w_all(UNSETTLED_SPEED))));
-    for (uint32_t k = 0; bits >> k != 0 && lanes[k].item != NO_INDEX; k++)
-        if (bits >> k & 1)
-            add_notes(s->solved->notes, owner_index(s, &lanes[k]), SOLVED_UNSETTLED);
+    note_unsettled(s, lanes, bits);
+}
+
+/* Where rebounds share a body, too few passes can overshoot, which would gain energy. */
+ALWAYS_INLINE void check_rebounds(const solver_context *s, const lane *lanes, contact_rows r) {
+    const contact_speeds u = find_speeds(s, r);
+    wide_mask over = {0};
+    EACH_POINT(i, 0, r.count) {
+        const struct late_point *late = &r.late->points[i];
+        over |= (late->target > CALM_SPEED) & (r.points[i].total + late->impulse.extra > 0.0F) &
+                (u.points[i] > late->target * (1 + MOST_OVERSHOOT));
+    }
+    note_unsettled(s, lanes, w_bits(over));
 }
 
 /* No stiffness would open an overlap that locks keep. */
@@ -131,8 +147,10 @@ ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows 
     bool closed = is_closed(s);
     if (closed && settle_passes > 0) {
         check_settling(s, lanes, r);
-        if (w_bits(r.late->restitution > 0.0F))
+        if (w_bits(r.late->restitution > 0.0F)) {
+            check_rebounds(s, lanes, r);
             finish_rebounds(run, lanes, r);
+        }
     }
     for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++) {
         contact *c = &set->contacts[lanes[k].item];
