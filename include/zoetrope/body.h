@@ -93,7 +93,7 @@ typedef struct zoe_body_info {
     zoe_vec3 inertia;            /**< Principal moments, kg m^2. */
     zoe_quat inertia_axes;       /**< Turns the principal axes into the world's frame. */
     /** How many times the world's substeps its island took in its latest tick: 1, 2, 4 and so on.
-     */
+     * With inner ticks, each counts as the last one did. */
     uint32_t effort;
     uint32_t inner_ticks; /**< The part of that factor which was ticks, each with new contacts. */
 } zoe_body_info;

@@ -15,7 +15,7 @@ typedef enum zoe_event_kind {
     ZOE_EVENT_CONTACT_BEGIN = 1, /**< `a` and `b` touch; in these three, `a` is the lower id. */
     ZOE_EVENT_HIT = 2,           /**< `a` and `b` met at the world's `hit_speed` or more. */
     ZOE_EVENT_SENSOR_LEAVE = 3,  /**< `b` no longer overlaps the sensor `a`, or one is gone. */
-    ZOE_EVENT_SENSOR_ENTER = 4,  /**< `b` overlaps the sensor `a`. */
+    ZOE_EVENT_SENSOR_ENTER = 4,  /**< `b` overlaps the sensor `a`, or has just crossed it. */
     ZOE_EVENT_WAKE = 5,          /**< `a` woke. */
     ZOE_EVENT_SLEEP = 6,         /**< `a` fell asleep. */
     ZOE_EVENT_OUT_OF_RANGE = 7,  /**< `a` passed ZOE_MAX_POSITION and was despawned. */

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "tick/broad/wake.h"
+#include "tick/common/effort_constants.h"
 #include "tick/edit/apply_edits.h"
 #include "tick/publish/publish.h"
 

@@ -16,6 +16,7 @@ stability_tests = [
   'random_worlds',
   'rebounds',
   'small_things',
+  'structures',
   'sudden_edits',
 ]
 foreach name : stability_tests

@@ -85,6 +85,27 @@ static void bullets_stop_at_thin_moving_bodies(lab *l) {
 }
 
 /* It starts with a lean of 14 degrees. */
+/* It is at rest when the tick begins, so nothing warns the floor of it. */
+static void a_ball_that_is_struck_towards_a_mesh_stays_above_it(lab *l) {
+    static const float paces[] = {50, 400, 1000};
+    for (size_t k = 0; k < COUNT_OF(paces); k++)
+        for (int i = 0; i < 12; i++) {
+            begin(l, weightless(), "%g m/s, try %d", paces[k], i);
+            put(l, hilly_floor(l->f, (hills){.type = ZOE_SHAPE_MESH, .cells = 4, .cell = 5}));
+            zoe_body_id struck = put(l, made_of(ball_at(l, 0.05F, v3(0.3F, 0.4F, 0.1F)), 0, 1));
+            vec3 from = v3(0.3F, 1 + paces[k] / 60 * (float)i / 12, 0.1F);
+            put(l, moving(made_of(ball_at(l, 0.05F, from), 0, 1), v3(0, -paces[k], 0)));
+            float lowest = FLT_MAX;
+            for (int tick = 0; tick < 6; tick++) {
+                play(l, 1);
+                lowest = min_f(lowest, place_of(l, struck).y);
+            }
+            expect_between("lowest centre, m", lowest, 0, DBL_MAX);
+            float rise = velocity_of(l, struck).y + velocity_of(l, struck + 1).y;
+            expect_between("share of momentum turned back", rise / paces[k], 0.95, 1.01);
+        }
+}
+
 static void a_fast_top_stays_on_its_tip(lab *l) {
     const vec3 up = v3(0, 1, 0);
     const quat tilt = turn_about(v3(0, 0, 1), 0.25F);
@@ -131,6 +152,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TRIAL(a_bat_and_a_flipper_send_a_ball_off_square_to_their_face),
         TRIAL(bullets_stop_at_thin_moving_bodies),
+        TRIAL(a_ball_that_is_struck_towards_a_mesh_stays_above_it),
         TRIAL(a_fast_top_stays_on_its_tip),
         TRIAL(a_fast_elastic_ball_stays_in_its_pen_and_keeps_its_speed),
     };

@@ -185,7 +185,7 @@ static zoe_body_id put_relieved_stack(lab *l, int cubes, float load) {
 /* It has a third of a second to give back its sag. Only a stack that is kept awake shows every drop
  * of the level. */
 static void a_stack_does_not_breathe_as_its_effort_falls(lab *l) {
-    static const int heights[] = {1, 3, 5};
+    static const int heights[] = {1, 3, 5, 10};
     zoe_settings settings = on_earth();
     for (size_t i = 0; i < 2 * COUNT_OF(heights); i++) {
         settings.sleep = i % 2;

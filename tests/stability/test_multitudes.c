@@ -120,10 +120,11 @@ static void a_heap_at_one_point_is_solved_within_a_gigabyte_or_refused(lab *l) {
     }
 }
 
-/* Large islands keep step with each other, so none may take more substeps. */
+/* Large islands keep step with each other, so none may take more substeps. This one has too many
+ * bodies for inner ticks as well. */
 static void a_long_chain_rebounds_at_the_base_effort(lab *l) {
     enum {
-        LINKS = 1000
+        LINKS = 2100
     };
     float speeds[2];
     for (uint32_t limited = 0; limited < 2; limited++) {
@@ -131,10 +132,11 @@ static void a_long_chain_rebounds_at_the_base_effort(lab *l) {
         settings.max_effort = limited ? 1 : settings.max_effort;
         begin(l, settings, "max_effort %u", settings.max_effort);
         put_floor(l);
+        zoe_body_desc link = ball_at(l, 0.004F, v3(0, 0.05F, 0));
+        link.restitution = 0.5F;
         zoe_body_id last = ZOE_NO_ID;
         for (int i = 0; i < LINKS; i++) {
-            zoe_body_desc link = ball_at(l, 0.004F, v3(0.01F * (float)i - 5, 0.05F, 0));
-            link.restitution = 0.5F;
+            link.position.x = 0.01 * i - 5;
             zoe_body_id id = put(l, link);
             if (i > 0)
                 join(l,

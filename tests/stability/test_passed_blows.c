@@ -129,6 +129,7 @@ static void newtons_cradle_struck_from_both_ends_stays_symmetric(lab *l) {
         }
         expect_at_most("share of speed that is not mirrored", lopsided / 5, 0.001);
         expect_at_most("share of speed left in the row", top_speed(l, first, 5) / 5, 0.05);
+        expect_between("share of energy", squared_speeds(l, first, 7) / 50, 0.99, 1.005);
     }
 }
 

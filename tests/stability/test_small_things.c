@@ -54,25 +54,29 @@ static void a_gripper_holds_what_it_squeezes(lab *l) {
 }
 
 static void tiny_dice_poured_in_a_cup_settle_apart(lab *l) {
-    static const float sizes[] = {0.016F, 0.003F};
+    static const struct {
+        uint32_t count;
+        float size;
+    } cups[] = {{60, 0.016F}, {60, 0.003F}, {160, 0.016F}};
     static const vec3 sides[] = {{1, 0, 0}, {0, 0, 1}, {-1, 0, 0}, {0, 0, -1}};
-    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        float size = sizes[i];
-        begin(l, on_earth(), "sixty of %g m", size);
+    for (size_t i = 0; i < COUNT_OF(cups); i++) {
+        uint32_t count = cups[i].count;
+        float size = cups[i].size;
+        begin(l, on_earth(), "%u of %g m", count, size);
         zoe_body_id first = put_floor(l) + 1 + COUNT_OF(sides);
         for (size_t k = 0; k < COUNT_OF(sides); k++)
-            put_wall(l, v3_all(0.1F), v3_step(v3(0, 0.1F, 0), sides[k], 0.1F + 2 * size));
-        for (int k = 0; k < 60; k++) {
-            int layer = k / 4;
+            put_wall(l, v3(0.1F, 1, 0.1F), v3_step(v3(0, 1, 0), sides[k], 0.1F + 2 * size));
+        for (uint32_t k = 0; k < count; k++) {
+            uint32_t layer = k / 4;
             vec3 cell = v3(k & 1 ? 0.5F : -0.5F, (float)layer, k & 2 ? 0.5F : -0.5F);
             vec3 at = v3_step(v3(0, 0.05F, 0), cell, 1.9F * size);
             put(l, turned(box_at(l, v3_all(size / 2), at), even_rotation(l->f)));
         }
         expect_rest(l, 5);
         float lowest = FLT_MAX;
-        for (uint32_t k = 0; k < 60; k++)
+        for (uint32_t k = 0; k < count; k++)
             lowest = min_f(lowest, place_of(l, first + k).y);
-        expect_between("nearest centres, in sides", least_distance(l, first, 60) / size, 0.9, 2);
+        expect_between("nearest centres, in sides", least_distance(l, first, count) / size, 0.9, 2);
         expect_between("lowest centre, in sides", lowest / size, 0.4, 1);
     }
 }

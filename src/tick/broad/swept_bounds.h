@@ -7,7 +7,9 @@
 typedef struct swept_bounds {
     quad_bounds extent; /* Relative to its origin. */
     quad travel;        /* Of its centre of mass, at its present velocity. [3] is its length. */
-    quad fall;          /* What its acceleration adds. [3] is the most that its spin may add. */
+    /* What its acceleration adds. [3] is the most that its spin, and any leeway for a blow, may
+     * add. */
+    quad fall;
 } swept_bounds;
 
 /* A tag is a body's index, shifted, with these bits. */

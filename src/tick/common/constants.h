@@ -1,6 +1,6 @@
 /* The numbers that were chosen for the solver and for moving bodies, each with its reason. Changing
  * one changes the bits. A test that is named fails when the constant's effect is taken away; where
- * none is named, no test of behaviour is known to. */
+ * none is named, no test of behaviour is known to. Those of effort are in effort_constants.h. */
 #ifndef ZOE_TICK_COMMON_CONSTANTS_H
 #define ZOE_TICK_COMMON_CONSTANTS_H
 
@@ -263,98 +263,6 @@
 /* A joint that is this far within its limits (m or rad) does not lean on them. Test:
  * edits_made_in_every_tick_keep_the_load_borne. */
 #define LIMIT_CLEARANCE 0.01
-
-/* ---- Effort */
-
-/* A constraint whose load makes it give by more than this (m) asks for more substeps. Test:
- * a_heavy_load_sags_less_with_each_doubling_of_effort. */
-#define MOST_STRAIN 0.005F
-
-/* A joint on a body of mass m, with a weight M g on it, gives by about 5 (M / m) g h^2. An
- * island starts with the effort for this factor instead, to allow for a swing. Test:
- * a_small_hub_bears_four_joints. */
-#define GUESSED_STRAIN 16.0F
-
-/* Where a joint can pass a torque, the weight is also guessed to act on an arm whose square is
- * this, m^2. Test: a_small_hub_bears_four_joints. */
-#define GUESSED_LEVERAGE 0.006F
-
-/* A rebound of anything but a sphere asks for this level, and one across a joint for the next. It
- * takes that many settling passes to converge without overshooting. Test:
- * jointed_balls_bounce_as_one. */
-#define REBOUND_LEVEL 2U
-
-/* The most that an island's effort times its bodies may be, for what they ask. Every heap is
- * strained by every blow, so this is what heaps may cost: ten ragdolls get twice the substeps,
- * which holds their limits. It counts bodies, since a budget in contacts would come and go with the
- * sag. Test: a_heavy_load_sags_less_with_each_doubling_of_effort. */
-#define REBOUND_BUDGET 256U
-
-/* The same for what is guessed, which only a machine with a heavy load needs. Test:
- * a_small_hub_bears_four_joints. */
-#define EFFORT_BUDGET 8192U
-
-/* A constraint must be strained for this many ticks, unless it gives four times as far: most
- * blows pass sooner. Test: a_strain_that_soon_passes_asks_for_no_effort. */
-#define STRAINED_TICKS 4
-
-/* Under this share of MOST_STRAIN it is slack. One level lower it would give four times as far,
- * and still be well clear of asking again. Test: the_level_falls_again_when_the_load_goes. */
-#define SLACK_STRAIN (1.0F / 16)
-
-/* A body's level falls once it has been slack for this many ticks. Test:
- * a_heavy_load_sags_less_with_each_doubling_of_effort. */
-#define SLACK_TICKS 60
-
-/* With more effort, an overlap opens at this share of its pace at the base effort. Undoing one
- * from when the contact was softer is work from nowhere, and so it must wait until the blow is
- * over. Test: a_load_that_has_sunk_in_is_not_thrown_out_as_the_effort_rises. */
-#define EASED_RATE 0.1F
-
-/* It may always open this fast, m/s, so that a small sway is damped in full. Test:
- * the_level_falls_again_when_the_load_goes. */
-#define EASED_SPEED 0.05F
-
-/* ---- Taking a tick again */
-
-#define RESTING_STRAIN 5.5F
-#define SHALLOW_LAYERS 8.0F
-#define DEEPEST_FACTOR 3.0F
-#define SLENDER_SPARE 4U
-#define PACKED_WEIGHT 4U
-#define MOST_OVERSHOOT 0.002F
-#define SLACK_LAYERS 4.0F
-#define MOST_SAG 0.002F
-#define SAG_SHARE 0.04F
-#define MOST_GAP 0.004F
-#define FEW_BODIES 32U
-#define HEAP_SIZE 64U
-#define HEAP_WEIGHT 3U
-#define TINY_FALL 0.05F
-#define HEAP_LENIENCE 4.0F
-#define HEAP_WHIRL 4
-#define FIRMING_SPEED 0.2F
-#define WEIGHT_LEVERAGE 2.0F
-#define FIRMING_RATE 4.0F
-#define UNEVEN_MASSES 3.0F
-#define MOST_LEVER 4.0F
-#define HEAP_TICKS 30
-#define HARD_BLOW 0.5F
-#define UNSETTLED_SPEED 0.1F
-#define UNSETTLED_SHARE 0.03F
-#define GAP_SHARE 0.04F
-#define MOST_SINKING 0.015F
-#define SINKING_SHARE 0.25F
-#define WHIRL_BULGE 0.25F
-#define FOLLOWED_TURN 0.08F
-#define LATE_SHARE 0.1F
-#define RELAY_ROOM 0.25F
-#define RELAY_LEVEL 3U
-#define LEAST_JOINED_LEVEL 2U
-#define STRAY_SHARE 0.25F
-#define MOST_TAKES 6
-#define MOST_WAKINGS 3
-#define CROSSING_SHARE 0.5F
 
 /* ---- Moving bodies */
 

@@ -3,6 +3,7 @@
 #define ZOE_TICK_COMMON_EFFORT_H
 
 #include "tick/common/constants.h"
+#include "tick/common/effort_constants.h"
 #include "world/body.h"
 
 typedef struct effort {

@@ -1,4 +1,5 @@
 #include "tick/finish/check.h"
+#include "tick/common/effort_constants.h"
 
 /* Doublings, beyond those that the step had. */
 typedef struct shortfall {

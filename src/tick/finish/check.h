@@ -3,6 +3,7 @@
 #ifndef ZOE_TICK_FINISH_CHECK_H
 #define ZOE_TICK_FINISH_CHECK_H
 
+#include "tick/common/effort_constants.h"
 #include "tick/finish/move_bodies.h"
 #include "tick/graph/effort.h"
 

@@ -4,6 +4,7 @@
 #define ZOE_TICK_FINISH_EFFORT_H
 
 #include "tick/common/constants.h"
+#include "tick/common/effort_constants.h"
 #include "tick/graph/effort.h"
 
 /* A bound, for a stack. It would be far too high for a heap, and a joint's give hardly shows. */

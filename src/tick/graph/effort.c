@@ -1,4 +1,5 @@
 #include "tick/graph/effort.h"
+#include "tick/common/effort_constants.h"
 
 #include "base/error.h"
 #include "tick/common/effort.h"

@@ -8,6 +8,7 @@
 #define ZOE_TICK_GRAPH_EFFORT_H
 
 #include "tick/common/constants.h"
+#include "tick/common/effort_constants.h"
 #include "tick/graph/islands.h"
 
 /* However many contacts its bodies have, an island takes no longer than one of this weight. */

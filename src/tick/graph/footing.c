@@ -1,6 +1,7 @@
 #include "tick/graph/footing.h"
 
 #include "tick/common/effort.h"
+#include "tick/common/effort_constants.h"
 #include "tick/graph/effort.h"
 
 /* Sums over an island, in the order of its bodies. */

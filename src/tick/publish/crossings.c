@@ -1,4 +1,5 @@
 #include "tick/publish/crossings.h"
+#include "tick/common/effort_constants.h"
 
 #include "geometry/cast.h"
 

@@ -2,6 +2,7 @@
 #ifndef ZOE_TICK_PUBLISH_CROSSINGS_H
 #define ZOE_TICK_PUBLISH_CROSSINGS_H
 
+#include "tick/common/effort_constants.h"
 #include "tick/publish/publish.h"
 
 /* The way that a body went. It is straight between its poses, which are at equal times. */

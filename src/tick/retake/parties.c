@@ -1,6 +1,7 @@
 #include "tick/retake/parties.h"
 
 #include "tick/common/constants.h"
+#include "tick/common/effort_constants.h"
 #include "tick/graph/effort.h"
 
 party_set zoe__no_parties(const workspace *work, const step_laws *laws, const island_set *islands) {

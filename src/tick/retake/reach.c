@@ -1,6 +1,7 @@
 /* Which other bodies a party came near, by leaving the paths along which pairs were first found. */
 #include "base/error.h"
 #include "tick/broad/pair_tests.h"
+#include "tick/common/effort_constants.h"
 #include "tick/retake/rounds.h"
 
 static quad_bounds bounds_around(quad_bounds a, quad_bounds b) {

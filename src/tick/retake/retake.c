@@ -1,4 +1,5 @@
 #include "tick/retake/retake.h"
+#include "tick/common/effort_constants.h"
 
 #include "base/error.h"
 #include "tick/retake/rounds.h"

@@ -1,5 +1,6 @@
 /* Collide: one substep of every contact. It reads the bodies, and writes only its own rows and its
  * own slots of the delta buffer. */
+#include "tick/common/effort_constants.h"
 #include "tick/solve/contacts/impulses.h"
 
 typedef struct substep {

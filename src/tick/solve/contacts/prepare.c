@@ -1,4 +1,5 @@
 /* Setting up contact rows from the world's records. */
+#include "tick/common/effort_constants.h"
 #include "tick/solve/contacts/steps.h"
 
 typedef struct setup {

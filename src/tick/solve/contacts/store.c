@@ -1,5 +1,6 @@
 /* Writing what the solver found into the new world's contacts. */
 #include "tick/common/effort.h"
+#include "tick/common/effort_constants.h"
 #include "tick/solve/contacts/rebounds.h"
 
 typedef struct outcome {

@@ -1,5 +1,6 @@
 /* Writing what the solver found into the new world's joints. */
 #include "tick/common/effort.h"
+#include "tick/common/effort_constants.h"
 #include "tick/solve/joints/rows.h"
 
 /* A joint_state for each lane, up to the angle. */
