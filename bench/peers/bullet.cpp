@@ -134,6 +134,11 @@ Geometry cook(const Shape &shape, bool opt_ins) {
         geometry.volume = 4 * SIMD_PI * shape.radius * shape.radius * shape.radius / 3;
         geometry.inner_radius = shape.radius;
         break;
+    case Shape::Type::cylinder:
+        geometry.shape = new btCylinderShape({shape.radius, shape.half_height, shape.radius});
+        geometry.volume = 2 * SIMD_PI * shape.radius * shape.radius * shape.half_height;
+        geometry.inner_radius = std::min(shape.radius, shape.half_height);
+        break;
     case Shape::Type::box: {
         const btVector3 half = native(shape.half_extents);
         geometry.shape = new btBoxShape(half);
@@ -196,6 +201,11 @@ class Bullet final : public Engine {
             world_.stepSimulation(scene_.tick_seconds / btScalar(steps), 0);
     }
 
+    void set_velocity(size_t id, const Vec3 &velocity) override {
+        bodies_[id]->setLinearVelocity(native(velocity));
+        bodies_[id]->activate();
+    }
+
     State state(size_t id) const override {
         const btRigidBody &body = *bodies_[id];
         const btTransform pose = body.getWorldTransform() * principal(id).inverse();
@@ -217,8 +227,11 @@ class Bullet final : public Engine {
     }
 
     void add_body(const Body &body) {
+        if (body.motion == Motion::kinematic)
+            refuse("this driver has no kinematic bodies");
+        const bool dynamic = body.motion == Motion::dynamic;
         const Geometry &geometry = geometries_[body.shape];
-        const btScalar mass = body.dynamic ? body.mass.value_or(body.density * geometry.volume) : 0;
+        const btScalar mass = dynamic ? body.mass.value_or(body.density * geometry.volume) : 0;
         btRigidBody::btRigidBodyConstructionInfo info(mass, nullptr, geometry.shape,
                                                       geometry.unit_inertia * mass);
         info.m_startWorldTransform = native(body.start.pose) * geometry.principal;
@@ -227,7 +240,7 @@ class Bullet final : public Engine {
         info.m_linearDamping = 1 - std::exp(-body.drag); // the fraction lost each second
         info.m_angularDamping = 1 - std::exp(-body.spin_drag);
         auto *created = new btRigidBody(info);
-        if (body.dynamic) {
+        if (dynamic) {
             created->setLinearVelocity(native(body.start.velocity));
             created->setAngularVelocity(native(body.start.spin));
             if (!scene_.sleep)
@@ -250,6 +263,8 @@ class Bullet final : public Engine {
     }
 
     btTypedConstraint *create_joint(const Joint &joint) const {
+        if (joint.type == Joint::Type::slider || joint.motor)
+            refuse("this driver has no sliders or motors");
         btRigidBody &a = *bodies_[joint.a];
         btRigidBody &b = *bodies_[joint.b];
         const btTransform frame_a = principal(joint.a).inverseTimes(native(joint.frame_a));

@@ -26,6 +26,7 @@ class Engine {
   public:
     virtual ~Engine() = default;
     virtual void tick() = 0;
+    virtual void set_velocity(size_t body, const Vec3 &velocity) = 0;
     virtual State state(size_t body) const = 0;
     virtual size_t awake() const = 0;
     virtual Figures measure_rollback() {

@@ -11,17 +11,16 @@
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
-#include <Jolt/Physics/Constraints/HingeConstraint.h>
-#include <Jolt/Physics/Constraints/PointConstraint.h>
-#include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
 #include <algorithm>
 
 #include "jolt.h"
+#include "jolt_joints.h"
 
 namespace peer {
 namespace {
@@ -35,6 +34,11 @@ JPH::ShapeSettings::ShapeResult cook(const Shape &shape) {
         return JPH::SphereShapeSettings(shape.radius).Create();
     case Shape::Type::capsule:
         return JPH::CapsuleShapeSettings(shape.half_height, shape.radius).Create();
+    case Shape::Type::cylinder: {
+        const float rounding =
+            std::min({JPH::cDefaultConvexRadius, shape.half_height, shape.radius});
+        return JPH::CylinderShapeSettings(shape.half_height, shape.radius, rounding).Create();
+    }
     case Shape::Type::box: {
         const JPH::Vec3 half = native(shape.half_extents);
         return JPH::BoxShapeSettings(half, std::min(JPH::cDefaultConvexRadius, half.ReduceMin()))
@@ -66,16 +70,16 @@ class Layers final : public JPH::BroadPhaseLayerInterface,
                      public JPH::ObjectLayerPairFilter {
   public:
     JPH::ObjectLayer layer_of(const Body &body) {
+        const bool moves = body.motion != Motion::fixed;
         for (size_t i = 0; i < layers_.size(); ++i) {
             const Layer &layer = layers_[i];
-            if (layer.dynamic == body.dynamic && layer.category == body.category &&
-                layer.mask == body.mask)
+            if (layer.moves == moves && layer.category == body.category && layer.mask == body.mask)
                 return JPH::ObjectLayer(i);
         }
         if (layers_.size() == JPH::cObjectLayerInvalid)
             refuse("too many distinct collision filters");
-        layers_.push_back({body.dynamic, body.category, body.mask});
-        tree_categories_[body.dynamic] |= body.category;
+        layers_.push_back({moves, body.category, body.mask});
+        tree_categories_[moves] |= body.category;
         return JPH::ObjectLayer(layers_.size() - 1);
     }
 
@@ -84,7 +88,7 @@ class Layers final : public JPH::BroadPhaseLayerInterface,
     }
 
     JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
-        return JPH::BroadPhaseLayer(layers_[layer].dynamic);
+        return JPH::BroadPhaseLayer(layers_[layer].moves);
     }
 
     bool ShouldCollide(JPH::ObjectLayer layer, JPH::BroadPhaseLayer tree) const override {
@@ -97,7 +101,7 @@ class Layers final : public JPH::BroadPhaseLayerInterface,
 
   private:
     struct Layer {
-        bool dynamic;
+        bool moves;
         uint32_t category;
         uint32_t mask;
     };
@@ -124,6 +128,12 @@ class JoinedBodies final : public JPH::GroupFilter {
   private:
     std::vector<std::vector<uint32_t>> partners_;
 };
+
+JPH::EMotionType motion_type(Motion motion) {
+    if (motion == Motion::fixed)
+        return JPH::EMotionType::Static;
+    return motion == Motion::kinematic ? JPH::EMotionType::Kinematic : JPH::EMotionType::Dynamic;
+}
 
 double median(std::vector<double> values) {
     std::sort(values.begin(), values.end());
@@ -175,6 +185,10 @@ class Jolt final : public JoltEngine {
             fail("Update ran out of room (error bits " + std::to_string(unsigned(error)) + ")");
     }
 
+    void set_velocity(size_t id, const Vec3 &velocity) override {
+        system_.GetBodyInterface().SetLinearVelocity(bodies_[id]->GetID(), native(velocity));
+    }
+
     State state(size_t id) const override {
         const JPH::Body &body = *bodies_[id];
         const JPH::Quat q = body.GetRotation();
@@ -221,15 +235,14 @@ class Jolt final : public JoltEngine {
 
   private:
     JPH::BodyID create_body(const Body &body, const JPH::Shape &shape) {
-        JPH::BodyCreationSettings settings(
-            &shape, native(body.start.pose.position), native(body.start.pose.rotation),
-            body.dynamic ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static,
-            layers_.layer_of(body));
+        JPH::BodyCreationSettings settings(&shape, native(body.start.pose.position),
+                                           native(body.start.pose.rotation),
+                                           motion_type(body.motion), layers_.layer_of(body));
         settings.mFriction = body.friction;
         settings.mRestitution = body.restitution;
-        if (body.dynamic) {
-            settings.mLinearVelocity = native(body.start.velocity);
-            settings.mAngularVelocity = native(body.start.spin);
+        settings.mLinearVelocity = native(body.start.velocity);
+        settings.mAngularVelocity = native(body.start.spin);
+        if (body.motion == Motion::dynamic) {
             settings.mLinearDamping = body.drag;
             settings.mAngularDamping = body.spin_drag;
             settings.mGravityFactor = body.gravity_scale;
@@ -255,33 +268,7 @@ class Jolt final : public JoltEngine {
     void add_joint(const Joint &joint) {
         JPH::Body &a = *bodies_[joint.a];
         JPH::Body &b = *bodies_[joint.b];
-        const JPH::RVec3 anchor = a.GetWorldTransform() * native(joint.frame_a.position);
-        const JPH::Quat frame = a.GetRotation() * native(joint.frame_a.rotation);
-        const auto [low, high] = joint.axial_limits.value_or(Range{-JPH::JPH_PI, JPH::JPH_PI});
-
-        if (joint.type == Joint::Type::hinge) {
-            JPH::HingeConstraintSettings settings;
-            settings.mPoint1 = settings.mPoint2 = anchor;
-            settings.mHingeAxis1 = settings.mHingeAxis2 = frame.RotateAxisZ();
-            settings.mNormalAxis1 = settings.mNormalAxis2 = frame.RotateAxisX();
-            settings.mLimitsMin = low;
-            settings.mLimitsMax = high;
-            system_.AddConstraint(settings.Create(a, b));
-        } else if (joint.swing_limit || joint.axial_limits) {
-            JPH::SwingTwistConstraintSettings settings;
-            settings.mPosition1 = settings.mPosition2 = anchor;
-            settings.mTwistAxis1 = settings.mTwistAxis2 = frame.RotateAxisZ();
-            settings.mPlaneAxis1 = settings.mPlaneAxis2 = frame.RotateAxisX();
-            settings.mNormalHalfConeAngle = settings.mPlaneHalfConeAngle =
-                joint.swing_limit.value_or(JPH::JPH_PI);
-            settings.mTwistMinAngle = low;
-            settings.mTwistMaxAngle = high;
-            system_.AddConstraint(settings.Create(a, b));
-        } else {
-            JPH::PointConstraintSettings settings;
-            settings.mPoint1 = settings.mPoint2 = anchor;
-            system_.AddConstraint(settings.Create(a, b));
-        }
+        joints_.add(joint, a, b);
         if (!joint.collide) {
             joined_->join(joint.a, joint.b, a);
             joined_->join(joint.b, joint.a, b);
@@ -295,6 +282,7 @@ class Jolt final : public JoltEngine {
     std::unique_ptr<JPH::TempAllocator> scratch_;
     std::unique_ptr<JPH::JobSystem> jobs_;
     JPH::PhysicsSystem system_;
+    JoltJoints joints_{system_};
     std::vector<JPH::Body *> bodies_;
 };
 

@@ -127,9 +127,12 @@ void run(const Options &options) {
 
     double seconds = 0;
     double worst = 0;
+    auto edit = scene.script.begin();
     for (int tick = 0; tick <= options.ticks; ++tick) {
         if (tick > 0) {
             const double start = now_seconds();
+            for (; edit != scene.script.end() && edit->tick < tick; ++edit)
+                engine.set_velocity(edit->body, edit->velocity);
             engine.tick();
             const double spent = now_seconds() - start;
             seconds += spent;

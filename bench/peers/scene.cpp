@@ -1,13 +1,10 @@
 #include "scene.h"
 
-#include <jansson.h>
 #include <malloc.h>
 
-#include <algorithm>
 #include <cmath>
-#include <string_view>
 
-#include "harness.h"
+#include "fields.h"
 
 namespace peer {
 
@@ -50,102 +47,7 @@ Pose seen_from(const Pose &body, const Pose &world) {
     return {{local[0], local[1], local[2]}, normalized(multiply(inverse, world.rotation))};
 }
 
-// ---- JSON values
-
-void read(json_t *value, const char *key, float &out) {
-    if (!json_is_number(value))
-        refuse(std::string(key) + ": expected a number");
-    out = float(json_number_value(value));
-}
-
-void read(json_t *value, const char *key, int &out) {
-    const json_int_t number = json_integer_value(value);
-    if (!json_is_integer(value) || number < 0 || number > INT32_MAX)
-        refuse(std::string(key) + ": expected a whole number");
-    out = int(number);
-}
-
-void read(json_t *value, const char *key, uint32_t &out) {
-    const json_int_t number = json_integer_value(value);
-    if (!json_is_integer(value) || number < 0 || number > UINT32_MAX)
-        refuse(std::string(key) + ": expected 32 bits");
-    out = uint32_t(number);
-}
-
-void read(json_t *value, const char *key, bool &out) {
-    if (!json_is_boolean(value))
-        refuse(std::string(key) + ": expected true or false");
-    out = json_is_true(value);
-}
-
-void read(json_t *value, const char *key, std::string &out) {
-    if (!json_is_string(value))
-        refuse(std::string(key) + ": expected a string");
-    out = json_string_value(value);
-}
-
-void read(json_t *value, const char *, json_t *&out) {
-    out = value;
-}
-
-template <class T, size_t N> void read(json_t *value, const char *key, std::array<T, N> &out) {
-    if (json_array_size(value) != N)
-        refuse(std::string(key) + ": expected " + std::to_string(N) + " numbers");
-    for (size_t i = 0; i < N; ++i)
-        read(json_array_get(value, i), key, out[i]);
-}
-
-template <class T> void read(json_t *value, const char *key, std::vector<T> &out) {
-    if (!json_is_array(value))
-        refuse(std::string(key) + ": expected a list");
-    out.resize(json_array_size(value));
-    for (size_t i = 0; i < out.size(); ++i)
-        read(json_array_get(value, i), key, out[i]);
-}
-
-template <class T> void read(json_t *value, const char *key, std::optional<T> &out) {
-    read(value, key, out.emplace());
-}
-
-// Reads one object and, on leaving scope, refuses any key that nobody asked for,
-// so that a feature the drivers lack is never silently dropped.
-class Fields {
-  public:
-    Fields(json_t *object, const char *what) : object_(object), what_(what) {
-        if (!json_is_object(object))
-            refuse(std::string(what) + ": expected an object");
-    }
-
-    ~Fields() {
-        const char *key;
-        json_t *value;
-        json_object_foreach(object_, key, value) {
-            if (std::find(asked_.begin(), asked_.end(), key) == asked_.end())
-                refuse(std::string(what_) + ": unsupported key \"" + key + "\"");
-        }
-    }
-
-    template <class T> bool maybe(const char *key, T &out) {
-        json_t *value = json_object_get(object_, key);
-        if (!value)
-            return false;
-        asked_.push_back(key);
-        read(value, key, out);
-        return true;
-    }
-
-    template <class T> T need(const char *key) {
-        T out{};
-        if (!maybe(key, out))
-            refuse(std::string(what_) + ": missing key \"" + key + "\"");
-        return out;
-    }
-
-  private:
-    json_t *object_;
-    const char *what_;
-    std::vector<std::string_view> asked_;
-};
+// ---- The scene
 
 float positive(float value, const char *what) {
     if (!(value > 0))
@@ -153,7 +55,26 @@ float positive(float value, const char *what) {
     return value;
 }
 
-// ---- The scene
+Motion motion_named(const std::string &name) {
+    if (name == "static")
+        return Motion::fixed;
+    if (name == "kinematic")
+        return Motion::kinematic;
+    if (name != "dynamic")
+        refuse("unsupported motion \"" + name + "\"");
+    return Motion::dynamic;
+}
+
+Motor read_motor(json_t *object, const char *force_key) {
+    Fields fields(object, "motor");
+    Motor motor;
+    fields.maybe("speed", motor.speed);
+    fields.maybe("position", motor.position);
+    motor.max_force = positive(fields.need<float>(force_key), force_key);
+    if (motor.position && motor.speed < 0)
+        refuse("a motor with a position cannot have a negative speed");
+    return motor;
+}
 
 class SceneReader {
   public:
@@ -175,6 +96,10 @@ class SceneReader {
         fields.maybe("joints", joints);
         for (json_t *joint : joints)
             add_joint(joint);
+        std::vector<json_t *> script;
+        fields.maybe("script", script);
+        for (json_t *edit : script)
+            add_edit(edit);
     }
 
     Scene scene;
@@ -205,8 +130,8 @@ class SceneReader {
             shape.half_extents = fields.need<Vec3>("half_extents");
             for (float half : shape.half_extents)
                 positive(half, "half_extents");
-        } else if (type == "capsule") {
-            shape.type = Shape::Type::capsule;
+        } else if (type == "capsule" || type == "cylinder") {
+            shape.type = type == "capsule" ? Shape::Type::capsule : Shape::Type::cylinder;
             shape.radius = positive(fields.need<float>("radius"), "radius");
             shape.half_height = positive(fields.need<float>("half_height"), "half_height");
         } else if (type == "hull") {
@@ -245,17 +170,15 @@ class SceneReader {
 
         std::string motion = "dynamic";
         fields.maybe("motion", motion);
-        if (motion != "dynamic" && motion != "static")
-            refuse("unsupported motion \"" + motion + "\"");
-        body.dynamic = motion == "dynamic";
-        if (body.dynamic && scene.shapes[body.shape].type == Shape::Type::mesh)
+        body.motion = motion_named(motion);
+        if (body.motion != Motion::fixed && scene.shapes[body.shape].type == Shape::Type::mesh)
             refuse("a mesh must be static");
 
         Pose &pose = body.start.pose;
         fields.maybe("position", pose.position);
         if (fields.maybe("rotation", pose.rotation))
             pose.rotation = normalized(pose.rotation);
-        if (body.dynamic) {
+        if (body.motion != Motion::fixed) {
             fields.maybe("velocity", body.start.velocity);
             fields.maybe("spin", body.start.spin);
         }
@@ -284,17 +207,21 @@ class SceneReader {
                 fields.maybe("swing_limit", joint.swing_limit);
                 fields.maybe("twist_limits", joint.axial_limits);
             }
-        } else if (type == "hinge") {
-            joint.type = Joint::Type::hinge;
+        } else if (type == "hinge" || type == "slider") {
+            joint.type = type == "hinge" ? Joint::Type::hinge : Joint::Type::slider;
             axis = fields.need<Vec3>("axis");
             fields.maybe("limits", joint.axial_limits);
+            if (json_t *motor = nullptr; fields.maybe("motor", motor))
+                joint.motor = read_motor(motor, type == "hinge" ? "max_torque" : "max_force");
         } else {
             refuse("unsupported joint type \"" + type + "\"");
         }
         if (const auto &limits = joint.axial_limits) {
             const auto [low, high] = *limits;
-            if (low < -3.1f || low > 0 || high < 0 || high > 3.1f)
-                refuse("joint limits must contain 0 and lie within 3.1 rad of it");
+            if (low > 0 || high < 0)
+                refuse("joint limits must contain 0");
+            if (joint.type != Joint::Type::slider && (low < -3.1f || high > 3.1f))
+                refuse("joint limits must lie within 3.1 rad of 0");
         }
         joint.a = body_id(fields.need<json_t *>("a"));
         joint.b = body_id(fields.need<json_t *>("b"));
@@ -308,11 +235,24 @@ class SceneReader {
         scene.joints.push_back(joint);
     }
 
+    void add_edit(json_t *object) {
+        Fields fields(object, "script");
+        VelocityEdit edit;
+        edit.tick = fields.need<int>("tick");
+        edit.body = body_id(fields.need<json_t *>("body"));
+        edit.velocity = Fields(fields.need<json_t *>("set"), "set").need<Vec3>("velocity");
+        if (scene.bodies[edit.body].motion == Motion::fixed)
+            refuse("a static body has no velocity");
+        if (!scene.script.empty() && edit.tick < scene.script.back().tick)
+            refuse("the script must be in order of tick");
+        scene.script.push_back(edit);
+    }
+
     size_t body_id(json_t *value) const {
         if (json_is_string(value))
             return look_up(body_names_, value, "body");
         int id;
-        read(value, "joint body", id);
+        read(value, "body", id);
         if (size_t(id) >= scene.bodies.size())
             refuse("no body " + std::to_string(id));
         return size_t(id);

@@ -31,6 +31,7 @@ struct Shape {
         sphere,
         box,
         capsule,
+        cylinder,
         hull,
         mesh
     };
@@ -42,9 +43,15 @@ struct Shape {
     std::vector<int32_t> indices; // three for each triangle of a mesh
 };
 
+enum class Motion {
+    fixed,
+    kinematic,
+    dynamic
+};
+
 struct Body {
     size_t shape = 0; // index in Scene::shapes
-    bool dynamic = true;
+    Motion motion = Motion::dynamic;
     State start;
     float density = 1000;
     std::optional<float> mass;
@@ -57,11 +64,18 @@ struct Body {
     uint32_t mask = UINT32_MAX;
 };
 
+struct Motor {
+    float speed = 0;     // with a position, the most that it may use to get there; 0 is no limit
+    float max_force = 0; // or torque
+    std::optional<float> position;
+};
+
 // Angles are those of b relative to a, right-handed about the axis, zero at the start.
 struct Joint {
     enum class Type {
         ball,
-        hinge
+        hinge,
+        slider
     };
     Type type = Type::ball;
     size_t a = 0;
@@ -70,7 +84,15 @@ struct Joint {
     Pose frame_b; // the same world frame at the start, in b's own frame
     bool collide = false;
     std::optional<float> swing_limit;
-    std::optional<Range> axial_limits; // a hinge's limits, or a ball's twist limits
+    std::optional<Range> axial_limits; // a hinge's or slider's limits, or a ball's twist limits
+    std::optional<Motor> motor;
+};
+
+// Applied to the world at `tick`, before it advances.
+struct VelocityEdit {
+    int tick = 0;
+    size_t body = 0;
+    Vec3 velocity{};
 };
 
 struct Scene {
@@ -82,6 +104,7 @@ struct Scene {
     std::vector<Shape> shapes;
     std::vector<Body> bodies;
     std::vector<Joint> joints;
+    std::vector<VelocityEdit> script; // in order of tick
 };
 
 Scene load_scene(const std::string &path);
