@@ -11,10 +11,10 @@ from pathlib import Path
 
 from builder import Json
 from judge import judge
-from make_scenes import RECIPES, write_scene
+from make_scenes import RECIPES, scenes_of, write_scene
 from outcome import Run
 
-SPEED_SCENES = [name for name, recipe in RECIPES.items() if recipe.kind == "speed"]
+SPEED_SCENES = scenes_of("speed")
 
 
 class CaseFailed(Exception):
@@ -128,10 +128,16 @@ class Runner:
     def speedup(self, how: Ticks, repeat: int = 0) -> Json:
         """The middle of some runs, in each of which one thread and several take turns."""
         words = self.command(self.folder([how.scene], how.scale), [how.threads])
+        return self.middle(words, f"^speedup/{how.scene}/", "speedup", repeat, how.wait_policy)
+
+    def middle(
+        self, words: list[str], pattern: str, counter: str, repeat: int = 0, wait_policy: str = ""
+    ) -> Json:
+        """Of some runs of one case, that in which the counter has its middle value."""
         runs = []
         for _ in range(max(repeat, self.repeat)):
-            runs += self.cases(words, f"^speedup/{how.scene}/", how.wait_policy)
-        return sorted(runs, key=lambda run: float(run["speedup"]))[(len(runs) - 1) // 2]
+            runs += self.cases(words, pattern, wait_policy)
+        return sorted(runs, key=lambda run: float(run[counter]))[(len(runs) - 1) // 2]
 
     def check_hash(self, how: Ticks, run: Json) -> None:
         if how.engine == "zoetrope":

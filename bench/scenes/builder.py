@@ -61,6 +61,10 @@ def capsule(radius: float, half_height: float) -> Json:
     return {"type": "capsule", "radius": radius, "half_height": half_height}
 
 
+def cylinder(radius: float, half_height: float) -> Json:
+    return {"type": "cylinder", "radius": radius, "half_height": half_height}
+
+
 def rock(dice: Dice, corners: int) -> Json:
     """Points spread unevenly over an ellipsoid, so that each is a corner; within 0.6 m."""
     radii = (0.6, dice.between(0.45, 0.6), dice.between(0.4, 0.55))
@@ -87,14 +91,14 @@ def sheet(nx: int, nz: int, cell: float, height: Callable[[float, float], float]
     return {"type": "mesh", "vertices": vertices, "triangles": triangles}
 
 
-def rounded(value: Any) -> Any:
+def rounded(value: Any, decimals: int) -> Any:
     if isinstance(value, float):
-        value = round(value, 5)
+        value = round(value, decimals)
         return int(value) if value.is_integer() else value
     if isinstance(value, (list, tuple)):
-        return [rounded(item) for item in value]
+        return [rounded(item, decimals) for item in value]
     if isinstance(value, dict):
-        return {key: rounded(item) for key, item in value.items()}
+        return {key: rounded(item, decimals) for key, item in value.items()}
     return value
 
 
@@ -108,6 +112,8 @@ class Scene:
         self.shapes: dict[str, Json] = {}
         self.bodies: list[Json] = []
         self.joints: list[Json] = []
+        self.script: list[Json] = []
+        self.decimals = 5  # of every number in the text
 
     def count(self, full: int) -> int:
         return max(1, round(full * self.scale))
@@ -150,10 +156,10 @@ class Scene:
             self.fixed(f"wall_z{i}", box(outer, tall, SLAB), (0, y, sign * middle), **keys)
 
     def text(self) -> str:
-        """The scene as JSON, with one shape, body or joint to a line."""
+        """The scene as JSON, with one shape, body, joint or edit to a line."""
 
         def line(value: Any) -> str:
-            return json.dumps(rounded(value), separators=(",", ":"))
+            return json.dumps(rounded(value, self.decimals), separators=(",", ":"))
 
         shapes = (f"{line(name)}:{line(shape)}" for name, shape in self.shapes.items())
         parts = [
@@ -162,8 +168,9 @@ class Scene:
             '"shapes":{\n' + ",\n".join(shapes) + "\n}",
             '"bodies":[\n' + ",\n".join(map(line, self.bodies)) + "\n]",
         ]
-        if self.joints:
-            parts.append('"joints":[\n' + ",\n".join(map(line, self.joints)) + "\n]")
+        for key, items in (("joints", self.joints), ("script", self.script)):
+            if items:
+                parts.append(f'"{key}":[\n' + ",\n".join(map(line, items)) + "\n]")
         return "{\n" + ",\n".join(parts) + "\n}\n"
 
 

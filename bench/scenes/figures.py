@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 
 from builder import Json
 from outcome import Run
-from vectors import AXES, Vec, add, angle_of, compose, cross, dot, inverse, length, rotate, sub
-from vectors import times, unit
+from vectors import AXES, Vec, add, angle_between, angle_of, compose, cross, dot, inverse, length
+from vectors import rotate, sub, times, unit
 
 Figures = dict[str, float]
 
@@ -144,8 +144,7 @@ def joint_limits(run: Run) -> Figures:
             for i in joint_ends(run, joint)
         )
         relative, axis = compose(inverse(turn_a), turn_b), unit(joint["axis"])
-        bent = rotate(relative, axis)
-        swing = math.atan2(length(cross(axis, bent)), dot(axis, bent))
+        swing = angle_between(axis, rotate(relative, axis))
         twist = math.remainder(2 * math.atan2(dot(relative, axis), relative[3]), math.tau)
         hinged = joint["type"] == "hinge"
         swing_limit = 0 if hinged else joint.get("swing_limit", math.pi)

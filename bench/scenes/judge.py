@@ -14,6 +14,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
+import effort_figures
 import figures
 from builder import Json
 from outcome import Run
@@ -25,6 +26,7 @@ JUDGES: dict[str, tuple[Callable[[Run], figures.Figures], ...]] = {
     "pyramids": (figures.standing, figures.speeds),
     "big_pyramid": (figures.standing, figures.speeds),
     "box_pile": PILE,
+    "box_pile_and_ball": (effort_figures.stretch,),
     "hull_pile": PILE,
     "terrain": (figures.terrain, figures.speeds),
     "crowd": (*PILE, figures.overlaps, figures.flatness),
@@ -43,6 +45,19 @@ JUDGES: dict[str, tuple[Callable[[Run], figures.Figures], ...]] = {
     "tumbler": (figures.tumbler, figures.kinetic_energy),
     "chain": (figures.joint_gaps, figures.swing_energy),
     "seams": (figures.seams,),
+    "heavy_landing": (effort_figures.heavy_landing,),
+    "wrecking_ball": (effort_figures.stretch,),
+    "steered_car": (effort_figures.steering,),
+    "bridge": (effort_figures.bridge,),
+    "long_arm": (effort_figures.long_arm,),
+    "gripper": (effort_figures.gripper,),
+    "small_dice": (effort_figures.small_dice,),
+    "bat": (effort_figures.bat,),
+    "shot_doors": (effort_figures.shot_doors,),
+    "pool_cut": (effort_figures.pool_cut,),
+    "newtons_cradle": (figures.cradle,),
+    "fast_top": (effort_figures.fast_top,),
+    "ball_in_pen": (effort_figures.ball_in_pen,),
 }
 
 

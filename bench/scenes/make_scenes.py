@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Write the reference scenes, in the format of docs/scenes.md.
 
-The same arguments always give the same files. --scale multiplies the body count of the speed
-scenes, roughly; the quality scenes have one size. judge.py finds bodies by the names given here.
+The same arguments always give the same files. --scale multiplies the body count of the large
+scenes, roughly; the quality and effort scenes have one size. judge.py finds bodies by the names
+given here.
 """
 
 from __future__ import annotations
@@ -11,16 +12,29 @@ import argparse
 import math
 from pathlib import Path
 
+import effort_scenes
 import quality_scenes
 import speed_scenes
-from builder import Recipe, Scene, recipes_in
+from builder import Json, Recipe, Scene, recipes_in
 
-RECIPES: dict[str, Recipe] = recipes_in(speed_scenes) | recipes_in(quality_scenes)
+RECIPES: dict[str, Recipe] = {
+    **recipes_in(speed_scenes),
+    **recipes_in(quality_scenes),
+    **recipes_in(effort_scenes),
+}
 
 
-def write_scene(folder: Path, name: str, scale: float = 1, seed: int = 1) -> Path:
+def scenes_of(kind: str) -> list[str]:
+    return [name for name, recipe in RECIPES.items() if recipe.kind == kind]
+
+
+def write_scene(
+    folder: Path, name: str, scale: float = 1, seed: int = 1, world: Json | None = None
+) -> Path:
+    """`world` has settings to put over the recipe's."""
     scene = Scene(scale, seed)
     RECIPES[name].build(scene)
+    scene.world |= world or {}
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{name}.json"
     path.write_text(scene.text(), encoding="utf-8")
@@ -40,7 +54,7 @@ def main() -> None:
 
     if args.list:
         for name, entry in RECIPES.items():
-            print(f"{name:15}{entry.kind:8}{entry.ticks:5}{entry.every:5}  {entry.build.__doc__}")
+            print(f"{name:18}{entry.kind:8}{entry.ticks:5}{entry.every:5}  {entry.build.__doc__}")
         return
     if args.out_dir is None:
         parser.error("give OUT_DIR or --list")

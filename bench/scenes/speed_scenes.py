@@ -6,6 +6,7 @@ import itertools
 import math
 from collections.abc import Iterator
 
+import machines
 from builder import (
     ELASTIC,
     GHOST,
@@ -76,6 +77,14 @@ def box_pile(scene: Scene) -> None:
     """8,000 randomly turned unit boxes fall into a bin and pile about 12 deep"""
     for place in pour(scene, scene.count(8_000), scene.side(19), math.sqrt(3) / 2):
         scene.body(scene.crate(), place, rotation=scene.dice.unit(4))
+
+
+@recipe("price", box_pile.ticks, every=30)
+def box_pile_and_ball(scene: Scene) -> None:
+    """box_pile, and a wrecking ball that swings 10 m outside its bin"""
+    box_pile.build(scene)
+    outside = scene.bodies[0]["shape"]["half_extents"][2] + 10
+    machines.wrecking_ball(scene, (0, 10, outside))
 
 
 @recipe("speed", 300)

@@ -41,6 +41,10 @@ def unit(v: Vec) -> Vec:
     return times(v, 1 / length(v))
 
 
+def angle_between(a: Vec, b: Vec) -> float:
+    return math.atan2(length(cross(a, b)), dot(a, b))
+
+
 def inverse(q: Vec) -> Vec:
     return (-q[0], -q[1], -q[2], q[3])
 
