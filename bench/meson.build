@@ -9,6 +9,7 @@ subdir('peers')
 
 bench_cases = files(
   'cases/churn.c',
+  'cases/effort.c',
   'cases/horde.c',
   'cases/idle.c',
   'cases/machine.c',
@@ -25,6 +26,7 @@ executable(
   'harness/main.c',
   'harness/peer.c',
   'harness/plan.c',
+  'harness/player.c',
   'harness/shim.cpp',
   c_args: source_args + [
     '-DCOMPILER="@0@ @1@"'.format(cc.get_id(), cc.version()),

@@ -1,12 +1,8 @@
 /* Each scene on one thread and on several. A machine's speed drifts, so the two take turns of a few
  * ticks, each with a world and an engine of its own. On two threads, two unrelated copies take a
  * turn as well, side by side: they show what the machine gives when threads share nothing. */
-#include "cli/tally.h"
 #include "harness/plan.h"
-
-enum {
-    TURN_TICKS = 12
-};
+#include "harness/player.h"
 
 enum role {
     TEAM,
@@ -19,20 +15,6 @@ typedef struct speedup_case {
     const bench_scene *scene;
     uint32_t threads;
 } speedup_case;
-
-typedef struct player {
-    zoe_engine *engine;
-    zoe_world *world;
-    zoe_status status;
-    tally sum;
-} player;
-
-static void play_until(player *p, uint64_t tick) {
-    while (p->sum.ticks < tick && p->status == ZOE_OK) {
-        p->status = zoe_advance(p->engine, &p->world, NULL);
-        count_tick(p->engine, &p->sum);
-    }
-}
 
 static void play_others(player *players, int count, uint64_t tick) {
     play_until(&players[ALONE], tick);
@@ -78,16 +60,13 @@ static void take_turns(bench_state *state, const void *argument) {
         uint64_t end = self->scene->ticks;
         if (!bench_ok(state, team->status))
             break;
-        /* Each plays half of the ticks first: the second to play one finds its branches learnt. */
-        if (tick == end || tick % TURN_TICKS == TURN_TICKS / 2)
-            play_others(players, count, tick + TURN_TICKS / 2 < end ? tick + TURN_TICKS / 2 : end);
+        if (turn_is_over(tick, end))
+            play_others(players, count, end_of_reply(tick, end));
         if (tick == end)
             report(state, players, count);
     }
-    for (int k = 0; k < count; k++) {
-        zoe_world_release(players[k].world);
-        zoe_engine_destroy(players[k].engine);
-    }
+    for (int k = 0; k < count; k++)
+        dismiss_player(&players[k]);
 }
 
 BENCH_SUITE(speedup_cases) {

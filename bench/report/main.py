@@ -16,12 +16,13 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import price
 import scaling
 import versus
 from page import table
 from runner import SPEED_SCENES, CaseFailed, Runner
 
-REPORTED_TOPICS = ("tick", "speedup", "horde", "idle", "machine")
+REPORTED_TOPICS = ("tick", "speedup", "effort", "horde", "idle", "machine")
 LIBRARY_KEYS = """name family_index per_family_instance_index run_name run_type repetitions
     repetition_index threads iterations real_time cpu_time time_unit""".split()
 MACHINE_KEYS = """date processor num_cpus allowed_cpus smt_active numa_nodes OMP_PROC_BIND
@@ -56,6 +57,7 @@ PARTS = {
         versus.small,
         scaling.waiting,
         versus.quality,
+        price.effort,
         versus.horde,
         features,
         versus.bullet,
@@ -81,7 +83,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
         type=int,
         metavar="N",
         default=1,
-        help="the fastest time, or middle speed-up, of N",
+        help="the fastest time, or middle ratio, of N",
     )
     add("--quick", action="store_true", help="a tenth of the bodies")
     add("--smoke", action="store_true", help="tiny and short, to see that it all runs")
