@@ -40,6 +40,17 @@ btMatrix3x3 outer_square(const btVector3 &v) {
     return {v * v.x(), v * v.y(), v * v.z()};
 }
 
+// From the first and second moments of the volume, about the origin.
+void find_principal_frame(const btVector3 &moment, const btMatrix3x3 &second, Geometry &geometry) {
+    const btVector3 centre = moment / geometry.volume;
+    btMatrix3x3 spread = second * (1 / geometry.volume) - outer_square(centre);
+    btMatrix3x3 axes;
+    spread.diagonalize(axes, 1e-6f, 50);
+    const btScalar x = spread[0][0], y = spread[1][1], z = spread[2][2];
+    geometry.principal = btTransform(axes, centre);
+    geometry.unit_inertia = {y + z, x + z, x + y};
+}
+
 // Bullet would take a hull's inertia from its bounding box, so sum it over tetrahedra instead.
 Geometry weigh_hull(const btConvexHullComputer &hull) {
     Geometry geometry;
@@ -64,13 +75,7 @@ Geometry weigh_hull(const btConvexHullComputer &hull) {
     }
     if (!(geometry.volume > 0))
         refuse("a hull has no volume");
-    const btVector3 centre = moment / geometry.volume;
-    btMatrix3x3 spread = second * (1 / geometry.volume) - outer_square(centre);
-    btMatrix3x3 axes;
-    spread.diagonalize(axes, 1e-6f, 50);
-    const btScalar x = spread[0][0], y = spread[1][1], z = spread[2][2];
-    geometry.principal = btTransform(axes, centre);
-    geometry.unit_inertia = {y + z, x + z, x + y};
+    find_principal_frame(moment, second, geometry);
     geometry.inner_radius = 3 * geometry.volume / area; // the mean distance to a face
     return geometry;
 }
@@ -120,7 +125,36 @@ Geometry cook_mesh(const Shape &shape, bool smooth_edges) {
     return geometry;
 }
 
-Geometry cook(const Shape &shape, bool opt_ins) {
+Geometry cook_compound(const Shape &shape, const std::vector<Geometry> &earlier) {
+    const auto frame_of = [&](const Part &part) {
+        return native(part.pose) * earlier[part.shape].principal;
+    };
+    Geometry geometry;
+    btVector3 moment(0, 0, 0);
+    btMatrix3x3 second(0, 0, 0, 0, 0, 0, 0, 0, 0);
+    for (const Part &part : shape.parts) {
+        const Geometry &piece = earlier[part.shape];
+        const btTransform frame = frame_of(part);
+        const btVector3 &inertia = piece.unit_inertia;
+        const btScalar half_trace = (inertia.x() + inertia.y() + inertia.z()) / 2;
+        const btVector3 spread = btVector3(half_trace, half_trace, half_trace) - inertia;
+        const btMatrix3x3 own = frame.getBasis().scaled(spread).timesTranspose(frame.getBasis());
+        geometry.volume += piece.volume;
+        moment += frame.getOrigin() * piece.volume;
+        second += (own + outer_square(frame.getOrigin())) * piece.volume;
+    }
+    find_principal_frame(moment, second, geometry);
+
+    // The inner radius stays 0, and so sweeps off: the centre of mass may lie in no part.
+    auto *compound = new btCompoundShape;
+    for (const Part &part : shape.parts)
+        compound->addChildShape(geometry.principal.inverseTimes(frame_of(part)),
+                                earlier[part.shape].shape);
+    geometry.shape = compound;
+    return geometry;
+}
+
+Geometry cook(const Shape &shape, const std::vector<Geometry> &earlier, bool opt_ins) {
     Geometry geometry;
     switch (shape.type) {
     case Shape::Type::hull:
@@ -129,6 +163,8 @@ Geometry cook(const Shape &shape, bool opt_ins) {
         return cook_capsule(shape);
     case Shape::Type::mesh:
         return cook_mesh(shape, opt_ins);
+    case Shape::Type::compound:
+        return cook_compound(shape, earlier);
     case Shape::Type::sphere:
         geometry.shape = new btSphereShape(shape.radius);
         geometry.volume = 4 * SIMD_PI * shape.radius * shape.radius * shape.radius / 3;
@@ -187,7 +223,7 @@ class Bullet final : public Engine {
         world_.setForceUpdateAllAabbs(false); // leave static and sleeping bodies alone
         world_.getPairCache()->setOverlapFilterCallback(&filter_);
         for (const Shape &shape : scene.shapes)
-            geometries_.push_back(cook(shape, opt_ins_));
+            geometries_.push_back(cook(shape, geometries_, opt_ins_));
         for (const Body &body : scene.bodies)
             add_body(body);
         for (const Joint &joint : scene.joints)

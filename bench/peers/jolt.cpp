@@ -14,6 +14,7 @@
 #include <Jolt/Physics/Collision/Shape/CylinderShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
@@ -28,7 +29,8 @@ namespace {
 constexpr float shape_density = 1000; // what every Jolt shape is created with
 constexpr int rollback_trials = 9;
 
-JPH::ShapeSettings::ShapeResult cook(const Shape &shape) {
+JPH::ShapeSettings::ShapeResult cook(const Shape &shape,
+                                     const std::vector<JPH::ShapeRefC> &earlier) {
     switch (shape.type) {
     case Shape::Type::sphere:
         return JPH::SphereShapeSettings(shape.radius).Create();
@@ -49,6 +51,12 @@ JPH::ShapeSettings::ShapeResult cook(const Shape &shape) {
         for (const Vec3 &point : shape.points)
             points.push_back(native(point));
         return JPH::ConvexHullShapeSettings(points).Create();
+    }
+    case Shape::Type::compound: {
+        JPH::StaticCompoundShapeSettings compound;
+        for (const auto &[index, pose] : shape.parts)
+            compound.AddShape(native(pose.position), native(pose.rotation), earlier[index]);
+        return compound.Create();
     }
     case Shape::Type::mesh: {
         JPH::VertexList vertices;
@@ -162,7 +170,7 @@ class Jolt final : public JoltEngine {
 
         std::vector<JPH::ShapeRefC> shapes;
         for (const Shape &shape : scene.shapes) {
-            const JPH::ShapeSettings::ShapeResult result = cook(shape);
+            const JPH::ShapeSettings::ShapeResult result = cook(shape, shapes);
             if (!result.IsValid())
                 refuse("the engine rejected a shape: " + std::string(result.GetError()));
             shapes.push_back(result.Get().GetPtr());

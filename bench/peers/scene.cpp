@@ -55,6 +55,14 @@ float positive(float value, const char *what) {
     return value;
 }
 
+Pose read_pose(Fields &fields) {
+    Pose pose;
+    fields.maybe("position", pose.position);
+    if (fields.maybe("rotation", pose.rotation))
+        pose.rotation = normalized(pose.rotation);
+    return pose;
+}
+
 Motion motion_named(const std::string &name) {
     if (name == "static")
         return Motion::fixed;
@@ -120,7 +128,7 @@ class SceneReader {
 
     size_t add_shape(json_t *object) {
         Fields fields(object, "shape");
-        Shape &shape = scene.shapes.emplace_back();
+        Shape shape;
         const auto type = fields.need<std::string>("type");
         if (type == "sphere") {
             shape.type = Shape::Type::sphere;
@@ -151,10 +159,30 @@ class SceneReader {
             }
             if (shape.indices.empty())
                 refuse("a mesh needs a triangle");
+        } else if (type == "compound") {
+            shape.type = Shape::Type::compound;
+            for (json_t *part : fields.need<std::vector<json_t *>>("parts"))
+                shape.parts.push_back(read_part(part));
+            if (shape.parts.empty())
+                refuse("a compound needs a part");
         } else {
             refuse("unsupported shape type \"" + type + "\"");
         }
+        scene.shapes.push_back(std::move(shape));
         return scene.shapes.size() - 1;
+    }
+
+    // Unlike in the full format, a name must be that of an earlier shape.
+    size_t shape_id(json_t *value) {
+        return json_is_string(value) ? look_up(shape_names_, value, "shape") : add_shape(value);
+    }
+
+    Part read_part(json_t *object) {
+        Fields fields(object, "part");
+        const Part part{shape_id(fields.need<json_t *>("shape")), read_pose(fields)};
+        if (scene.shapes[part.shape].type == Shape::Type::mesh)
+            refuse("a mesh cannot be a part");
+        return part;
     }
 
     void add_body(json_t *object) {
@@ -164,9 +192,7 @@ class SceneReader {
         if (fields.maybe("name", name))
             body_names_.emplace(name, scene.bodies.size());
 
-        json_t *shape = fields.need<json_t *>("shape");
-        body.shape =
-            json_is_string(shape) ? look_up(shape_names_, shape, "shape") : add_shape(shape);
+        body.shape = shape_id(fields.need<json_t *>("shape"));
 
         std::string motion = "dynamic";
         fields.maybe("motion", motion);
@@ -174,10 +200,7 @@ class SceneReader {
         if (body.motion != Motion::fixed && scene.shapes[body.shape].type == Shape::Type::mesh)
             refuse("a mesh must be static");
 
-        Pose &pose = body.start.pose;
-        fields.maybe("position", pose.position);
-        if (fields.maybe("rotation", pose.rotation))
-            pose.rotation = normalized(pose.rotation);
+        body.start.pose = read_pose(fields);
         if (body.motion != Motion::fixed) {
             fields.maybe("velocity", body.start.velocity);
             fields.maybe("spin", body.start.spin);

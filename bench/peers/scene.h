@@ -26,6 +26,11 @@ struct State {
     Vec3 spin{};
 };
 
+struct Part {
+    size_t shape = 0; // index in Scene::shapes, lower than that of its compound
+    Pose pose;
+};
+
 struct Shape {
     enum class Type {
         sphere,
@@ -33,7 +38,8 @@ struct Shape {
         capsule,
         cylinder,
         hull,
-        mesh
+        mesh,
+        compound
     };
     Type type = Type::sphere;
     float radius = 0;
@@ -41,6 +47,7 @@ struct Shape {
     Vec3 half_extents{};
     std::vector<Vec3> points;     // of a hull or a mesh
     std::vector<int32_t> indices; // three for each triangle of a mesh
+    std::vector<Part> parts;      // of a compound
 };
 
 enum class Motion {
