@@ -25,6 +25,7 @@ JOLT_OVER_FASTER_PEER = {
     "net": 1.0,
     "ragdolls": 1.2,
     "sleepers": 1.5,
+    "forest": 1.0,
 }
 # One slow spell of the machine misleads a whole search.
 HORDE_ROUNDS = 7

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import json
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
@@ -63,6 +63,11 @@ def capsule(radius: float, half_height: float) -> Json:
 
 def cylinder(radius: float, half_height: float) -> Json:
     return {"type": "cylinder", "radius": radius, "half_height": half_height}
+
+
+def compound(parts: Iterable[tuple[str | Json, Vec]]) -> Json:
+    """Of shapes and their positions."""
+    return {"type": "compound", "parts": [{"shape": s, "position": p} for s, p in parts]}
 
 
 def rock(dice: Dice, corners: int) -> Json:

@@ -25,6 +25,10 @@ def speeds(run: Run) -> Figures:
     return {"rms_speed": math.sqrt(mean(v * v for v in values)), "max_speed": max(values)}
 
 
+def peak_speed(run: Run) -> Figures:
+    return {"peak_speed": max(length(f[i].velocity) for f in run.history() for i in run.moving)}
+
+
 def heights(run: Run) -> Figures:
     """Of the bodies that are still contained, so that one in free fall cannot hide a good pile."""
     lost = escapees(run)
@@ -268,10 +272,7 @@ def bullets(run: Run) -> Figures:
 
 
 def clump(run: Run) -> Figures:
-    return {
-        "peak_speed": max(length(f[i].velocity) for f in run.history() for i in run.moving),
-        "max_distance": max(length(run.moved(i)) for i in run.moving),
-    }
+    return {"max_distance": max(length(run.moved(i)) for i in run.moving)}
 
 
 def sign_changes(values: Iterable[float]) -> int:

@@ -11,16 +11,18 @@ from builder import (
     ELASTIC,
     GHOST,
     SLAB,
+    Json,
     Scene,
     box,
     capsule,
+    compound,
     lattice,
     recipe,
     sheet,
     sphere,
     square,
 )
-from vectors import ZERO, Vec, X, Y, Z, add, compose, rotate, times, turn
+from vectors import ZERO, Vec, X, Y, Z, add, compose, cross, rotate, times, turn
 
 
 def pour(scene: Scene, count: int, side: int, reach: float) -> Iterator[Vec]:
@@ -239,3 +241,25 @@ def sleepers(scene: Scene) -> None:
     ball = scene.shape("ball", sphere(0.5))
     for x, _, z in square(bouncers, 2):
         scene.body(ball, (half + pad + 5 + x, scene.dice.between(2.5, 5.5), z), **ELASTIC)
+
+
+def log(radius: float) -> Json:
+    """A six-sided prism, 1.4 m long along y."""
+    corners = [rotate(turn(Y, -math.tau * k / 6), (radius, 0, 0)) for k in range(6)]
+    return {"type": "hull", "points": [(x, y, z) for x, _, z in corners for y in (-0.7, 0.7)]}
+
+
+@recipe("speed", 300, every=10)
+def forest(scene: Scene) -> None:
+    """48 tapering trunks of 20 hulls, 24 m long, topple across each other on 80,000 triangles"""
+    count = scene.count(48)
+    cells = 116 + 12 * math.ceil(math.sqrt(count))
+    ground = sheet(cells, cells, 0.5, lambda x, z: 0.4 * math.sin(0.6 * x) * math.sin(0.35 * z))
+    scene.fixed("terrain", scene.shape("terrain", ground), ZERO)
+    logs = ((log(0.6 * 0.95**i), (0, 1.2 * i - 7, 0)) for i in range(20))
+    trunk, above_foot = scene.shape("trunk", compound(logs)), (0, 7.7, 0)
+    for foot in square(count, 4):
+        axis = rotate(turn(Y, -scene.dice.between(0, math.tau)), X)
+        spin = times(axis, scene.dice.between(0.4, 0.6))
+        place = add(add(foot, above_foot), (0, 0.5, 0))
+        scene.body(trunk, place, velocity=cross(spin, above_foot), spin=spin, friction=0.9)
