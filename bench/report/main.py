@@ -49,6 +49,7 @@ PARTS = {
     part.__name__: part
     for part in (
         versus.speed,
+        versus.cliffs,
         scaling.phases,
         scaling.strong,
         scaling.weak,

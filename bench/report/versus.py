@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from builder import Json
 from check import TARGETS, missed_targets
-from make_scenes import RECIPES
+from make_scenes import RECIPES, scenes_of
 from page import cell, geometric_mean, table
 from runner import Runner, Ticks
 
@@ -49,13 +49,13 @@ def verdict(scene: str, run: Json) -> str:
     return f"{'**misses**' if missed_targets(scene, figures) else 'meets'}: {shown}"
 
 
-def comparison(runner: Runner, engines: list[str]) -> Iterator[str]:
-    runs = {s: [play_on(runner, engine, s) for engine in engines] for s in runner.scenes}
+def comparison(runner: Runner, engines: list[str], scenes: list[str]) -> Iterator[str]:
+    runs = {s: [play_on(runner, engine, s) for engine in engines] for s in scenes}
     peers = engines[1:]
     header = ["scene", "bodies", *(f"{engine}, ms a tick" for engine in engines)]
     header += [f"times as fast as {peer}" for peer in peers]
     ratios = {s: [r["real_time"] / runs[s][0]["real_time"] for r in runs[s][1:]] for s in runs}
-    if peers == ["jolt"]:
+    if peers == ["jolt"] and all(scene in JOLT_OVER_FASTER_PEER for scene in scenes):
         header.append("as the faster of Jolt and Box3D (estimate)")
         for scene, row in ratios.items():
             row.append(row[0] / JOLT_OVER_FASTER_PEER[scene])
@@ -86,7 +86,16 @@ def speed(runner: Runner) -> Iterator[str]:
         yield "The estimate divides Jolt's time by a ratio measured once, on 2 threads of a Zen 3."
     else:
         yield "Jolt is not installed."
-    yield from comparison(runner, engines)
+    yield from comparison(runner, engines, runner.scenes)
+
+
+def cliffs(runner: Runner) -> Iterator[str]:
+    """Cliffs: unusual loads, beside Jolt"""
+    engines = [engine for engine in runner.engines() if engine != "bullet"]
+    yield f"On {runner.cores} threads. {PEER_SETTINGS}"
+    if "jolt" not in engines:
+        yield "Jolt is not installed."
+    yield from comparison(runner, engines, scenes_of("cliff"))
 
 
 def bullet(runner: Runner) -> Iterator[str]:
@@ -95,7 +104,7 @@ def bullet(runner: Runner) -> Iterator[str]:
         yield "Bullet is not installed."
         return
     yield f"Zoetrope has {runner.cores} threads, and Bullet one."
-    yield from comparison(runner, ["zoetrope", "bullet"])
+    yield from comparison(runner, ["zoetrope", "bullet"], runner.scenes)
 
 
 def quality(runner: Runner) -> Iterator[str]:

@@ -198,6 +198,18 @@ def terrain(run: Run) -> Figures:
     }
 
 
+def tray(run: Run) -> Figures:
+    """A marble has escaped when it is under the tray's bed or beyond its edge."""
+    i = run.named("tray")
+    half_x, _, half_z = run.shapes[i]["parts"][0]["shape"]["half_extents"]
+    origin, unturn = run.end[i].position, inverse(run.end[i].rotation)
+    places = (rotate(unturn, sub(run.end[k].position, origin)) for k in run.of_type("sphere"))
+    return {
+        "escaped": sum(y < 0 or abs(x) > half_x or abs(z) > half_z for x, y, z in places),
+        "tray_displacement": length(run.moved(i)),
+    }
+
+
 def flatness(run: Run) -> Figures:
     return {"max_out_of_plane": max(abs(run.moved(i)[2]) for i in run.moving)}
 

@@ -12,6 +12,7 @@ import argparse
 import math
 from pathlib import Path
 
+import cliff_scenes
 import effort_scenes
 import quality_scenes
 import speed_scenes
@@ -19,6 +20,7 @@ from builder import Json, Recipe, Scene, recipes_in
 
 RECIPES: dict[str, Recipe] = {
     **recipes_in(speed_scenes),
+    **recipes_in(cliff_scenes),
     **recipes_in(quality_scenes),
     **recipes_in(effort_scenes),
 }
