@@ -15,6 +15,7 @@ struct Options {
     int ticks = -1;
     int threads = 1;
     int every = 0;
+    int servo_rate = 0; // a position motor's speed over its error, 1/s; 0 is all of it in a step
     bool json = false;
     bool rollback = false; // also time saving and restoring the whole world
     bool opt_ins = false;  // turn on the quality features that the engine ships turned off

@@ -28,6 +28,8 @@ namespace {
 
 constexpr float shape_density = 1000; // what every Jolt shape is created with
 constexpr int rollback_trials = 9;
+// Update makes the jobs of all its steps at once, and crashes if they exceed cMaxPhysicsJobs.
+constexpr int most_steps_an_update = 64;
 
 JPH::ShapeSettings::ShapeResult cook(const Shape &shape,
                                      const std::vector<JPH::ShapeRefC> &earlier) {
@@ -150,7 +152,8 @@ double median(std::vector<double> values) {
 
 class Jolt final : public JoltEngine {
   public:
-    Jolt(const Scene &scene, const Options &options) : scene_(scene), opt_ins_(options.opt_ins) {
+    Jolt(const Scene &scene, const Options &options)
+        : scene_(scene), opt_ins_(options.opt_ins), joints_(system_, options) {
         // Room for a dense pile, or for 500 bodies that all touch. Unused room is never paged in.
         const size_t count = scene.bodies.size();
         const size_t contacts = std::max<size_t>(8 * count, 1 << 17);
@@ -187,10 +190,15 @@ class Jolt final : public JoltEngine {
     }
 
     void tick() override {
-        const JPH::EPhysicsUpdateError error = system_.Update(
-            scene_.tick_seconds, scene_.substeps.value_or(1), scratch_.get(), jobs_.get());
-        if (error != JPH::EPhysicsUpdateError::None)
-            fail("Update ran out of room (error bits " + std::to_string(unsigned(error)) + ")");
+        const int steps = scene_.substeps.value_or(1);
+        for (int done = 0; done < steps; done += most_steps_an_update) {
+            const int batch = std::min(steps - done, most_steps_an_update);
+            const float seconds = scene_.tick_seconds * (float(batch) / float(steps));
+            const JPH::EPhysicsUpdateError error =
+                system_.Update(seconds, batch, scratch_.get(), jobs_.get());
+            if (error != JPH::EPhysicsUpdateError::None)
+                fail("Update ran out of room (error bits " + std::to_string(unsigned(error)) + ")");
+        }
     }
 
     void set_velocity(size_t id, const Vec3 &velocity) override {
@@ -290,7 +298,7 @@ class Jolt final : public JoltEngine {
     std::unique_ptr<JPH::TempAllocator> scratch_;
     std::unique_ptr<JPH::JobSystem> jobs_;
     JPH::PhysicsSystem system_;
-    JoltJoints joints_{system_};
+    JoltJoints joints_;
     std::vector<JPH::Body *> bodies_;
 };
 

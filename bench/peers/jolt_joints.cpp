@@ -42,10 +42,11 @@ void JoltJoints::add(const Joint &joint, JPH::Body &a, JPH::Body &b) {
 }
 
 void JoltJoints::OnStep(const JPH::PhysicsStepListenerContext &step) {
+    const float rate = servo_rate_ > 0 ? servo_rate_ : 1 / step.mDeltaTime;
     for (const auto &[motor, position, set_speed] : servos_) {
         const float most = motor.speed > 0 ? motor.speed : FLT_MAX;
         const float error = motor.position.value_or(0) - position();
-        set_speed(std::clamp(error / step.mDeltaTime, -most, most));
+        set_speed(std::clamp(error * rate, -most, most));
     }
 }
 

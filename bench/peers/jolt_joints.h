@@ -8,7 +8,7 @@
 
 #include <functional>
 
-#include "scene.h"
+#include "harness.h"
 
 namespace peer {
 
@@ -16,7 +16,8 @@ namespace peer {
 // a velocity motor, which is aimed again before each collision step.
 class JoltJoints final : public JPH::PhysicsStepListener {
   public:
-    explicit JoltJoints(JPH::PhysicsSystem &system) : system_(system) {}
+    JoltJoints(JPH::PhysicsSystem &system, const Options &options)
+        : system_(system), servo_rate_(float(options.servo_rate)) {}
 
     void add(const Joint &joint, JPH::Body &a, JPH::Body &b);
     void OnStep(const JPH::PhysicsStepListenerContext &step) override;
@@ -34,6 +35,7 @@ class JoltJoints final : public JPH::PhysicsStepListener {
     void start(Drive drive);
 
     JPH::PhysicsSystem &system_;
+    float servo_rate_;
     std::vector<Drive> servos_;
 };
 

@@ -20,7 +20,7 @@ namespace {
 
 [[noreturn]] void usage() {
     refuse("usage: run SCENE --ticks N [--threads T] [--csv FILE] [--every K] [--json] "
-           "[--rollback] [--opt-ins]");
+           "[--rollback] [--opt-ins] [--servo-rate R]");
 }
 
 int whole_number(std::string_view text, int least) {
@@ -48,6 +48,8 @@ Options parse_options(const std::vector<std::string_view> &words) {
             options.threads = whole_number(value(), 1);
         else if (word == "--every")
             options.every = whole_number(value(), 1);
+        else if (word == "--servo-rate")
+            options.servo_rate = whole_number(value(), 0);
         else if (word == "--csv")
             options.csv_path = value();
         else if (word == "--json")
