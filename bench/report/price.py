@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from builder import Json
-from fewest_steps import Attempt, CannotRun, fewest_steps
+from fewest_steps import Attempt, CannotRun, fewest_steps, variants
 from make_scenes import scenes_of
 from page import geometric_mean, table
 from runner import CaseFailed, Runner
@@ -86,9 +86,10 @@ def hard_scenes(runner: Runner) -> Iterator[str]:
     yield (
         f"On one thread, in the fastest of {repeat}. Zoetrope is at its defaults. Jolt has the "
         "fewest collision steps a tick with which it meets the same targets, found by doubling and "
-        "bisection, with its opt-ins (continuous collision, gyroscopic force, edge smoothing) if "
-        "that is cheaper. Its other settings, such as the 2 cm by which it lets bodies overlap, "
-        "stay at their defaults."
+        "bisection. It is tried with and without its opt-ins (continuous collision, gyroscopic "
+        "force, edge smoothing) and with several gains for position motors, and the cheapest pass "
+        "is shown. Its other settings, such as its iterations and the 2 cm by which it lets bodies "
+        "overlap, stay at their defaults."
         if has_jolt
         else f"On one thread, in the fastest of {repeat}. Jolt is not installed."
     )
@@ -99,11 +100,12 @@ def hard_scenes(runner: Runner) -> Iterator[str]:
 def cheapest_pass(attempt: Attempt, most: int, repeat: int) -> tuple[str, float | None]:
     """What the peer needs, in words, and the seconds that a tick then takes."""
     try:
-        found = [fewest_steps(replace(attempt, opt_ins=on), most) for on in (False, True)]
+        found = [fewest_steps(variant, most) for variant in variants(attempt)]
     except CannotRun as error:
         return f"cannot run it ({error})", None
-    timed = {passing: passing.tick_seconds(repeat) for passing in found if passing}
+    timed = {way: way.tick_seconds(repeat) for way, missed in found if not missed}
     if not timed:
-        return f"fails at up to {most}", None
+        nearest = min((missed for _, missed in found), key=len)
+        return f"fails at up to {most}: {'; '.join(nearest)}", None
     best = min(timed, key=timed.__getitem__)
-    return f"{best.steps}{', with opt-ins' * best.opt_ins}", timed[best]
+    return " ".join([str(best.steps), *best.flags]), timed[best]
