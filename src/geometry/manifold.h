@@ -14,6 +14,12 @@ typedef struct placed_shape {
     quat rotation;
 } placed_shape;
 
+/* How a compound turns in the tick, and how much of a pair's margin allows for that. */
+typedef struct swing {
+    vec3 turn; /* rad */
+    float margin;
+} swing;
+
 typedef struct shape_pair {
     placed_shape a, b;
     vec3 travel;  /* How far b would move relative to a in this tick, if nothing stopped it. */
@@ -22,6 +28,7 @@ typedef struct shape_pair {
     /* Whether each is static or kinematic. An edge gives no manifold to what only skims the face
      * beside it; the rule is stricter for an edge that can be pushed. */
     bool fixed_a, fixed_b;
+    const swing *swings; /* a's and b's, or NULL. */
 } shape_pair;
 
 /* A part's own material. A negative value leaves it to the body. */

@@ -4,6 +4,7 @@ core_sources += files(
   'cast/ray.c',
   'contact/compound_contact.c',
   'contact/contact.c',
+  'contact/fence.c',
   'contact/limit.c',
   'contact/manifold.c',
   'contact/merge.c',

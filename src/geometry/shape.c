@@ -74,6 +74,14 @@ static uint64_t hash_content(const zoe_shape_desc *desc) {
     return hash;
 }
 
+static void measure_span(zoe_shape *shape) {
+    aabb box = zoe__shape_bounds(shape, quat_identity());
+    vec3 half = v3_max(v3_sub(box.max, shape->center), v3_sub(shape->center, box.min));
+    float longest = v3_largest(half);
+    shape->half_span = half;
+    shape->slender = v3_dot(half, half) - longest * longest < 0.25F * shape->sweep * shape->sweep;
+}
+
 zoe_status zoe_shape_create(zoe_engine *engine, const zoe_shape_desc *desc, zoe_shape **shape) {
     REQUIRE(engine);
     REQUIRE(desc);
@@ -86,6 +94,8 @@ zoe_status zoe_shape_create(zoe_engine *engine, const zoe_shape_desc *desc, zoe_
     zoe_shape *made = NULL;
     TRY(CLASSES[full.type]->build(engine->pool, &full, &made));
     made->hash = hash_content(&made->desc);
+    if (is_solid(made))
+        measure_span(made);
     *shape = made;
     return ZOE_OK;
 }

@@ -66,6 +66,8 @@ struct zoe_shape {
     vec3 inertia;    /* Principal moments for a mass of 1 kg. */
     quat axes;       /* Turns the principal axes into the shape's frame. */
     bool flat;       /* It has flat faces or straight sides, so a resting manifold can be kept. */
+    bool slender;    /* Turning about one axis moves it far less than `sweep`. */
+    vec3 half_span;  /* Of a box about `center` that holds a solid. */
     float extent;    /* No point is further than this from the origin. */
     const struct hull *solid;
     const struct bvh *tree; /* Over the triangles of a mesh or the parts of a compound. */

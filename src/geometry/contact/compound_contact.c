@@ -6,6 +6,7 @@
 #include "geometry/contact/merge.h"
 #include "geometry/contact/seam.h"
 #include "geometry/pieces.h"
+#include "geometry/swing.h"
 
 enum {
     MOST_WAITING = 32
@@ -113,41 +114,100 @@ static void take_manifold(void *context, const manifold *found) {
     c->found.surface_b = s->b->material;
 }
 
-/* A mesh stays whole here, since its contacts are found together. */
-static bool next_part(piece_walk *walk, piece *found) {
-    if (is_compound(walk->whole.shape))
-        return zoe__next_piece(walk, found);
-    *found = whole_piece(&walk->whole);
-    return walk->taken++ == 0;
+/* ---- Pairing the parts */
+
+/* One of the two shapes. A mesh stays whole here, since its contacts are found together. */
+typedef struct side {
+    placed_shape whole;
+    bool has_parts;
+    vec3 turn;    /* In its own axes. */
+    float margin; /* What the pair has for that turn. */
+} side;
+
+static side side_of(placed_shape whole, const swing *swings, uint32_t which) {
+    side made = {.whole = whole, .has_parts = is_compound(whole.shape)};
+    if (swings && made.has_parts) {
+        made.turn = quat_unrotate(whole.rotation, swings[which].turn);
+        made.margin = swings[which].margin;
+    }
+    return made;
+}
+
+static vec3 center_of(const zoe_shape_part *part) {
+    return v3_add(part->position, quat_rotate(part->rotation, part->shape->center));
+}
+
+/* What a part does not need of the margin for the turning of its whole. */
+static float spare_margin(const side *of, const zoe_shape_part *part, vec3 center) {
+    vec3 arm = v3_sub(center, of->whole.shape->center);
+    return of->margin > 0 ? max_f(of->margin - swing_of_part(part->shape, arm, of->turn), 0) : 0;
+}
+
+/* Meets one piece of a with b. `margin` is what that piece needs. */
+static void meet_piece(compound_search *s, const shape_pair *pair, const piece *a, const side *b,
+                       float margin) {
+    /* One part's contacts are best judged in one batch. */
+    if (s->count > MOST_WAITING / 2)
+        pass_on(s, true);
+    shape_pair leaves = *pair;
+    leaves.a = a->placed;
+    leaves.b = b->whole;
+    leaves.margin = margin;
+    leaves.swings = NULL;
+    piece other = whole_piece(&b->whole);
+    s->a = a;
+    s->b = &other;
+    if (!b->has_parts) {
+        zoe__find_manifolds(&leaves, take_manifold, s);
+        return;
+    }
+    piece_walk parts;
+    zoe__start_pieces(&parts, &b->whole, &a->placed, v3_all(0), margin + v3_length(pair->travel));
+    while (zoe__next_piece(&parts, &other)) {
+        const zoe_shape_part *part = &b->whole.shape->desc.parts[other.index];
+        leaves.b = other.placed;
+        leaves.margin = margin - spare_margin(b, part, center_of(part));
+        zoe__find_manifolds(&leaves, take_manifold, s);
+    }
+}
+
+/* The walk has b's box in a's axes, which is loose for a long body at a slant. So each part is
+ * first tried, as a ball, against b's box in b's own axes. */
+static void meet_parts(compound_search *s, const shape_pair *pair, const side *a, const side *b) {
+    const zoe_shape *other = b->whole.shape;
+    const mat3 to_b = mat3_from_quat(quat_mul(quat_inverse(b->whole.rotation), a->whole.rotation));
+    vec3 origin = v3_sub(d3_round(position_in(&b->whole, a->whole.position)), other->center);
+    float distance = v3_length(pair->travel) + 1e-5F * (a->whole.shape->extent + other->extent);
+    piece_walk parts;
+    zoe__start_pieces(&parts, &a->whole, &b->whole, v3_all(0), s->merger.limit);
+    for (const uint32_t *ids; bvh_next(&parts.inner.boxes, &ids);) {
+        const zoe_shape_part *part = &a->whole.shape->desc.parts[ids[0]];
+        vec3 center = center_of(part);
+        float margin = pair->margin - spare_margin(a, part, center);
+        vec3 out = v3_sub(v3_abs(v3_add(origin, mat3_apply(&to_b, center))), other->half_span);
+        if (is_solid(other) &&
+            v3_length(v3_max(out, v3_all(0))) > part->shape->bounding_radius + margin + distance)
+            continue;
+        const piece near = compound_piece(&a->whole, ids[0]);
+        meet_piece(s, pair, &near, b, margin);
+    }
 }
 
 void zoe__find_compound_manifolds(const shape_pair *pair, manifold_fn emit, void *context) {
     /* With a at the origin, placing the parts rounds the same wherever the pair is. */
-    placed_shape whole_a = {pair->a.shape, {0, 0, 0}, pair->a.rotation};
-    placed_shape whole_b = {pair->b.shape, d3_sub(pair->b.position, pair->a.position),
-                            pair->b.rotation};
-    piece_walk parts_a;
-    piece_walk parts_b;
-    piece a;
-    piece b;
+    const side a =
+        side_of((placed_shape){pair->a.shape, {0, 0, 0}, pair->a.rotation}, pair->swings, 0);
+    const side b = side_of(
+        (placed_shape){pair->b.shape, d3_sub(pair->b.position, pair->a.position), pair->b.rotation},
+        pair->swings, 1);
+    const piece whole = whole_piece(&a.whole);
     compound_search s;
-    s.a = &a;
-    s.b = &b;
     s.count = 0;
     zoe__start_merging(&s.merger, pair, emit, context);
-    zoe__start_pieces(&parts_a, &whole_a, &whole_b, v3_all(0), s.merger.limit);
-    while (next_part(&parts_a, &a)) {
-        /* One part's contacts are best judged in one batch. */
-        if (s.count > MOST_WAITING / 2)
-            pass_on(&s, true);
-        zoe__start_pieces(&parts_b, &whole_b, &a.placed, v3_all(0), s.merger.limit);
-        while (next_part(&parts_b, &b)) {
-            shape_pair leaves = *pair;
-            leaves.a = a.placed;
-            leaves.b = b.placed;
-            zoe__find_manifolds(&leaves, take_manifold, &s);
-        }
-    }
+    if (a.has_parts)
+        meet_parts(&s, pair, &a, &b);
+    else
+        meet_piece(&s, pair, &whole, &b, pair->margin);
     pass_on(&s, false);
     zoe__finish_merging(&s.merger);
 }

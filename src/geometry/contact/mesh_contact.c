@@ -5,6 +5,7 @@
  * corner, and those wait until the faces are known, since a face usually hides them. */
 #include "geometry/contact/mesh_contact.h"
 
+#include "geometry/contact/fence.h"
 #include "geometry/pieces.h"
 
 enum {
@@ -28,22 +29,42 @@ typedef struct mesh_search {
     vec3 center;
     aabb bounds;
     float margin, limit, slop;
+    float rounding; /* Of a float in the mesh's frame, and then some. */
     bool fast;
     /* The leg of the path that is being searched. */
     vec3 from, travel;
     float from_time;
+    fence shut; /* The latest that shut out a triangle. */
     skimmed_planes skimmed;
     patch_set found;
 } mesh_search;
 
+/* Moves a plane that touches the shape at its start out to where the leg cannot reach. If the
+ * triangle is beyond it, the rest of the walk leaves out what else is. */
+static inline bool shuts_out(mesh_search *s, fence plane, const near_triangle *t,
+                             bvh_probe *probe) {
+    float way = s->fast ? s->margin + max_f(v3_dot(s->travel, plane.normal), 0) : s->limit;
+    plane.offset += v3_dot(s->from, plane.normal) + way + s->found.tolerance;
+    if (!is_beyond(plane, t->corners))
+        return false;
+    s->shut = plane;
+    probe->fenced = true;
+    probe->side = plane.normal;
+    probe->beyond = (float)d3_dot(s->start, d3(plane.normal)) + plane.offset + s->rounding;
+    return true;
+}
+
 /* False if the shape is behind the triangle or out of its reach. The plane is found in double, so
  * that a triangle kilometres wide is as exact under the shape as a small one. */
-static inline bool approach(const mesh_search *s, const triangle *t, near_triangle *near) {
+static inline bool approach(mesh_search *s, const triangle *t, bvh_probe *probe,
+                            near_triangle *near) {
     dvec3 corners[3];
     for (uint32_t k = 0; k < 3; k++) {
         corners[k] = d3_sub(d3(t->corners[k]), s->start);
         near->corners[k] = d3_round(corners[k]);
     }
+    if (is_beyond(s->shut, near->corners))
+        return false;
     dvec3 area = d3_area(corners[0], corners[1], corners[2]);
     double scale = 1 / sqrt(max_d(d3_dot(area, area), 1e-100));
     near->normal = d3_round(d3_scale(area, scale));
@@ -54,7 +75,14 @@ static inline bool approach(const mesh_search *s, const triangle *t, near_triang
     near->lowest = core_support(&s->shape, v3_neg(near->normal));
     near->gap =
         v3_dot(v3_add(near->lowest, s->from), near->normal) - near->offset - s->shape.radius;
-    return near->gap <= s->limit;
+    if (near->gap > s->margin) {
+        fence below = {v3_neg(near->normal), s->shape.radius - v3_dot(near->lowest, near->normal)};
+        if (shuts_out(s, below, near, probe) || near->gap > s->limit)
+            return false;
+    }
+    /* A triangle that is over a sunken corner must stay, to lift it. */
+    fence beside = zoe__fence_towards(&s->shape, near->corners);
+    return v3_dot(beside.normal, near->normal) > 0.2F || !shuts_out(s, beside, near, probe);
 }
 
 static inline bool lies_over(const near_triangle *t, vec3 point, float tolerance) {
@@ -212,7 +240,8 @@ static void search_triangle(mesh_search *s, const near_triangle *t) {
     zoe__add_patch(&s->found, plane, t->corners, &points);
 }
 
-static void start_leg(const mesh_search *s, triangle_walk *walk) {
+static void start_leg(mesh_search *s, triangle_walk *walk) {
+    s->shut = (fence){.offset = FLT_MAX};
     aabb box = aabb_at(dv3_add(s->start, s->from), s->bounds);
     start_triangles(walk, s->mesh, bvh_probe_for(s->mesh->tree, box, s->travel));
 }
@@ -225,7 +254,7 @@ static void search_leg(mesh_search *s) {
     while (zoe__next_triangles(&walk))
         for (uint32_t i = 0; i < walk.count; i++) {
             near_triangle *t = &waiting[min_u(count, MOST_WAITING)];
-            count += approach(s, &walk.batch[i], t) && try_face(s, t, true);
+            count += approach(s, &walk.batch[i], &walk.boxes.probe, t) && try_face(s, t, true);
         }
     if (count <= MOST_WAITING) {
         for (uint32_t i = 0; i < count; i++)
@@ -236,7 +265,8 @@ static void search_leg(mesh_search *s) {
     start_leg(s, &walk);
     while (zoe__next_triangles(&walk))
         for (uint32_t i = 0; i < walk.count; i++)
-            if (approach(s, &walk.batch[i], waiting) && try_face(s, waiting, false))
+            if (approach(s, &walk.batch[i], &walk.boxes.probe, waiting) &&
+                try_face(s, waiting, false))
                 search_triangle(s, waiting);
 }
 
@@ -289,6 +319,7 @@ void zoe__find_mesh_manifolds(const shape_pair *pair, manifold_fn emit, void *co
     s.bounds = aabb_grow(zoe__shape_bounds(other->shape, rotation), pair->margin);
     s.margin = pair->margin;
     s.limit = pair->margin + distance;
+    s.rounding = 4e-6F * (mesh->shape->extent + other->shape->extent + s.limit);
     s.slop = resting_slop(s.shape.thickness);
     s.fast = is_fast(distance, s.shape.thickness);
     s.from = v3_all(0);

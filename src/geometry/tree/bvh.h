@@ -42,6 +42,10 @@ typedef struct bvh_probe {
     vec3 inverse; /* Of the travel. */
     bool by_distance;
     float most; /* The last fraction of the travel, or the largest squared distance, of interest. */
+    /* A moving box may be known to stay behind a plane, with this normal and offset. */
+    bool fenced;
+    vec3 side;
+    float beyond;
 } bvh_probe;
 
 typedef struct bvh_walk {
@@ -58,7 +62,7 @@ static inline float finite_inverse(float x) {
 
 static inline bvh_probe bvh_probe_along(aabb box, vec3 travel) {
     vec3 inverse = v3(finite_inverse(travel.x), finite_inverse(travel.y), finite_inverse(travel.z));
-    return (bvh_probe){box.min, box.max, inverse, false, 1};
+    return (bvh_probe){.low = box.min, .high = box.max, .inverse = inverse, .most = 1};
 }
 
 /* The box grows by more than any rounding, so a walk never misses what an exact test would find. */
@@ -97,7 +101,14 @@ ALWAYS_INLINE uint32_t probe_boxes(const bvh_probe *probe, const quad_box *boxes
     quad leave = quad_min(quad_min(quad_max(from.x, to.x), quad_max(from.y, to.y)),
                           quad_min(quad_max(from.z, to.z), quad_all(probe->most)));
     *keys *= 0.999999F; /* Covers the rounding of both ends, however far off the box is. */
-    return quad_bits(*keys <= leave);
+    uint32_t bits = quad_bits(*keys <= leave);
+    if (!probe->fenced)
+        return bits;
+    vec3 side = probe->side;
+    quad nearest = quad_min(boxes->min.x * side.x, boxes->max.x * side.x) +
+                   quad_min(boxes->min.y * side.y, boxes->max.y * side.y) +
+                   quad_min(boxes->min.z * side.z, boxes->max.z * side.z);
+    return bits & quad_bits(nearest <= probe->beyond);
 }
 
 /* The ids of the next leaf. Returns their count, or 0 at the end. */

@@ -30,16 +30,20 @@ ALWAYS_INLINE bool may_collide(swept_body a, swept_body b) {
     return traits_collide(a.body->traits, b.body->traits) && extents_meet(a, b);
 }
 
+/* Of two thin bodies that fly together, one may be stopped; the other must not pass it. */
+ALWAYS_INLINE float pair_overrun(swept_body a, swept_body b) {
+    float thickness = min_f(a.body->traits->thickness, b.body->traits->thickness);
+    return min_f(min_f(travel_length(a.bounds), travel_length(b.bounds)) - thickness,
+                 16 * thickness);
+}
+
 /* The gap, beyond their relative travel, within which a pair has contacts. */
 ALWAYS_INLINE float pair_margin(swept_body a, swept_body b) {
     const traits *x = a.body->traits;
     const traits *y = b.body->traits;
     float margin = 2 * min_f(x->margin, y->margin) + spin_travel(a.bounds) + spin_travel(b.bounds) +
                    quad_sum(quad_abs(b.bounds->fall - a.bounds->fall));
-    /* Of two thin bodies that fly together, one may be stopped; the other must not pass it. */
-    float thickness = min_f(x->thickness, y->thickness);
-    float overrun = min_f(travel_length(a.bounds), travel_length(b.bounds)) - thickness;
-    return max_f(margin, min_f(overrun, 16 * thickness));
+    return max_f(margin, pair_overrun(a, b));
 }
 
 /* The same for the boundary. */

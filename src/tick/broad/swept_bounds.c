@@ -23,7 +23,7 @@ ALWAYS_INLINE swept_bounds sweep_body(const step_laws *laws, const body *b, quad
         quad_bounds turned;
         zoe__find_shape_bounds(kind->shape, &b->rotation, &turned);
         box = turned;
-        turning += min_f(quad_length(starting_spin(laws, b)) * laws->dt, 1) * kind->shape->sweep;
+        turning += rim_swing(laws, b);
     }
     quad end = travel + fall;
     box.low += quad_min(quad_min(travel, end), quad_all(0));

@@ -2,6 +2,7 @@
 #ifndef ZOE_TICK_BROAD_SWEPT_BOUNDS_H
 #define ZOE_TICK_BROAD_SWEPT_BOUNDS_H
 
+#include "geometry/swing.h"
 #include "tick/forces/forces.h"
 
 typedef struct swept_bounds {
@@ -34,6 +35,12 @@ zoe_status zoe__sweep_bounds(const workspace *work, const step_laws *laws, const
 
 /* What that phase would find for a resting body. */
 swept_bounds zoe__sweep_resting(const step_laws *laws, const body *b);
+
+/* The most that a body's spin may bring its surface nearer to anything in this step. */
+ALWAYS_INLINE float rim_swing(const step_laws *laws, const body *b) {
+    const zoe_shape *shape = b->traits->shape;
+    return min_f(swing_of(shape, &b->rotation, starting_spin(laws, b) * laws->dt), shape->sweep);
+}
 
 static inline float travel_length(const swept_bounds *bounds) {
     return bounds->travel[3];

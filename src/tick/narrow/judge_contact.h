@@ -57,7 +57,8 @@ static inline uint8_t whirl_of(const step_laws *laws, const body *b, float thick
     if (shape->desc.type == ZOE_SHAPE_CAPSULE || shape->desc.type == ZOE_SHAPE_CYLINDER)
         spin = quad_cross(spin, quad_of(quat_rotate(b->rotation, v3(0, 1, 0)), 0));
     float turn = quad_length(spin) * laws->dt;
-    bool bulges = 0.5F * turn * turn * shape->sweep > WHIRL_BULGE * thickness;
+    bool bulges =
+        0.5F * turn * swing_of(shape, &b->rotation, spin * laws->dt) > WHIRL_BULGE * thickness;
     return (uint8_t)(bulges ? halvings(turn / FOLLOWED_TURN, MOST_INNER_LEVEL) : 0);
 }
 

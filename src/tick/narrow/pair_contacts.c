@@ -308,6 +308,12 @@ ALWAYS_INLINE void find_carrier(pairing *p) {
     p->first_form = FORM_FULL_1;
 }
 
+static swing body_swing(const step_laws *laws, const body *b) {
+    if (!is_compound(b->traits->shape))
+        return (swing){0};
+    return (swing){quad_xyz(starting_spin(laws, b) * laws->dt), rim_swing(laws, b)};
+}
+
 void zoe__make_pair_contacts(contact_maker *m, swept_body partner, uint32_t index) {
     const body *a = m->owner.body;
     const body *b = partner.body;
@@ -341,6 +347,13 @@ void zoe__make_pair_contacts(contact_maker *m, swept_body partner, uint32_t inde
     bool spheres = a->traits->sphere & b->traits->sphere;
     if (!(spheres ? meet_slow_spheres(&p) : keep_manifolds(&p))) {
         shape_pair pair = pair_shapes(m->owner, partner);
+        swing swings[2];
+        if ((is_compound(pair.a.shape) || is_compound(pair.b.shape)) &&
+            pair_overrun(m->owner, partner) <= 0) {
+            swings[0] = body_swing(&m->job->laws, a);
+            swings[1] = body_swing(&m->job->laws, b);
+            pair.swings = swings;
+        }
         pairing searched = p; /* Only a copy escapes, so that `p` can stay in registers. */
         zoe__find_manifolds(&pair, add_found, &searched);
         p.claims.touching = searched.claims.touching;
