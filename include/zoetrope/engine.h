@@ -130,7 +130,7 @@ ZOE_API double zoe_engine_phase_seconds(const zoe_engine *engine, zoe_phase phas
 /** Figures of the engine's latest tick. */
 typedef struct zoe_tick_stats {
     uint32_t struct_size;
-    uint32_t barriers;     /**< Times that the workers were started and waited for. */
+    uint32_t barriers;     /**< Parallel phases, each of which ends before the next starts. */
     uint64_t bodies;       /**< Awake bodies. */
     uint64_t pairs;        /**< Pairs whose bounds meet. */
     uint64_t contacts;     /**< Manifolds, and pairs of particles. */

@@ -101,10 +101,12 @@ zoe_status zoe_engine_create(const zoe_engine_desc *desc, zoe_engine **engine) {
         zoe__pool_close(owner);
         return FAIL_MEMORY();
     }
+    uint32_t running = full.schedule ? threads : min_u(threads, zoe__processor_count());
     *made = (zoe_engine){
         .pool = owner,
         .team = {.count = threads,
-                 .running = full.schedule ? threads : min_u(threads, zoe__processor_count()),
+                 .most_running = running,
+                 .running = running,
                  .schedule = full.schedule,
                  .context = full.scheduler_context,
                  .shares = shares},
@@ -136,6 +138,7 @@ zoe_status zoe__engine_claim(zoe_engine *engine) {
     if (atomic_exchange_explicit(&engine->busy, true, memory_order_acquire))
         return FAIL(ZOE_ERROR_BUSY,
                     "the engine is in use: give each thread that ticks an engine of its own");
+    zoe__muster(&engine->team);
     return ZOE_OK;
 }
 

@@ -1,5 +1,6 @@
 core_sources += files(
   'arena.c',
+  'crew.c',
   'engine.c',
   'error.c',
   'exact_math.c',

@@ -15,10 +15,10 @@ typedef struct placed_shape {
 } placed_shape;
 
 /* How a compound turns in the tick, and how much of a pair's margin allows for that. */
-typedef struct swing {
+typedef struct compound_turn {
     vec3 turn; /* rad */
     float margin;
-} swing;
+} compound_turn;
 
 typedef struct shape_pair {
     placed_shape a, b;
@@ -28,7 +28,7 @@ typedef struct shape_pair {
     /* Whether each is static or kinematic. An edge gives no manifold to what only skims the face
      * beside it; the rule is stricter for an edge that can be pushed. */
     bool fixed_a, fixed_b;
-    const swing *swings; /* a's and b's, or NULL. */
+    const compound_turn *swings; /* a's and b's, or NULL. */
 } shape_pair;
 
 /* A part's own material. A negative value leaves it to the body. */

@@ -1,14 +1,37 @@
 /* The public calls that make one world from another. */
 #include "base/error.h"
 #include "base/float_mode.h"
+#include "tick/common/body_set.h"
 #include "tick/edit/apply_edits.h"
 #include "tick/tick.h"
 
 typedef zoe_status (*step_fn)(draft *d, const zoe_edits *edits);
 
+typedef struct tick_call {
+    workspace work;
+    draft *d;
+    const zoe_edits *edits;
+    zoe_status status;
+} tick_call;
+
+static void take_tick(void *context) {
+    tick_call *call = context;
+    call->status = zoe__tick(&call->work, call->edits, call->d);
+}
+
+/* A small world gathers no workers. If its edits make it large, each job does so by itself. */
 static zoe_status run_tick(draft *d, const zoe_edits *edits) {
-    const workspace work = zoe__open_workspace(d->engine);
-    return zoe__tick(&work, edits, d);
+    tick_call call = {zoe__open_workspace(d->engine), d, edits, ZOE_OK};
+    const body_set old = zoe__bodies_of(d);
+    zoe__size_team(&call.work, &old);
+    if (call.work.team->solo) {
+        call.work.team->solo = false;
+        take_tick(&call);
+    } else {
+        zoe__with_workers(call.work.team, take_tick, &call);
+    }
+    zoe__end_phase(&call.work, ZOE_PHASE_PUBLISH);
+    return call.status;
 }
 
 static zoe_status run_edits(draft *d, const zoe_edits *edits) {

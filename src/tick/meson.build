@@ -17,6 +17,7 @@ core_sources += files(
   'edit/warm_start.c',
   'finish/backstop.c',
   'finish/check.c',
+  'finish/jams.c',
   'finish/move_bodies.c',
   'finish/sleep_timers.c',
   'finish/speed_cap.c',

@@ -39,7 +39,6 @@ static zoe_status try_tick(const workspace *work, const step_laws *laws, bool fi
         return zoe__wake_sleepers(&again.touched, d);
 
     TRY(zoe__publish(work, &(tick_outcome){laws, &old, &bounds, &step, &again}, d));
-    zoe__end_phase(work, ZOE_PHASE_PUBLISH);
     *done = true;
     return ZOE_OK;
 }

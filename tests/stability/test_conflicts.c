@@ -179,6 +179,21 @@ static void a_small_hub_bears_four_joints(lab *l) {
     expect_at_most("widest gap, m", peaks_over(l, 120, hub, 4).gap, 0.01);
 }
 
+/* A paddle sweeps a ball and a box against a wall, with too little room for them under its tip. */
+static void what_kinematic_bodies_crush_is_not_shot_out(lab *l) {
+    for (int i = 0; i < 24; i++) {
+        begin(l, on_earth(), "try %d", i);
+        put_floor(l);
+        put_wall(l, v3(0.5F, 1, 5), v3(2.2F, 1, 0));
+        zoe_body_desc paddle = box_at(l, v3(0.8F, 0.3F, 0.1F), v3(0, 0.32F, 0));
+        paddle.motion = ZOE_MOTION_KINEMATIC;
+        put(l, spinning(turned(paddle, turn_about(v3(0, 1, 0), -1.2F)), v3(0, 2, 0)));
+        zoe_body_id first = put(l, ball_at(l, 0.3F, v3(0.89F, 0.3F, between(l->f, 0.2F, 0.6F))));
+        put(l, box_at(l, v3_all(0.25F), v3(1.45F, 0.25F, between(l->f, 0.1F, 0.4F))));
+        expect_between("top speed, m/s", peaks_over(l, 90, first, 2).speed, 0.5, 2 * MENDING_SPEED);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRIAL(a_lock_against_a_hinge_adds_no_speed),
@@ -188,6 +203,7 @@ int main(void) {
         TRIAL(an_overlap_along_a_locked_axis_is_still_until_it_is_freed),
         TRIAL(a_door_on_two_hinges_swings_and_sleeps),
         TRIAL(a_four_bar_of_hinges_gains_nothing_and_sleeps),
+        TRIAL(what_kinematic_bodies_crush_is_not_shot_out),
         TRIAL(a_small_hub_bears_four_joints),
     };
     return RUN_TRIALS(tests);

@@ -124,7 +124,7 @@ typedef struct side {
     float margin; /* What the pair has for that turn. */
 } side;
 
-static side side_of(placed_shape whole, const swing *swings, uint32_t which) {
+static side side_of(placed_shape whole, const compound_turn *swings, uint32_t which) {
     side made = {.whole = whole, .has_parts = is_compound(whole.shape)};
     if (swings && made.has_parts) {
         made.turn = quat_unrotate(whole.rotation, swings[which].turn);

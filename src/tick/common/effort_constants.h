@@ -106,6 +106,12 @@
 #define HEAP_TICKS 30
 #define HEAP_WHIRL 4
 
+/* A heap hides a change of level, so its bodies are slack as soon as the level below would do. */
+#define HEAP_SLACK 0.2F
+
+/* A heap of up to this many bodies takes twice the substeps for a single joint that is crushed. */
+#define SMALL_HEAP 256U
+
 /* A body is tiny if from rest it would fall this share of its thickness in one tick. Its contacts
  * would be out of date before the tick was over. */
 #define TINY_FALL 0.05F
@@ -151,6 +157,10 @@
  * balls in it. */
 #define RELAY_ROOM 0.25F
 #define RELAY_LEVEL 3U
+
+/* An island is jammed if it takes this many times the impulse that would stop it dead against a
+ * kinematic body. A rebound takes twice. Test: what_kinematic_bodies_crush_is_not_shot_out. */
+#define JAMMING_IMPULSE 2.5F
 
 /* ---- Taking a tick again */
 

@@ -23,8 +23,8 @@ static inline void choose_effort(float strain, uint32_t layers, bool in_heap, bo
         strain = in_clump ? 0 : strain / HEAP_LENIENCE;
     float excess = strain / (float)(1U << 2 * b->effort_level);
     bool strained = excess > 1 && b->effort_level + 1 < EFFORT_LEVELS;
-    bool slack =
-        excess < SLACK_STRAIN * min_f(SLACK_LAYERS / (float)layers, 1) && b->effort_level > 0;
+    float ample = in_heap ? HEAP_SLACK : SLACK_STRAIN * min_f(SLACK_LAYERS / (float)layers, 1);
+    bool slack = excess < ample && b->effort_level > 0;
     /* Slack ticks count up to SLACK_TICKS, and strained ones on from there. */
     uint32_t ticks = b->effort_ticks;
     if (strained)

@@ -11,8 +11,9 @@
  * the same order. */
 typedef struct extremes {
     atomic_uint level, least_level, weight, link_ease;
-    atomic_uint votes;  /* The sum of 4 to the power of each level that is asked for. */
-    atomic_uint placed; /* The number of its bodies with BODY_PLACED. */
+    atomic_uint votes;   /* The sum of 4 to the power of each level that is asked for. */
+    atomic_bool crushed; /* Some body is. */
+    atomic_uint placed;  /* The number of its bodies with BODY_PLACED. */
 } extremes;
 
 typedef struct chooser {
@@ -62,6 +63,15 @@ static void count_placed(const chooser *c, uint32_t root) {
     }
 }
 
+/* A limb that lies pinned under a heap, bent far past its limit, shows however few share its fate.
+ */
+static bool is_crushed(const chooser *c, uint32_t index) {
+    const body *b = &c->bodies->awake[index];
+    bool slack = b->effort_ticks > 0 && b->effort_ticks <= SLACK_TICKS;
+    return b->effort_level > 1 && !slack && is_turning(c->islands, index) &&
+           v3_length(b->velocity) < FIRMING_SPEED;
+}
+
 static void find_extremes(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const chooser *c = job;
@@ -80,6 +90,8 @@ static void find_extremes(void *job, uint32_t first, uint32_t end, uint32_t work
         uint32_t asked = c->forces->notes[i] & BODY_STRAINED ? c->bodies->awake[i].effort_level : 0;
         if (asked > 0) {
             raise_to(&most->level, asked);
+            if (is_crushed(c, i))
+                atomic_store_explicit(&most->crushed, true, memory_order_relaxed);
             atomic_fetch_add_explicit(&most->votes, 1U << 2 * asked, memory_order_relaxed);
         }
         if (c->bodies->least_levels)
@@ -96,6 +108,8 @@ static uint32_t asked_level(const chooser *c, uint32_t root) {
     uint32_t votes = atomic_load_explicit(&most->votes, memory_order_relaxed);
     while (level > 0 && bodies > FEW_BODIES + (votes >> 2 * (level + heap)))
         level--;
+    if (heap && bodies <= SMALL_HEAP && atomic_load_explicit(&most->crushed, memory_order_relaxed))
+        level = max_u(level, 1);
     return max_u(level, c->efforts[root].first_level);
 }
 

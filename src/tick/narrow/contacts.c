@@ -329,6 +329,7 @@ zoe_status zoe__make_contacts(const workspace *work, const step_laws *laws, cons
         contacts->count += phase.makers[worker].contact_total;
         contacts->particle_count += phase.makers[worker].particle_total;
     }
+    contacts->any_conveyed = notes & NOTE_CONVEYED;
     if (notes & NOTE_EMBEDDED)
         zoe__pmap(work->team, bodies->count, LIGHT_GRAIN, zoe__find_clumps, job);
     work->engine->stats.contacts = (uint64_t)contacts->count + contacts->particle_count;

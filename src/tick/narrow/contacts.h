@@ -83,6 +83,7 @@ typedef struct contact_set {
     const _Atomic uint8_t *notes;        /* By body, of contact_note. */
     uint32_t count, particle_count;
     uint32_t room; /* Of `contacts`. */
+    bool any_conveyed;
 } contact_set;
 
 /* Whether a contact of the body at `index` is slack, with a blow on one of its two bodies. */

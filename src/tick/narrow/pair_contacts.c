@@ -308,10 +308,10 @@ ALWAYS_INLINE void find_carrier(pairing *p) {
     p->first_form = FORM_FULL_1;
 }
 
-static swing body_swing(const step_laws *laws, const body *b) {
+static compound_turn body_swing(const step_laws *laws, const body *b) {
     if (!is_compound(b->traits->shape))
-        return (swing){0};
-    return (swing){quad_xyz(starting_spin(laws, b) * laws->dt), rim_swing(laws, b)};
+        return (compound_turn){0};
+    return (compound_turn){quad_xyz(starting_spin(laws, b) * laws->dt), rim_swing(laws, b)};
 }
 
 void zoe__make_pair_contacts(contact_maker *m, swept_body partner, uint32_t index) {
@@ -347,7 +347,7 @@ void zoe__make_pair_contacts(contact_maker *m, swept_body partner, uint32_t inde
     bool spheres = a->traits->sphere & b->traits->sphere;
     if (!(spheres ? meet_slow_spheres(&p) : keep_manifolds(&p))) {
         shape_pair pair = pair_shapes(m->owner, partner);
-        swing swings[2];
+        compound_turn swings[2];
         if ((is_compound(pair.a.shape) || is_compound(pair.b.shape)) &&
             pair_overrun(m->owner, partner) <= 0) {
             swings[0] = body_swing(&m->job->laws, a);

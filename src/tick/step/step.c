@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "tick/broad/sensor_pairs.h"
+#include "tick/finish/jams.h"
 #include "tick/solve/families.h"
 #include "tick/solve/solve.h"
 
@@ -41,6 +42,7 @@ zoe_status zoe__take_step(const workspace *work, const step_laws *laws, const bo
     zoe__end_phase(work, ZOE_PHASE_SUBSTEPS);
 
     zoe__move_free_bodies(work, &plan, &mover);
+    TRY(zoe__relieve_jams(work, &mover));
     zoe__end_phase(work, ZOE_PHASE_MOVE_BODIES);
     return ZOE_OK;
 }
