@@ -1,5 +1,6 @@
 core_sources += files(
   'arena.c',
+  'carver.c',
   'crew.c',
   'engine.c',
   'error.c',
@@ -8,6 +9,7 @@ core_sources += files(
   'group.c',
   'hash.c',
   'invariant.c',
+  'key_sort.c',
   'motion.c',
   'pmap.c',
   'pool.c',

@@ -1,67 +1,8 @@
-#include "base/pool.h"
+#include "base/pool_parts.h"
 
 #include "base/system_memory.h"
 
-#include <stdatomic.h>
 #include <string.h>
-#ifndef __wasm__
-#include <sched.h>
-#endif
-
-/* Under AddressSanitizer a spare block is poisoned, so recycling hides no use after release. */
-#ifdef HAVE_ASAN
-#include <sanitizer/asan_interface.h>
-#else
-#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
-#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
-#endif
-
-enum {
-    SMALL_STEP = 16, /* Sizes up to SMALL_LIMIT have a list for each step... */
-    SMALL_LIMIT = 1024,
-    SMALL_LISTS = SMALL_LIMIT / SMALL_STEP + 1,
-    SIZE_LISTS = SMALL_LISTS + 54, /* ...and larger ones a list for each power of two. */
-    LISTS = SIZE_LISTS + BUFFER_ROLES,
-    NO_LIST = LISTS,
-    SPARES_TRIED = 8
-};
-
-/* It lies just before the memory that the caller sees. */
-typedef struct header {
-    _Alignas(16) pool *owner;
-    struct header *next_spare;
-    size_t capacity;
-    atomic_uint references;
-    uint32_t list;
-} header;
-
-struct pool {
-    zoe_allocate_fn allocate;
-    zoe_free_fn free;
-    void *context;
-    uint64_t limit;
-    _Atomic uint64_t bytes;
-    atomic_size_t users; /* The engine, and every block. */
-    atomic_flag lock;
-    bool closed;
-    header *spares[LISTS];
-};
-
-static void lock(pool *owner) {
-    while (atomic_flag_test_and_set_explicit(&owner->lock, memory_order_acquire)) {
-#ifndef __wasm__
-        sched_yield();
-#endif
-    }
-}
-
-static void unlock(pool *owner) {
-    atomic_flag_clear_explicit(&owner->lock, memory_order_release);
-}
-
-static header *header_of(const void *block) {
-    return (header *)block - 1;
-}
 
 static size_t lead_of(uint32_t list) {
     return list < SIZE_LISTS ? sizeof(header) : CACHE_LINE;
@@ -72,7 +13,17 @@ static void leave(pool *owner) {
         owner->free(owner->context, owner, sizeof *owner);
 }
 
+static plank *plank_of(header *block) {
+    return (plank *)((char *)block - block->offset);
+}
+
 static void free_block(header *block) {
+    if (block->offset > 0) {
+        plank *whole = plank_of(block);
+        if (atomic_fetch_sub_explicit(&whole->blocks, 1, memory_order_acq_rel) > 1)
+            return;
+        block = header_of(whole);
+    }
     pool *owner = block->owner;
     size_t lead = lead_of(block->list);
     size_t size = lead + block->capacity;
@@ -116,14 +67,9 @@ static void *new_block(pool *owner, uint32_t list, size_t capacity) {
     header *block = header_of(memory + lead);
     block->owner = owner;
     block->capacity = capacity;
-    block->list = list;
+    block->list = (uint16_t)list;
+    block->offset = 0;
     atomic_init(&block->references, 1);
-    return block + 1;
-}
-
-static void *reuse(header *block) {
-    ASAN_UNPOISON_MEMORY_REGION(block + 1, block->capacity);
-    atomic_store_explicit(&block->references, 1, memory_order_relaxed);
     return block + 1;
 }
 
@@ -149,11 +95,49 @@ pool *zoe__pool_create(zoe_allocate_fn allocate, zoe_free_fn free, void *context
     return owner;
 }
 
+/* Moves the carved blocks of a chain to another, and counts each plank's. */
+static void sift_carved(header **link, header **carved) {
+    while (*link) {
+        header *block = *link;
+        if (block->offset == 0) {
+            link = &block->next_spare;
+            continue;
+        }
+        *link = block->next_spare;
+        block->next_spare = *carved;
+        *carved = block;
+        plank_of(block)->spares++;
+    }
+}
+
+/* A plank can only be freed whole, so the spares of one that is partly in use stay in the pool.
+ * Needs the lock. */
+static void keep_pinned(pool *owner, header **spares) {
+    header *carved = NULL;
+    for (uint32_t list = 0; list < SMALL_LISTS; list++)
+        sift_carved(&spares[list], &carved);
+    while (carved) {
+        header *block = carved;
+        carved = block->next_spare;
+        plank *whole = plank_of(block);
+        if (whole->spares == atomic_load_explicit(&whole->blocks, memory_order_relaxed)) {
+            block->next_spare = spares[block->list];
+            spares[block->list] = block;
+        } else {
+            whole->spares = 0;
+            push_spare(owner, block);
+        }
+    }
+}
+
 void zoe__pool_trim(pool *owner) {
     header *spares[LISTS];
     lock(owner);
     memcpy(spares, owner->spares, sizeof spares);
     memset(owner->spares, 0, sizeof spares);
+    owner->small_spare_bytes = 0;
+    if (!owner->closed)
+        keep_pinned(owner, spares);
     unlock(owner);
     for (uint32_t list = 0; list < LISTS; list++)
         free_chain(spares[list]);
@@ -183,9 +167,7 @@ void *zoe__block_take(pool *owner, size_t size) {
     for (; capacity < size; capacity *= 2)
         list++;
     lock(owner);
-    header *block = owner->spares[list];
-    if (block)
-        owner->spares[list] = block->next_spare;
+    header *block = pop_spare(owner, list);
     unlock(owner);
     return block ? reuse(block) : new_block(owner, list, capacity);
 }
@@ -231,6 +213,10 @@ void *zoe__block_retain(const void *block) {
     return (void *)block;
 }
 
+void zoe__block_retain_many(const void *block, uint32_t count) {
+    atomic_fetch_add_explicit(&header_of(block)->references, count, memory_order_relaxed);
+}
+
 bool zoe__block_drop(const void *block) {
     return block &&
            atomic_fetch_sub_explicit(&header_of(block)->references, 1, memory_order_acq_rel) == 1;
@@ -244,10 +230,8 @@ void zoe__block_recycle(const void *block) {
         ASAN_POISON_MEMORY_REGION(block, head->capacity);
         lock(owner);
         kept = !owner->closed;
-        if (kept) {
-            head->next_spare = owner->spares[head->list];
-            owner->spares[head->list] = head;
-        }
+        if (kept)
+            push_spare(owner, head);
         unlock(owner);
     }
     if (!kept)

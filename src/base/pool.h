@@ -12,7 +12,11 @@ enum {
     CACHE_LINE = 64,
     /* How far ahead a pass over a large array asks for it. The processor's own prefetching stops at
      * the end of each page. */
-    STREAM_AHEAD = 2048
+    STREAM_AHEAD = 2048,
+    /* Blocks of up to SMALL_LIMIT bytes have a list of spares for each step in size. */
+    SMALL_STEP = 16,
+    SMALL_LIMIT = 1024,
+    SMALL_LISTS = SMALL_LIMIT / SMALL_STEP + 1
 };
 
 /* Asks for memory that will soon be read. The range need not be valid. */
@@ -68,6 +72,13 @@ void zoe__block_release(const void *block);
  * holds and then call zoe__block_recycle. */
 bool zoe__block_drop(const void *block);
 void zoe__block_recycle(const void *block);
+
+void zoe__block_retain_many(const void *block, uint32_t count);
+
+/* Asks for the count of references and the start of a block, which may be NULL. */
+static inline void prefetch_block(const void *block) {
+    prefetch_bytes(block, -(size_t)sizeof(uint64_t), (size_t)2 * CACHE_LINE);
+}
 
 /* Whether the caller holds the only reference, and so may write to the block. */
 bool zoe__block_is_sole(const void *block);
