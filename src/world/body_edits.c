@@ -3,31 +3,33 @@
 #include "base/error.h"
 #include "base/invariant.h"
 #include "world/joint_edits.h"
+#include "world/overlaps.h"
 
 /* ---- What an edit disturbs */
 
-static bool rests_on(const body *sleeper, zoe_body_id id) {
+static bool rests_elsewhere(const void *id, const tree_node *node) {
+    if (node->bit != LEAF_BIT)
+        return false;
+    const body *sleeper = &resting_of((const tree_leaf *)node)->body;
     for (uint32_t i = 0; i < sleeper->contact_count; i++)
-        if (sleeper->contacts[i].partner == id)
-            return true;
-    return false;
+        if (sleeper->contacts[i].partner == *(const zoe_body_id *)id)
+            return false;
+    return true;
 }
 
 /* Static and kinematic bodies join no island, so what rests on one must be looked for. */
 static void wake_dependants(draft *d, zoe_body_id id, aabb near) {
-    tree_walk walk;
-    walk_start(&walk, d->before->places[RESTING_SLEEPER]);
-    for (const tree_leaf *leaf = walk_next(&walk, &near); leaf; leaf = walk_next(&walk, &near))
-        if (rests_on(&resting_of(leaf)->body, id))
-            zoe__draft_wake(d, leaf->minor);
+    zoe__draft_wake_where(d, d->before->places[RESTING_SLEEPER],
+                          (leaf_filter){&near, rests_elsewhere, &id});
+}
+
+static bool is_static(const void *context, const tree_node *node) {
+    (void)context;
+    return node->bit == LEAF_BIT && body_is_static(&resting_of((const tree_leaf *)node)->body);
 }
 
 static void wake_all(draft *d) {
-    tree_walk walk;
-    walk_start(&walk, d->before->resting);
-    for (const tree_leaf *leaf = walk_next(&walk, NULL); leaf; leaf = walk_next(&walk, NULL))
-        if (!body_is_static(&resting_of(leaf)->body))
-            zoe__draft_wake(d, leaf->minor);
+    zoe__draft_wake_where(d, d->before->resting, (leaf_filter){.skips = is_static});
 }
 
 /* A contact is about to go from its owner's list, where its partner would have to find it. */
@@ -57,21 +59,27 @@ static void drop_contacts(draft *d, body *b) {
     d->any_fresh = true;
 }
 
+static void end_overlaps(draft *d, zoe_body_id id) {
+    const tree_node *own = draft_failed(d) ? NULL : zoe__tree_with_major(d->world->overlaps, id);
+    leaf_list found = zoe__tree_gather(d->engine, own, (leaf_filter){0});
+    zoe_event *events =
+        found.count > 0 ? list_extend(&d->engine->scratch, &d->events, found.count, sizeof *events)
+                        : NULL;
+    if (!events)
+        return;
+    for (uint32_t i = 0; i < found.count; i++) {
+        const overlap *half = (const overlap *)found.items[i];
+        events[i] = half->major_is_sensor ? event_of(ZOE_EVENT_SENSOR_LEAVE, id, half->leaf.minor)
+                                          : event_of(ZOE_EVENT_SENSOR_LEAVE, half->leaf.minor, id);
+    }
+    zoe__world_update_overlaps(d->engine, d->world, events, found.count);
+}
+
 void zoe__despawn(draft *d, body *b) {
     drop_contacts(d, b);
     zoe__draft_remove(d, b);
     zoe__draft_remove_joints_of(d, b->id);
-    while (!draft_failed(d)) {
-        tree_walk walk;
-        walk_start(&walk, zoe__tree_with_major(d->world->overlaps, b->id));
-        const overlap *found = (const overlap *)walk_next(&walk, NULL);
-        if (!found)
-            return;
-        zoe_body_id sensor = found->major_is_sensor ? b->id : found->leaf.minor;
-        zoe_body_id other = found->major_is_sensor ? found->leaf.minor : b->id;
-        draft_report(d, event_of(ZOE_EVENT_SENSOR_LEAVE, sensor, other));
-        draft_require(d, zoe__world_set_overlap(d->world, sensor, other, false));
-    }
+    end_overlaps(d, b->id);
 }
 
 /* ---- Edits of the world */

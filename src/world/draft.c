@@ -2,11 +2,10 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "base/sort.h"
-#include "world/draft_joints.h"
 
 enum {
-    MOST_LIFTED = 256
+    MOST_LIFTED = 256,
+    MOST_NOTED = 4096
 };
 
 zoe_status zoe__draft_start(draft *d, zoe_engine *engine, const zoe_world *before) {
@@ -104,23 +103,42 @@ static uint32_t *added_slot(const draft *d, zoe_body_id id) {
     }
 }
 
-void zoe__draft_add(draft *d, const body *b) {
+/* The latest in the side list with this id, or NULL. */
+static const body *find_added(draft *d, zoe_body_id id) {
+    const body *added = d->added.items;
+    if (d->added.count == 0)
+        return NULL;
+    if (d->indexed == 0)
+        memset(d->added_slots, 0, d->slot_count * sizeof *d->added_slots);
+    for (; d->indexed < d->added.count; d->indexed++)
+        *added_slot(d, added[d->indexed].id) = d->indexed + 1;
+    uint32_t slot = *added_slot(d, id);
+    return slot > 0 ? &added[slot - 1] : NULL;
+}
+
+body *zoe__draft_extend(draft *d, uint32_t count) {
     arena *scratch = &d->engine->scratch;
-    list_add(scratch, &d->added, b, sizeof *b);
-    if (scratch->failed)
-        return;
-    uint32_t first = d->added.count - 1;
-    if (2 * d->added.count > d->slot_count) {
-        uint32_t slot_count = max_u(64, 4 * d->slot_count);
-        uint32_t *slots = ARENA_TAKE(scratch, uint32_t, slot_count);
+    uint64_t wanted = 2 * ((uint64_t)d->added.count + count);
+    if (wanted > d->slot_count) {
+        uint64_t slot_count = 64;
+        while (slot_count < wanted)
+            slot_count *= 4;
+        draft_require(d, slot_count <= UINT32_MAX);
+        uint32_t *slots = ARENA_TAKE(scratch, uint32_t, (size_t)slot_count);
         if (!slots)
-            return;
-        d->added_slots = memset(slots, 0, slot_count * sizeof *slots);
-        d->slot_count = slot_count;
-        first = 0;
+            return NULL;
+        d->added_slots = slots;
+        d->slot_count = (uint32_t)slot_count;
+        d->indexed = 0;
     }
-    for (uint32_t i = first; i < d->added.count; i++)
-        *added_slot(d, ((const body *)d->added.items)[i].id) = i + 1;
+    return list_extend(scratch, &d->added, count, sizeof(body));
+}
+
+void zoe__draft_add(draft *d, const body *b) {
+    body *room = draft_failed(d) ? NULL : zoe__draft_extend(d, 1);
+    if (!room)
+        return;
+    *room = *b;
     zoe__draft_change_traits(d, NULL, b->traits);
 }
 
@@ -140,8 +158,7 @@ static const body *find_awake(draft *d, zoe_body_id id) {
         if (!(latest->marks & MARK_DEAD))
             return latest;
     }
-    uint32_t slot = d->slot_count > 0 ? *added_slot(d, id) : 0;
-    const body *b = slot > 0 ? (const body *)d->added.items + slot - 1 : NULL;
+    const body *b = find_added(d, id);
     return b && !(b->marks & MARK_DEAD) ? b : NULL;
 }
 
@@ -153,21 +170,6 @@ const body *zoe__draft_peek(draft *d, zoe_body_id id) {
     const body *b = find_awake(d, id);
     const resting_body *record = b ? NULL : world_resting(d->world, id);
     return record ? &record->body : b;
-}
-
-void zoe__draft_wake(draft *d, zoe_body_id id) {
-    while (!draft_failed(d)) {
-        const resting_body *record = world_resting(d->world, id);
-        if (!record)
-            return;
-        body woken = record->body;
-        woken.marks |= MARK_WOKEN;
-        id = record->next;
-        zoe__draft_add(d, &woken);
-        draft_require(d, zoe__world_unrest(d->world, record));
-        if (woken.traits->pushed)
-            zoe__draft_wake_joints_of(d, woken.id);
-    }
 }
 
 /* Lifted bodies are searched one by one, which must stay cheaper than a copy of the array. */
@@ -207,31 +209,12 @@ void zoe__draft_remove(draft *d, body *b) {
     }
 }
 
-/* ---- Events */
-
-static bool event_precedes(const void *first, const void *second) {
-    const zoe_event *x = first;
-    const zoe_event *y = second;
-    if (x->a != y->a)
-        return x->a < y->a;
-    return x->b != y->b ? x->b < y->b : x->kind < y->kind;
-}
-
-void zoe__draft_publish_events(draft *d, const zoe_event *sorted, uint32_t count) {
-    uint32_t total = count + d->events.count;
-    if (total == 0)
-        return;
-    zoe_event *out = zoe__buffer_take(d->engine->pool, BUFFER_EVENTS, total * sizeof *out);
-    draft_require(d, out);
-    if (!out)
-        return;
-    d->world->events = out;
-    d->world->event_count = total;
-    const zoe_event *loose = d->events.items;
-    zoe__sort(d->events.items, out, d->events.count, sizeof *out, event_precedes);
-    for (uint32_t i = 0, k = 0; i + k < total;) {
-        bool take_loose =
-            i == count || (k < d->events.count && event_precedes(&loose[k], &sorted[i]));
-        *out++ = take_loose ? loose[k++] : sorted[i++];
-    }
+void zoe__draft_remove_many(draft *d, const uint32_t *indices, uint32_t count) {
+    uint32_t *room = list_extend(&d->engine->scratch, &d->dead, count, sizeof *room);
+    if (room)
+        memcpy(room, indices, count * sizeof *room);
+    if (count > MOST_NOTED)
+        draft_change_many_traits(d);
+    for (uint32_t i = 0; count <= MOST_NOTED && i < count; i++)
+        zoe__draft_change_traits(d, d->own[indices[i]].traits, NULL);
 }

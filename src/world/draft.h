@@ -10,6 +10,7 @@
 
 #include "base/engine.h"
 #include "base/list.h"
+#include "world/tree_gather.h"
 #include "world/world.h"
 
 enum {
@@ -37,6 +38,12 @@ typedef struct loosened_joint {
     joint_tuning old;
 } loosened_joint;
 
+/* An event that tells only of one body, in a fifth of the room. */
+typedef struct notice {
+    zoe_body_id id;
+    zoe_event_kind kind;
+} notice;
+
 typedef struct draft {
     zoe_engine *engine;
     const zoe_world *before;
@@ -48,12 +55,14 @@ typedef struct draft {
     list added;            /* Of body. */
     uint32_t *added_slots; /* A hash table from id to 1 + an index into `added`. */
     uint32_t slot_count;
-    list dead;       /* Of indices into `bodies`. */
-    body *lifted;    /* Until there is an `own`: what has become of each of `dead`. */
-    list events;     /* Of zoe_event, in any order. */
-    list joint_news; /* See draft_joints.h. */
-    list upsets;     /* Of upset, as they happened. */
-    list loosened;   /* Of loosened_joint. */
+    uint32_t indexed; /* How many of `added` are in the table. A search adds the rest. */
+    list dead;        /* Of indices into `bodies`. */
+    body *lifted;     /* Until there is an `own`: what has become of each of `dead`. */
+    list events;      /* Of zoe_event, in any order. */
+    list notices;     /* Of notice: more events. */
+    list joint_news;  /* See draft_joints.h. */
+    list upsets;      /* Of upset, as they happened. */
+    list loosened;    /* Of loosened_joint. */
     list made_traits;
     const traits **recent_traits; /* A cache, by hash, through which like bodies share. */
     few_traits gained, lost;      /* By some awake body. */
@@ -80,10 +89,19 @@ const body *zoe__draft_peek(draft *d, zoe_body_id id);
 body *zoe__draft_touch(draft *d, zoe_body_id id);
 
 void zoe__draft_add(draft *d, const body *b);
+/* Room to add bodies in, or NULL. The caller fills it, and notes their traits. */
+body *zoe__draft_extend(draft *d, uint32_t count);
 /* `b` is from zoe__draft_touch, or is in `own`. */
 void zoe__draft_remove(draft *d, body *b);
+/* The same for bodies of `own`, by index. The caller gives them MARK_DEAD. */
+void zoe__draft_remove_many(draft *d, const uint32_t *indices, uint32_t count);
 /* Wakes the island of a resting body; does nothing for any other id. */
 void zoe__draft_wake(draft *d, zoe_body_id id);
+/* The same for each of many ids, which may repeat. `id_at` is called on any worker. */
+typedef zoe_body_id (*id_fn)(const void *items, uint32_t index);
+void zoe__draft_wake_each(draft *d, id_fn id_at, const void *items, uint32_t count);
+/* The same for each record of a tree that passes a filter. */
+void zoe__draft_wake_where(draft *d, const tree_node *records, leaf_filter filter);
 /* Makes `bodies` whole, and a tick's indices into it valid. */
 zoe_status zoe__draft_merge(draft *d);
 
@@ -95,6 +113,11 @@ const traits *zoe__draft_traits(draft *d, const body_props *props, const zoe_sha
 
 /* Notes that an awake body has swapped its traits. NULL stands for arriving or leaving. */
 void zoe__draft_change_traits(draft *d, const traits *old, const traits *changed);
+
+/* The same for more bodies than are worth looking at. */
+static inline void draft_change_many_traits(draft *d) {
+    d->gained.count = FEW_TRAITS + 1;
+}
 
 static inline upset upset_as_is(const body *b) {
     return (upset){b->id, b->traits->shape->hash, {b->position, b->rotation}, false};
@@ -121,7 +144,7 @@ static inline void draft_report(draft *d, zoe_event event) {
     list_add(&d->engine->scratch, &d->events, &event, sizeof event);
 }
 
-/* Gives the new world the reported events, sorted, merged with `sorted`. */
-void zoe__draft_publish_events(draft *d, const zoe_event *sorted, uint32_t count);
+/* Gives the new world the reported events, the notices and the `given` ones, sorted. */
+void zoe__draft_publish_events(draft *d, const zoe_event *given, uint32_t count);
 
 #endif

@@ -1,5 +1,6 @@
 /* Making a draft's array of awake bodies. */
 #include "base/error.h"
+#include "base/key_sort.h"
 #include "base/sort.h"
 #include "world/draft_joints.h"
 
@@ -60,61 +61,80 @@ static bool carry_out(draft *d, copy_plan *plan) {
     return true;
 }
 
-static bool lower_id(const void *a, const void *b) {
-    return (*(body *const *)a)->id < (*(body *const *)b)->id;
+/* The living bodies, by id, of those lifted and of the first so many in the side list. */
+typedef struct arrivals {
+    body *lifted, *added;
+    uint32_t lifted_count, count;
+    sort_key *order; /* The minor is the id. */
+} arrivals;
+
+static body *arrival_at(const arrivals *all, uint32_t index) {
+    return index < all->lifted_count ? &all->lifted[index] : &all->added[index - all->lifted_count];
 }
 
-/* The living bodies, by id, of those lifted and of the first `added` in the side list. NULL if
- * memory ran out. */
-static body **sort_arrivals(draft *d, uint32_t added, uint32_t *found) {
-    uint32_t lifted = d->own ? 0 : d->dead.count;
-    body **arrivals = ARENA_TAKE(&d->engine->scratch, body *, 2 * ((size_t)lifted + added));
-    if (draft_failed(d))
-        return NULL;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < lifted + added; i++) {
-        body *b = i < lifted ? &d->lifted[i] : (body *)d->added.items + (i - lifted);
-        if (b->marks & MARK_DEAD)
-            continue;
-        if (b->marks & MARK_WOKEN && !body_is_static(b))
-            draft_report(d, event_of(ZOE_EVENT_WAKE, b->id, ZOE_NO_ID));
-        b->marks &= ~(uint32_t)MARK_WOKEN;
-        arrivals[count++] = b;
-    }
-    zoe__sort((void *)arrivals, (void *)(arrivals + count), count, sizeof(body *), lower_id);
-    *found = count;
-    return arrivals;
+/* The dead go last. The rank is 1 for a body whose waking is to be reported. */
+static sort_key admit(const void *job, uint32_t index) {
+    body *b = arrival_at(job, index);
+    if (b->marks & MARK_DEAD)
+        return (sort_key){.major = 1};
+    bool woken = b->marks & MARK_WOKEN && !body_is_static(b);
+    b->marks &= ~(uint32_t)MARK_WOKEN;
+    return (sort_key){.minor = b->id, .rank = woken};
+}
+
+/* False if memory ran out. */
+static bool sort_arrivals(draft *d, uint32_t added, arrivals *all) {
+    *all = (arrivals){
+        .lifted = d->lifted, .added = d->added.items, .lifted_count = d->own ? 0 : d->dead.count};
+    uint32_t total = all->lifted_count + added;
+    all->order = zoe__sort_keys(d->engine, total, admit, all);
+    if (!all->order)
+        return false;
+    uint32_t woken = 0;
+    for (; all->count < total && all->order[all->count].major == 0; all->count++)
+        woken += all->order[all->count].rank;
+    notice *news =
+        woken > 0 ? list_extend(&d->engine->scratch, &d->notices, woken, sizeof *news) : NULL;
+    for (uint32_t i = 0; news && i < all->count; i++)
+        if (all->order[i].rank > 0)
+            *news++ = (notice){all->order[i].minor, ZOE_EVENT_WAKE};
+    return !draft_failed(d);
 }
 
 /* The usual spawn needs no new array: its id is the highest, and there is room to spare. */
-static bool append_arrivals(draft *d, body *const *arrivals, uint32_t count) {
+static bool append_arrivals(draft *d, const arrivals *all) {
+    uint32_t count = all->count;
     if (!d->own || d->dead.count > 0 ||
         (uint64_t)d->count + count > zoe__block_capacity(d->own) / sizeof(body) ||
-        (count > 0 && d->count > 0 && arrivals[0]->id < d->own[d->count - 1].id))
+        (count > 0 && d->count > 0 && all->order[0].minor < d->own[d->count - 1].id))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        d->own[d->count++] = *arrivals[i];
+        d->own[d->count++] = *arrival_at(all, all->order[i].index);
     return true;
 }
 
-static bool weave_arrivals(draft *d, body *const *arrivals, uint32_t arrival_count) {
+static bool weave_arrivals(draft *d, const arrivals *all) {
     uint32_t *dead = d->dead.items;
-    zoe__sort_indices(dead, d->dead.count);
+    uint32_t sorted = 1;
+    while (sorted < d->dead.count && dead[sorted - 1] < dead[sorted])
+        sorted++;
+    if (sorted < d->dead.count)
+        zoe__sort_indices(dead, d->dead.count);
     copy_plan plan = {0};
     uint32_t next = 0;
     uint32_t buried = 0;
-    for (uint32_t i = 0; i <= arrival_count; i++) {
-        uint32_t stop = i < arrival_count
-                            ? zoe__lower_bound(d->bodies, d->count, arrivals[i]->id, next)
-                            : d->count;
+    for (uint32_t i = 0; i <= all->count; i++) {
+        uint32_t stop = i < all->count ? next : d->count;
+        if (stop < d->count && d->bodies[stop].id < all->order[i].minor)
+            stop = zoe__lower_bound(d->bodies, d->count, all->order[i].minor, next);
         for (; buried < d->dead.count && dead[buried] < stop; buried++) {
             plan_copy(d, &plan, d->bodies, next, dead[buried]);
             next = dead[buried] + 1;
         }
         plan_copy(d, &plan, d->bodies, next, stop);
         next = stop;
-        if (i < arrival_count)
-            plan_copy(d, &plan, arrivals[i], 0, 1);
+        if (i < all->count)
+            plan_copy(d, &plan, arrival_at(all, all->order[i].index), 0, 1);
     }
     d->dead.count = 0;
     return carry_out(d, &plan);
@@ -123,25 +143,29 @@ static bool weave_arrivals(draft *d, body *const *arrivals, uint32_t arrival_cou
 bool zoe__draft_own(draft *d) {
     if (d->own)
         return true;
-    uint32_t count = 0;
-    body **lifted = sort_arrivals(d, 0, &count);
-    return lifted && weave_arrivals(d, lifted, count);
+    const arena mark = d->engine->passing;
+    arrivals lifted;
+    bool done = sort_arrivals(d, 0, &lifted) && weave_arrivals(d, &lifted);
+    zoe__arena_rewind(&d->engine->passing, &mark);
+    return done;
 }
 
 zoe_status zoe__draft_merge(draft *d) {
     zoe__draft_merge_joints(d);
     if (d->added.count == 0 && d->dead.count == 0)
         return draft_failed(d) ? FAIL_MEMORY() : ZOE_OK;
-    uint32_t arrival_count = 0;
-    body **arrivals = sort_arrivals(d, d->added.count, &arrival_count);
-    if (!arrivals)
+    const arena mark = d->engine->passing;
+    arrivals all;
+    if (!sort_arrivals(d, d->added.count, &all))
         return FAIL_MEMORY();
-    if ((uint64_t)d->count - d->dead.count + arrival_count > ZOE_MAX_AWAKE_BODIES)
+    if ((uint64_t)d->count - d->dead.count + all.count > ZOE_MAX_AWAKE_BODIES)
         return FAIL(ZOE_ERROR_LIMIT, "more than %d bodies would be awake", ZOE_MAX_AWAKE_BODIES);
 
-    if (!append_arrivals(d, arrivals, arrival_count) && !weave_arrivals(d, arrivals, arrival_count))
+    if (!append_arrivals(d, &all) && !weave_arrivals(d, &all))
         return FAIL_MEMORY();
+    zoe__arena_rewind(&d->engine->passing, &mark);
     d->added.count = 0;
     d->slot_count = 0;
+    d->indexed = 0;
     return ZOE_OK;
 }

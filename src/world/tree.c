@@ -1,15 +1,5 @@
 #include "world/tree.h"
 
-static uint32_t side_of(uint64_t major, uint64_t minor, uint32_t bit) {
-    return (uint32_t)((bit < 64 ? major : minor) >> (63 - bit % 64)) & 1;
-}
-
-static const tree_leaf *nearest_leaf(const tree_node *node, uint64_t major, uint64_t minor) {
-    while (node->bit != LEAF_BIT)
-        node = ((const tree_branch *)node)->child[side_of(major, minor, node->bit)];
-    return (const tree_leaf *)node;
-}
-
 const tree_leaf *zoe__tree_find(const tree_node *root, tree_key key, uint64_t major,
                                 uint64_t minor) {
     if (!root)

@@ -39,6 +39,17 @@ typedef enum tree_key {
     KEY_MINOR
 } tree_key;
 
+static inline uint32_t side_of(uint64_t major, uint64_t minor, uint32_t bit) {
+    return (uint32_t)((bit < 64 ? major : minor) >> (63 - bit % 64)) & 1;
+}
+
+/* Where a search for the key ends. It has the key if any leaf does. */
+static inline const tree_leaf *nearest_leaf(const tree_node *node, uint64_t major, uint64_t minor) {
+    while (node->bit != LEAF_BIT)
+        node = ((const tree_branch *)node)->child[side_of(major, minor, node->bit)];
+    return (const tree_leaf *)node;
+}
+
 const tree_leaf *zoe__tree_find(const tree_node *root, tree_key key, uint64_t major,
                                 uint64_t minor);
 

@@ -101,6 +101,8 @@ void zoe_world_release(zoe_world *world) {
     release_trait_set(world->traits);
     zoe__tree_release(world->resting);
     zoe__tree_release(world->overlaps);
+    zoe__block_release(world->sensor_notes);
+    zoe__tree_release(world->sensed);
     zoe__joints_release(&world->joints);
     for (uint32_t kind = 0; kind < RESTING_KINDS; kind++)
         zoe__tree_release(world->places[kind]);

@@ -75,7 +75,12 @@ struct zoe_world {
     size_t resting_count, overlap_count;
     uint64_t shared_hash; /* A sum over `resting` and `overlaps`. */
     const tree_node *places[RESTING_KINDS];
-    _Atomic(void *) query_index; /* Of the awake bodies; the first query that needs it sets it. */
+    _Atomic(void *) query_index;   /* Of the awake bodies; the first query that needs it sets it. */
+
+    /* What spares the next tick work, if a tick made this world. See publish/crowd_changes.h. */
+    uint32_t sensor_note_count;
+    const struct sensor_note *sensor_notes;
+    const tree_node *sensed; /* `resting`, as the sensors saw it. */
 };
 
 static inline const resting_body *resting_of(const tree_leaf *leaf) {

@@ -3,6 +3,7 @@ tick_tests = [
   'blows',
   'contacts',
   'crossings',
+  'crowded_sensors',
   'crowding',
   'crowds',
   'edits',

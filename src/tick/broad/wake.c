@@ -16,6 +16,8 @@ static void note_found(void *context, const manifold *found) {
 }
 
 static bool can_wake(const step_laws *laws, const body *b) {
+    if (b->traits->sensor)
+        return false;
     return b->traits->pushed || b->marks & MARK_DISTURBED ||
            !quad_is_zero(starting_velocity(laws, b)) || !quad_is_zero(starting_spin(laws, b));
 }
@@ -62,8 +64,11 @@ zoe_status zoe__find_touched_sleepers(const workspace *work, const step_laws *la
                         touched);
 }
 
+static zoe_body_id id_of_event(const void *events, uint32_t index) {
+    return ((const zoe_event *)events)[index].a;
+}
+
 zoe_status zoe__wake_sleepers(const event_sink *touched, draft *d) {
-    for (uint32_t i = 0; i < touched->count; i++)
-        zoe__draft_wake(d, touched->events[i].a);
+    zoe__draft_wake_each(d, id_of_event, touched->events, touched->count);
     return zoe__draft_merge(d);
 }

@@ -15,7 +15,7 @@ typedef struct workspace {
     zoe_engine *engine; /* For its statistics, its hints and the parallel sort. */
     workers *team;
     arena *scratch; /* Holds the phases' outputs until the engine is yielded. */
-    arena *passing; /* Emptied once the pairs are found, and again by the solver. */
+    arena *passing; /* Emptied once the pairs are found, by the solver, and to publish. */
     pool *pool;     /* For the arrays that a world may keep. */
     buffer_role first_role;
     uint32_t lanes;

@@ -36,12 +36,6 @@ static bool is_leaving(const moved_bodies *moved, zoe_body_id id) {
     return at != NO_INDEX && is_lost(moved, at);
 }
 
-static zoe_event owned_event(zoe_event_kind kind, const body *owner, zoe_body_id partner) {
-    zoe_event event = pair_event(kind, owner->id, partner);
-    event.reserved = partner < owner->id;
-    return event;
-}
-
 static void report_hit(const body *owner, const contact *contacts, index_range pair, hit hardest,
                        event_sink *sink) {
     if (hardest.speed == 0)
@@ -49,7 +43,7 @@ static void report_hit(const body *owner, const contact *contacts, index_range p
     float impulse = 0;
     for (uint32_t k = pair.first; k < pair.end; k++)
         impulse += contacts[k].total_impulse;
-    zoe_event event = owned_event(ZOE_EVENT_HIT, owner, contacts[pair.first].partner);
+    zoe_event event = pair_event(ZOE_EVENT_HIT, owner->id, contacts[pair.first].partner);
     event.point = hardest.point;
     event.normal = event.a == owner->id ? hardest.normal : v3_neg(hardest.normal);
     event.speed = min_f(hardest.speed, FLT_MAX); /* A blow-up can overflow these. */
@@ -76,9 +70,9 @@ static void report_body(const event_job *job, uint32_t index, event_sink *sink) 
         bool touches = pass_partner(&after, partner) && !is_leaving(moved, partner);
         bool replaced = touched && touches && is_fresh(job, partner);
         if (touched && (!touches || replaced))
-            sink_add(sink, owned_event(ZOE_EVENT_CONTACT_END, owner, partner));
+            sink_add(sink, pair_event(ZOE_EVENT_CONTACT_END, owner->id, partner));
         if (touches && (!touched || replaced))
-            sink_add(sink, owned_event(ZOE_EVENT_CONTACT_BEGIN, owner, partner));
+            sink_add(sink, pair_event(ZOE_EVENT_CONTACT_BEGIN, owner->id, partner));
         const index_range pair = {first, after.next};
         if (touches)
             report_hit(owner, after.contacts, pair,

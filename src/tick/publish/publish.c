@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "base/invariant.h"
-#include "tick/common/crowding.h"
 #include "tick/edit/apply_edits.h"
 #include "tick/edit/warm_start.h"
 #include "tick/publish/events.h"
 #include "tick/publish/rest.h"
+#include "tick/publish/sensing.h"
 #include "world/body_edits.h"
 
 typedef struct review {
@@ -49,50 +49,6 @@ static void review_bodies(void *job, uint32_t first, uint32_t end, uint32_t work
         r->any_resting = true;
 }
 
-/* Events come in the order of their owners, which is id order unless the partner's id is the
- * lower. The few that are out of order join the loose events. */
-static uint32_t keep_sorted(draft *d, event_sink found) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < found.count; i++) {
-        zoe_event *event = &found.events[i];
-        if (event->reserved) {
-            event->reserved = 0;
-            draft_report(d, *event);
-        } else if (kept++ != i) {
-            found.events[kept - 1] = *event;
-        }
-    }
-    return kept;
-}
-
-static zoe_status update_overlaps(const workspace *work, const tick_outcome *outcome, draft *d) {
-    if (!outcome->step->sensor_pairs.start && !d->world->overlaps &&
-        !d->world->places[RESTING_SENSOR])
-        return ZOE_OK;
-    /* Every overlap is free to end. */
-    uint64_t most = most_contacts(outcome->step->moved.count + d->world->resting_count) +
-                    d->world->overlap_count;
-    event_job job = {.outcome = outcome, .draft = d};
-    for (uint32_t i = 0;
-         outcome->again->bodies && outcome->bounds->any_sensor && i < outcome->old->count; i++)
-        if (outcome->old->awake[i].traits->sensor)
-            list_add(work->scratch, &job.sensors, &i, sizeof i);
-    event_sink found;
-    TRY(zoe__collect(work, outcome->step->moved.count, zoe__sensor_events, &job, most, &found));
-    /* Leaving comes first, since an edit can swap which of a pair is the sensor. */
-    for (uint32_t kind = ZOE_EVENT_SENSOR_LEAVE; kind <= ZOE_EVENT_SENSOR_ENTER; kind++) {
-        for (uint32_t i = 0; i < found.count && !draft_failed(d); i++) {
-            zoe_event event = found.events[i];
-            if (event.kind != kind)
-                continue;
-            draft_report(d, event);
-            draft_require(d, zoe__world_set_overlap(d->world, event.a, event.b,
-                                                    kind == ZOE_EVENT_SENSOR_ENTER));
-        }
-    }
-    return ZOE_OK;
-}
-
 static void remove_lost(const moved_bodies *moved, draft *d) {
     for (uint32_t i = 0; i < moved->count; i++) {
         if (!is_lost(moved, i))
@@ -132,11 +88,11 @@ static void adopt_arrays(const tick_outcome *outcome, draft *d) {
 zoe_status zoe__publish(const workspace *work, const tick_outcome *outcome, draft *d) {
     const moved_bodies *moved = &outcome->step->moved;
     const joint_links *joints = &outcome->step->joints;
+    zoe__arena_reset(work->passing);
     event_sink contacts;
     TRY(zoe__collect(work, moved->count, zoe__contact_events,
                      &(event_job){.outcome = outcome, .draft = d}, UINT64_MAX, &contacts));
-    uint32_t sorted = keep_sorted(d, contacts);
-    TRY(update_overlaps(work, outcome, d));
+    TRY(zoe__update_overlaps(work, outcome, d));
     adopt_arrays(outcome, d); /* The old bodies end here. */
 
     review r = {.outcome = outcome, .bodies = d->own};
@@ -153,6 +109,6 @@ zoe_status zoe__publish(const workspace *work, const tick_outcome *outcome, draf
     /* Lost bodies and broken joints upset their neighbours, as edits do. */
     if (zoe__rebalance_impulses(d) || moved->any_lost)
         zoe__keep_contacts(d, false);
-    zoe__draft_publish_events(d, contacts.events, sorted);
+    zoe__draft_publish_events(d, contacts.events, contacts.count);
     return ZOE_OK;
 }

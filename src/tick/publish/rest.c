@@ -1,6 +1,8 @@
 #include "tick/publish/rest.h"
 
+#include "base/sort.h"
 #include "world/draft_joints.h"
+#include "world/resting.h"
 
 static bool comes_to_rest(const tick_outcome *outcome, uint32_t index) {
     return body_is_static(&outcome->step->moved.bodies[index]) || island_sleeps(outcome, index);
@@ -36,33 +38,82 @@ void zoe__retire_joints(const tick_outcome *outcome, draft *d) {
     }
 }
 
-void zoe__lay_to_rest(const workspace *work, const tick_outcome *outcome, draft *d) {
-    uint32_t count = outcome->step->moved.count;
-    /* Going backwards, each root's entry holds the member after the present one. */
-    uint32_t *following = TAKE(work, uint32_t, count);
-    uint32_t *next = TAKE(work, uint32_t, count);
-    if (draft_failed(d))
-        return;
-    uint32_t resting = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        following[i] = i;
-        resting += island_sleeps(outcome, i);
-    }
-    list_reserve(work->scratch, &d->events, resting, sizeof(zoe_event));
-    for (uint32_t i = count; i-- > 0;) {
-        next[i] = following[island_of(&outcome->step->islands, i)];
-        following[island_of(&outcome->step->islands, i)] = i;
-    }
-    for (uint32_t i = 0; i < count && !draft_failed(d); i++) {
-        body *b = &d->own[i];
-        if (!comes_to_rest(outcome, i))
+enum {
+    FALLS_ASLEEP,
+    IS_STATIC,
+    FATES
+};
+
+typedef struct laying {
+    const tick_outcome *outcome;
+    body *bodies;
+    uint32_t *fates; /* By body; NO_INDEX for one that stays awake. */
+    groups resting;  /* By fate. */
+    notice *news;
+} laying;
+
+static void find_fates(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const laying l = *(const laying *)job;
+    for (uint32_t i = first; i < end; i++) {
+        body *b = &l.bodies[i];
+        l.fates[i] = body_is_static(b)             ? IS_STATIC
+                     : island_sleeps(l.outcome, i) ? FALLS_ASLEEP
+                                                   : NO_INDEX;
+        if (l.fates[i] == NO_INDEX)
             continue;
-        if (!body_is_static(b))
-            draft_report(d, event_of(ZOE_EVENT_SLEEP, b->id, ZOE_NO_ID));
         b->velocity = b->spin = v3_all(0);
         b->rest_time = b->trend = b->trend_time = 0;
         b->marks = 0;
-        draft_require(d, zoe__world_rest(d->world, b, d->own[next[i]].id));
-        zoe__draft_remove(d, b);
     }
+}
+
+/* The body of the island after each resting one, in a ring. NULL if memory ran out. */
+static const uint32_t *link_rings(const workspace *work, const laying *l) {
+    const island_set *islands = &l->outcome->step->islands;
+    const uint32_t *picks = l->resting.order;
+    uint32_t count = l->resting.start[FATES];
+    uint32_t *next = TAKE(work, uint32_t, count);
+    /* Going backwards, each root's entry holds the member after the present one. */
+    uint32_t *following = TAKE(work, uint32_t, l->outcome->step->moved.count);
+    if (!following)
+        return NULL;
+    for (uint32_t k = 0; k < count; k++)
+        following[picks[k]] = picks[k];
+    for (uint32_t k = count; k-- > 0;) {
+        uint32_t root = island_of(islands, picks[k]);
+        next[k] = following[root];
+        following[root] = picks[k];
+    }
+    return next;
+}
+
+static void bury(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const laying l = *(const laying *)job;
+    for (uint32_t k = first; k < end; k++) {
+        body *b = &l.bodies[l.resting.order[k]];
+        b->marks = MARK_DEAD;
+        if (k < l.resting.start[IS_STATIC])
+            l.news[k] = (notice){b->id, ZOE_EVENT_SLEEP};
+    }
+}
+
+void zoe__lay_to_rest(const workspace *work, const tick_outcome *outcome, draft *d) {
+    uint32_t awake = outcome->step->moved.count;
+    laying l = {.outcome = outcome, .bodies = d->own, .fates = TAKE(work, uint32_t, awake)};
+    if (!l.fates)
+        return;
+    zoe__pmap(work->team, awake, LIGHT_GRAIN, find_fates, &l);
+    draft_require(d, zoe__group_by(work->engine, work->scratch, l.fates, awake, FATES, &l.resting));
+    const uint32_t *next = draft_failed(d) ? NULL : link_rings(work, &l);
+    if (!next)
+        return;
+    uint32_t count = l.resting.start[FATES];
+    zoe__world_rest_many(work->engine, d->world, (resters){d->own, l.resting.order, next, count});
+    l.news = list_extend(work->scratch, &d->notices, l.resting.start[IS_STATIC], sizeof *l.news);
+    if (draft_failed(d))
+        return;
+    zoe__draft_remove_many(d, l.resting.order, count);
+    zoe__pmap(work->team, count, LIGHT_GRAIN, bury, &l);
 }

@@ -4,6 +4,7 @@
  * each other, nor does a static one sense static bodies. */
 #include "tick/broad/pair_tests.h"
 #include "tick/publish/crossings.h"
+#include "tick/publish/enclosure.h"
 #include "tick/publish/events.h"
 
 static bool may_sense(const body *sensor, const body *other) {
@@ -15,7 +16,7 @@ static bool may_sense(const body *sensor, const body *other) {
 static bool senses(const body *sensor, const body *other) {
     placed_shape a = body_placed(sensor);
     placed_shape b = body_placed(other);
-    return may_sense(sensor, other) && zoe__shapes_overlap(&a, &b);
+    return may_sense(sensor, other) && (zoe__surely_overlap(&a, &b) || zoe__shapes_overlap(&a, &b));
 }
 
 static void check_entry(const event_job *job, passage x, passage y, event_sink *sink) {
@@ -29,24 +30,28 @@ static void check_entry(const event_job *job, passage x, passage y, event_sink *
         sink_add(sink, event_of(ZOE_EVENT_SENSOR_ENTER, sensor->id, other->id));
 }
 
-static void find_exits(const event_job *job, const body *b, event_sink *sink) {
+static void check_exit(const event_job *job, const body *b, const tree_leaf *leaf,
+                       event_sink *sink) {
     const moved_bodies *moved = &job->outcome->step->moved;
     const body *awake = moved->bodies;
+    bool is_sensor = ((const overlap *)leaf)->major_is_sensor;
+    uint32_t at = zoe__lower_bound(awake, moved->count, leaf->minor, 0);
+    bool partner_awake = at < moved->count && awake[at].id == leaf->minor;
+    if (partner_awake && (is_sensor || is_lost(moved, at)))
+        return; /* The other body looks at this pair, or is about to be removed. */
+    const body *partner =
+        partner_awake ? &awake[at] : &world_resting(job->draft->world, leaf->minor)->body;
+    const body *sensor = is_sensor ? b : partner;
+    const body *other = is_sensor ? partner : b;
+    if (!senses(sensor, other))
+        sink_add(sink, event_of(ZOE_EVENT_SENSOR_LEAVE, sensor->id, other->id));
+}
+
+static void find_exits(const event_job *job, const body *b, event_sink *sink) {
     tree_walk walk;
     walk_start(&walk, zoe__tree_with_major(job->draft->world->overlaps, b->id));
-    for (const tree_leaf *leaf = walk_next(&walk, NULL); leaf; leaf = walk_next(&walk, NULL)) {
-        bool is_sensor = ((const overlap *)leaf)->major_is_sensor;
-        uint32_t at = zoe__lower_bound(awake, moved->count, leaf->minor, 0);
-        bool partner_awake = at < moved->count && awake[at].id == leaf->minor;
-        if (partner_awake && (is_sensor || is_lost(moved, at)))
-            continue; /* The other body looks at this pair, or is about to be removed. */
-        const body *partner =
-            partner_awake ? &awake[at] : &world_resting(job->draft->world, leaf->minor)->body;
-        const body *sensor = is_sensor ? b : partner;
-        const body *other = is_sensor ? partner : b;
-        if (!senses(sensor, other))
-            sink_add(sink, event_of(ZOE_EVENT_SENSOR_LEAVE, sensor->id, other->id));
-    }
+    for (const tree_leaf *leaf = walk_next(&walk, NULL); leaf; leaf = walk_next(&walk, NULL))
+        check_exit(job, b, leaf, sink);
 }
 
 static void find_resting_entries(const event_job *job, uint32_t index, resting_kind kind,
@@ -93,16 +98,50 @@ static void find_stray_entries(const event_job *job, uint32_t index, event_sink 
 
 void zoe__sensor_events(const void *job, uint32_t first, uint32_t end, event_sink *sink) {
     const tick_outcome *outcome = ((const event_job *)job)->outcome;
+    const bool *crowded = ((const event_job *)job)->crowded;
     for (uint32_t i = first; i < end; i++) {
         const body *b = &outcome->step->moved.bodies[i];
         if (is_lost(&outcome->step->moved, i))
             continue;
-        find_exits(job, b, sink);
         if (outcome->step->sensor_pairs.start)
             find_awake_entries(job, i, sink);
         find_stray_entries(job, i, sink);
+        if (crowded && crowded[i])
+            continue;
+        find_exits(job, b, sink);
         find_resting_entries(job, i, b->traits->sensor ? RESTING_SLEEPER : RESTING_SENSOR, sink);
         if (b->traits->sensor)
             find_resting_entries(job, i, RESTING_SOLID, sink);
+    }
+}
+
+void zoe__crowd_exits(const void *job, uint32_t first, uint32_t end, event_sink *sink) {
+    const crowd_job *crowd = job;
+    const body *sensor = &crowd->job->outcome->step->moved.bodies[crowd->sensor];
+    for (uint32_t i = first; i < end; i++)
+        check_exit(crowd->job, sensor, crowd->leaves.items[i], sink);
+}
+
+void zoe__crowd_entries(const void *job, uint32_t first, uint32_t end, event_sink *sink) {
+    const crowd_job *crowd = job;
+    const passage way = passage_at(crowd->job->outcome, crowd->sensor);
+    for (uint32_t i = first; i < end; i++)
+        check_entry(crowd->job, way, passage_at_rest(&resting_of(crowd->leaves.items[i])->body),
+                    sink);
+}
+
+void zoe__crowd_changes(const void *job, uint32_t first, uint32_t end, event_sink *sink) {
+    const crowd_job *crowd = job;
+    const passage way = passage_at(crowd->job->outcome, crowd->sensor);
+    const aabb bounds = zoe__passage_bounds(&way);
+    const tree_node *overlaps =
+        zoe__tree_with_major(crowd->job->draft->world->overlaps, way.last->id);
+    for (uint32_t i = first; i < end; i++) {
+        const tree_leaf *record = crowd->leaves.items[i];
+        const tree_leaf *known = zoe__tree_find(overlaps, KEY_BOTH, way.last->id, record->minor);
+        if (known)
+            check_exit(crowd->job, way.last, known, sink);
+        if (aabb_meets(&record->node.bounds, &bounds))
+            check_entry(crowd->job, way, passage_at_rest(&resting_of(record)->body), sink);
     }
 }
