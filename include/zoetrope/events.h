@@ -52,7 +52,9 @@ typedef struct zoe_contact {
     uint32_t other_part; /**< The same for `other`. */
 } zoe_contact;
 
-/** Lists a body's contacts by partner id: the first `capacity`, with the total in `*count`. */
+/** Lists a body's contacts by partner id: the first `capacity`, with the total in `*count`. The
+ * first few calls on a world may scan its awake bodies. Later ones cost only the body's neighbours.
+ */
 ZOE_API zoe_status zoe_world_contacts(const zoe_world *world, zoe_body_id id, zoe_contact *contacts,
                                       size_t capacity, size_t *count);
 

@@ -41,6 +41,7 @@ typedef enum buffer_role {
     BUFFER_EVENTS,
     BUFFER_TRAITS,
     BUFFER_INDEX,
+    BUFFER_CONTACT_INDEX,
     BUFFER_ROLES
 } buffer_role;
 

@@ -98,6 +98,7 @@ void zoe_world_release(zoe_world *world) {
     zoe__block_release(world->particle_contacts);
     zoe__block_release(world->retaken_contacts);
     zoe__block_release(atomic_load_explicit(&world->query_index, memory_order_acquire));
+    zoe__block_release(atomic_load_explicit(&world->contact_index, memory_order_acquire));
     release_trait_set(world->traits);
     zoe__tree_release(world->resting);
     zoe__tree_release(world->overlaps);

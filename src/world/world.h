@@ -76,6 +76,8 @@ struct zoe_world {
     uint64_t shared_hash; /* A sum over `resting` and `overlaps`. */
     const tree_node *places[RESTING_KINDS];
     _Atomic(void *) query_index;   /* Of the awake bodies; the first query that needs it sets it. */
+    _Atomic(void *) contact_index; /* See contact_index.h. */
+    atomic_uint contact_scans;     /* That were made for want of it. */
 
     /* What spares the next tick work, if a tick made this world. See publish/crowd_changes.h. */
     uint32_t sensor_note_count;
