@@ -10,6 +10,7 @@ subdir('peers')
 bench_cases = files(
   'cases/churn.c',
   'cases/effort.c',
+  'cases/fields.c',
   'cases/horde.c',
   'cases/idle.c',
   'cases/machine.c',
