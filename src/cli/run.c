@@ -1,6 +1,9 @@
 /* zoetrope run: load a world, tick it, and hand each world to the outputs that were asked for. */
 #include <inttypes.h>
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #include <zoetrope/scene.h>
 
 #include "cli/commands.h"
@@ -61,7 +64,11 @@ static bool load(run *job) {
         return load_snapshot(job->engine, path, &job->world);
     if (zoe_scene_load_file(job->engine, path, &job->world, &job->scene) != ZOE_OK)
         return COMPLAIN("%s", zoe_scene_last_error());
-    /* No tick needs the buffers that held the edits of a whole world. */
+        /* No tick needs the memory that held the JSON, or the edits of a whole world. Left alone,
+         * glibc would tidy the first up in the middle of a tick. */
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
     return succeeded(zoe_engine_trim(job->engine), NULL);
 }
 

@@ -14,8 +14,10 @@ ALWAYS_INLINE bool needs_cap(const body_mover *mover, uint32_t index, bool crowd
         (quad_dot(velocity, velocity) <= PUSH_SPEED * PUSH_SPEED &&
          quad_dot(shift, shift) <= most * most))
         return false;
-    return notes & NOTE_IN_CLUMP ||
-           (crowded && travel_length(&mover->bounds.items[index]) < STRIKE_SPEED * mover->laws.dt);
+    /* In a lone pair no speeds add up, and a cap would only lose momentum. */
+    if (notes & NOTE_IN_CLUMP)
+        return size_of(&mover->islands, island_of(&mover->islands, index)) != 2;
+    return crowded && travel_length(&mover->bounds.items[index]) < STRIKE_SPEED * mover->laws.dt;
 }
 
 /* Shortens what the solver found for a body that has not moved yet. */
