@@ -11,16 +11,16 @@
 #define ABSENCE_WEIGHT 3.0
 /* Waking a thread may take this long (s) on an idle machine. */
 #define WAKING_TIME 100e-6
-/* The most credit (s) that running well earns. It covers a machine's ordinary hiccups. */
-#define MOST_CREDIT 0.05
-/* Threads sit out for this many times a debt, so that trying again costs little; but not for longer
- * than this (s). */
-#define LEAVE_FACTOR 20.0
-#define LONGEST_LEAVE 0.5
+/* A debt up to this (s) is let pass: an idle machine has hiccups of some milliseconds too. */
+#define MOST_DEBT 0.04
+/* A leave lasts this long (s), and twice as long each time until the debt is paid. */
+#define SHORTEST_LEAVE 0.05
+#define LONGEST_LEAVE 0.8
 
 typedef struct attendance {
-    double credit;
-    double until; /* When those on leave come back. */
+    double debt;
+    double leave; /* The length of the latest. */
+    double until; /* When it ends. */
     uint32_t on_leave;
 } attendance;
 
@@ -33,13 +33,15 @@ static inline uint32_t attending(attendance *a, uint32_t size, double now) {
 
 static inline void note_attendance(attendance *a, uint32_t size, crew_report report, double now) {
     double absence = report.absence - WAKING_TIME * (size - 1);
-    double credit = a->credit + report.lasted - (absence > 0 ? ABSENCE_WEIGHT * absence : 0);
-    a->credit = credit < 0 ? 0 : credit < MOST_CREDIT ? credit : MOST_CREDIT;
-    if (credit >= 0)
+    a->debt += (absence > 0 ? ABSENCE_WEIGHT * absence : 0) - report.lasted;
+    if (a->debt <= 0)
+        a->debt = a->leave = 0;
+    if (a->debt <= MOST_DEBT)
         return;
-    double leave = -credit * LEAVE_FACTOR;
-    a->until = now + (leave < LONGEST_LEAVE ? leave : LONGEST_LEAVE);
-    a->on_leave += (uint32_t)(2 * absence / report.lasted) + 1;
+    a->debt = MOST_DEBT / 2;
+    a->leave = a->leave == 0 ? SHORTEST_LEAVE : a->leave < LONGEST_LEAVE ? 2 * a->leave : a->leave;
+    a->until = now + a->leave;
+    a->on_leave += (uint32_t)(2 * report.absence / report.lasted) + 1;
 }
 
 #endif

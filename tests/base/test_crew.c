@@ -69,7 +69,7 @@ static void threads_sit_out_only_while_they_find_no_core(void **state) {
     assert_between(mean_attending(&a, 0, 2, 2, 1), 2, 2);
     assert_between(mean_attending(&a, 10, 2, 1, 10), 2, 2);
     assert_between(mean_attending(&a, 20, 2, 1, 1), 1, 1.2);
-    assert_between(mean_attending(&a, 30, 2, 2, 1), 1.95, 2);
+    assert_between(mean_attending(&a, 30, 2, 2, 1), 1.9, 2);
     assert_between(mean_attending(&a, 40, 16, 12, 1), 10, 13.5);
 }
 
