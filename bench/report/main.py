@@ -57,6 +57,7 @@ PARTS = {
         scaling.simd,
         versus.small,
         scaling.waiting,
+        scaling.busy,
         versus.quality,
         price.effort,
         versus.horde,

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import math
 import statistics
+import subprocess
+import sys
+import statistics
 from collections.abc import Iterator
 
 from builder import Json
@@ -13,6 +16,7 @@ from runner import Runner, Ticks
 # Scenes that keep their character as they grow, with their moving bodies at a scale of 1.
 EVEN_SCENES = {"gas": 50_000, "pyramids": 10_780}
 EVEN_TICKS = 20
+BUSY_ROUNDS = 9
 PROJECTED_CORES = (8, 16, 64)
 
 
@@ -132,6 +136,36 @@ def waiting(runner: Runner) -> Iterator[str]:
     idle = (runner.cases(words, "^idle/", p)[0]["cores_per_idle_worker"] for p in ("", *policies))
     row = ["% of a core that a worker uses between frames", *(100 * share for share in idle)]
     yield table(["", "default", *policies], [row])
+
+
+def busy(runner: Runner) -> Iterator[str]:
+    """Beside a process that spins"""
+    if runner.cores == 1:
+        yield "There is only one thread."
+        return
+    folder = runner.folder(["box_pile"], 0.15 * runner.scale)
+    rounds = 1 if runner.quick else max(runner.repeat, BUSY_ROUNDS)
+
+    def play(threads: int) -> Json:
+        name = Ticks("box_pile", threads, 1).name()
+        return runner.cases(runner.command(folder, [threads]), f"^{name}/")[0]
+
+    def ratios() -> list[float]:
+        pairs = [(play(1), play(runner.cores)) for _ in range(rounds)]
+        keys = ("real_time", "worst_tick_seconds")
+        return [statistics.median(team[key] / alone[key] for alone, team in pairs) for key in keys]
+
+    rows = [["quiet", *ratios()]]
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as spinner:
+        try:
+            rows.append(["busy", *ratios()])
+        finally:
+            spinner.kill()
+    yield (
+        f"The time on {runner.cores} threads over that on one, for `box_pile` with 15% of its "
+        f"bodies: the median of {rounds} pairs of runs."
+    )
+    yield table(["machine", "mean tick", "worst tick"], rows)
 
 
 def phases(runner: Runner) -> Iterator[str]:
