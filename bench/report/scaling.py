@@ -6,7 +6,6 @@ import math
 import statistics
 import subprocess
 import sys
-import statistics
 from collections.abc import Iterator
 
 from builder import Json

@@ -22,6 +22,24 @@ static void a_heavy_cube_lands_dead_on_a_light_one(lab *l) {
     }
 }
 
+static void a_small_heavy_cube_does_not_sink_into_a_light_one(lab *l) {
+    static const float sides[] = {0.05F, 0.1F, 0.2F, 0.4F};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        float side = sides[i];
+        begin(l, on_earth(), "%g m", side);
+        put_floor(l);
+        const zoe_shape *cube = make_box(l->f, side / 2, side / 2, side / 2);
+        put_weight(l, cube, 1, 0, 0.5 * side);
+        zoe_body_id heavy = put_weight(l, cube, 1000, 0.1 * side, 2.5 * side);
+        double deepest = 0;
+        for (int tick = 0; tick < 120; tick++) {
+            play(l, 1);
+            deepest = greater(deepest, 1.5 * side - state_of(l, heavy).position.y);
+        }
+        expect_at_most("deepest, m", deepest, 0.01);
+    }
+}
+
 /* Of a chain of twenty links. */
 static double stretch_of(const lab *l, zoe_body_id load) {
     return distance_from(l, load, v3_all(0)) / 5.25 - 1;
@@ -210,6 +228,7 @@ static void a_stack_does_not_breathe_as_its_effort_falls(lab *l) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRIAL(a_heavy_cube_lands_dead_on_a_light_one),
+        TRIAL(a_small_heavy_cube_does_not_sink_into_a_light_one),
         TRIAL(a_wrecking_ball_hardly_stretches_its_chain),
         TRIAL(a_chain_swings_a_load_and_gains_nothing),
         TRIAL(a_bridge_bears_a_load_and_hardly_stretches),

@@ -53,6 +53,29 @@ static void a_gripper_holds_what_it_squeezes(lab *l) {
     }
 }
 
+/* The jaw's force is far more than the cube's weight, and yet no jam. */
+static void a_moving_vise_holds_what_it_squeezes(lab *l) {
+    static const vec3 moves[] = {{0, 0.3F, 0}, {0.3F, 0, 0}, {-0.3F, 0, 0}};
+    for (size_t i = 0; i < COUNT_OF(moves); i++) {
+        begin(l, on_earth(), "move %zu", i);
+        const vec3 half = v3(0.005F, 0.02F, 0.02F);
+        zoe_body_desc fixed = made_of(box_at(l, half, v3(-0.02F, 0, 0)), 1, 0);
+        fixed.motion = ZOE_MOTION_KINEMATIC;
+        zoe_body_id hand = put(l, fixed);
+        zoe_body_id jaw = put(l, made_of(weighing(box_at(l, half, v3(0.02F, 0, 0)), 0.1F), 1, 0));
+        zoe_body_id cube = put(l, weighing(box_at(l, v3_all(0.015F), v3_all(0)), 0.05F));
+        zoe_motor squeeze = {.mode = ZOE_MOTOR_SPEED, .speed = -0.05F, .max_force = 40};
+        join(l, driven(about(joint_on(ZOE_JOINT_SLIDER, hand, jaw, v3(0.02F, 0, 0)), v3(1, 0, 0)),
+                       squeeze));
+        play(l, 60);
+        vec3 held = v3_sub(place_of(l, cube), place_of(l, hand));
+        assert_ok(zoe_set_velocity(l->edits, hand, moves[i]));
+        play(l, 120);
+        expect_at_most("slip, m", distance_from(l, cube, v3_add(place_of(l, hand), held)), 0.002);
+        expect_between("opening, m", place_of(l, jaw).x - place_of(l, hand).x, 0.039, 0.0401);
+    }
+}
+
 static void tiny_dice_poured_in_a_cup_settle_apart(lab *l) {
     static const struct {
         uint32_t count;
@@ -94,6 +117,7 @@ static void thin_chips_stack_to_their_height(lab *l) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRIAL(a_gripper_holds_what_it_squeezes),
+        TRIAL(a_moving_vise_holds_what_it_squeezes),
         TRIAL(tiny_dice_poured_in_a_cup_settle_apart),
         TRIAL(thin_chips_stack_to_their_height),
     };

@@ -40,9 +40,22 @@ static void a_welded_cantilever_hardly_droops(lab *l) {
     }
 }
 
+/* It lies across the edges of triangles, where it may roll by a hair. */
+static void a_batten_that_is_laid_on_a_mesh_sleeps(lab *l) {
+    for (int i = 0; i < 40; i++) {
+        begin(l, on_earth(), "try %d", i);
+        put(l, hilly_floor(l->f, (hills){.type = ZOE_SHAPE_MESH, .cells = 2, .cell = 20}));
+        vec3 at = v3(between(l->f, -1, 1), 0.02F, between(l->f, -1, 1));
+        put(l, turned(box_at(l, v3(1.5F, 0.02F, 0.02F), at),
+                      turn_about(v3(0, 1, 0), between(l->f, 0, PI_F))));
+        expect_rest(l, 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRIAL(a_tall_column_stands_and_does_not_hop),
+        TRIAL(a_batten_that_is_laid_on_a_mesh_sleeps),
         TRIAL(a_welded_cantilever_hardly_droops),
     };
     return RUN_TRIALS(tests);

@@ -11,7 +11,7 @@ static const struct {
     size_t awake;
 } samples[] = {
     {0xc3ab6348f3af4e45, 0x48eeb447cfa5a0ec, 8},
-    {0x9d9d0e6bfb3645a9, 0x5f17756e42f0d489, 8},
+    {0x7c09b04a9045c892, 0x1daf6c31025b1625, 8},
 };
 
 enum {

@@ -24,6 +24,12 @@
  * most blows pass sooner. Test: a_strain_that_soon_passes_asks_for_no_effort. */
 #define STRAINED_TICKS 4
 
+/* In a tick that was taken again, this many times too far raises the level of a body without joints
+ * at once. The load would otherwise fall back on a soft contact. Test:
+ * a_small_heavy_cube_does_not_sink_into_a_light_one.
+ */
+#define PROVEN_STRAIN 16.0F
+
 /* Under this share of what it may give it is slack. One level lower it would give four times as
  * far, and still be well clear of asking again. Test: the_level_falls_again_when_the_load_goes. */
 #define SLACK_STRAIN (1.0F / 16)
@@ -131,6 +137,10 @@
  * factor. Between like masses it converges. */
 #define HARD_BLOW 0.5F
 #define UNEVEN_MASSES 3.0F
+
+/* Past this factor the gentlest landing is checked, since the heavier body would hardly slow down.
+ * Test: a_small_heavy_cube_does_not_sink_into_a_light_one. */
+#define CRUSHING_MASSES 30.0F
 
 /* It has failed if it leaves more than this speed (m/s), and than this share of the blow. That
  * speed is a hop of half a millimetre. */

@@ -17,7 +17,7 @@ static inline uint32_t layers_of(const island_set *islands, uint32_t index) {
 /* `strain` is what they would give at the base effort, over what they may. `layers`
  * is how many such could add up beneath one body. */
 static inline void choose_effort(float strain, uint32_t layers, bool in_heap, bool in_clump,
-                                 body *b) {
+                                 bool retaken, body *b) {
     /* A heap that is jammed together would only be slower to part. */
     if (in_heap)
         strain = in_clump ? 0 : strain / HEAP_LENIENCE;
@@ -31,9 +31,11 @@ static inline void choose_effort(float strain, uint32_t layers, bool in_heap, bo
         ticks = (ticks > SLACK_TICKS ? ticks : SLACK_TICKS) + 1;
     else
         ticks = slack ? (ticks < SLACK_TICKS ? ticks : 0) + 1 : 0;
-    if (strained && ticks >= SLACK_TICKS + (in_heap      ? HEAP_TICKS
-                                            : excess > 4 ? 2U
-                                                         : STRAINED_TICKS)) {
+    uint32_t wait = in_heap                             ? HEAP_TICKS
+                    : retaken && excess > PROVEN_STRAIN ? 1
+                    : excess > 4                        ? 2
+                                                        : STRAINED_TICKS;
+    if (strained && ticks >= SLACK_TICKS + wait) {
         while (excess > 1 && b->effort_level + 1 < EFFORT_LEVELS) {
             b->effort_level++;
             excess /= 4;

@@ -28,9 +28,13 @@ static shove shove_on(const body_mover *mover, uint32_t index) {
         if (!other || !moves_by_itself(other))
             continue;
         quad arm = load_quad(c->points, 0) - LOAD_VECTOR(c, offset);
-        found.impulse = c->total_impulse;
-        found.speed = quad_length(starting_velocity(&mover->laws, other) +
-                                  quad_cross(starting_spin(&mover->laws, other), arm));
+        quad velocity = starting_velocity(&mover->laws, other) +
+                        quad_cross(starting_spin(&mover->laws, other), arm);
+        bool advances = -quad_dot(velocity, LOAD_VECTOR(c, normal)) > CALM_SPEED;
+        float depth = (float)c->overlap * OVERLAP_UNIT;
+        if ((advances && depth > -contact_least_gap(c)) ||
+            depth > allowed_sag(mover->contacts.links[k].thickness))
+            found = (shove){.impulse = c->total_impulse, .speed = quad_length(velocity)};
     }
     return found;
 }
@@ -63,7 +67,8 @@ static void find_hard_shoves(void *job, uint32_t first, uint32_t end, uint32_t w
     }
 }
 
-zoe_status zoe__relieve_jams(const workspace *work, const body_mover *mover) {
+zoe_status zoe__relieve_jams(const workspace *work, const joint_links *joints,
+                             const body_mover *mover) {
     if (!mover->contacts.any_conveyed || mover->laws.settings->max_effort == 1)
         return ZOE_OK;
     uint32_t count = mover->old.count;
@@ -78,6 +83,9 @@ zoe_status zoe__relieve_jams(const workspace *work, const body_mover *mover) {
         if (f.shoves[i].impulse > whole->impulse)
             *whole = f.shoves[i];
     }
+    for (uint32_t k = 0; k < joints->count; k++)
+        if (joints->owners[k] != NO_INDEX && joints->links[k].partner == NO_INDEX)
+            f.shoves[island_of(&mover->islands, joints->owners[k])].impulse = 0;
     for (uint32_t i = 0; i < count; i++) {
         shove *whole = &f.shoves[island_of(&mover->islands, i)];
         if (whole->impulse == 0)

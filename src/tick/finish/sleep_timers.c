@@ -1,5 +1,7 @@
 #include "tick/finish/sleep_timers.h"
 
+#include "geometry/swing.h"
+
 /* Jitter and sway change from tick to tick; a gentle push does not. */
 static bool accelerates_steadily(const step_laws *laws, body *b, float change) {
     bool holds = fabsf(change) > LEAST_ACCELERATION * laws->dt &&
@@ -14,7 +16,8 @@ bool zoe__doze_slowly(const step_laws *laws, body *b, float square, quad velocit
                       bool constrained, const quad *acceleration) {
     const traits *kind = b->traits;
     float size = min_f(kind->shape->bounding_radius, ZOE_MAX_SIZE);
-    float speed = sqrtf(square) + size * quad_length(spin);
+    float rim = kind->shape->slender ? swing_of(kind->shape, &b->rotation, spin) : FLT_MAX;
+    float speed = sqrtf(square) + min_f(size * quad_length(spin), rim);
     /* With nothing to slow it, a body coasts for ever, however slowly. */
     bool slowed =
         kind->pushed && (constrained || (kind->props.drag > 0 && v3_is_zero(laws->settings->wind)));

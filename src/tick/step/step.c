@@ -42,7 +42,7 @@ zoe_status zoe__take_step(const workspace *work, const step_laws *laws, const bo
     zoe__end_phase(work, ZOE_PHASE_SUBSTEPS);
 
     zoe__move_free_bodies(work, &plan, &mover);
-    TRY(zoe__relieve_jams(work, &mover));
+    TRY(zoe__relieve_jams(work, &out->joints, &mover));
     zoe__end_phase(work, ZOE_PHASE_MOVE_BODIES);
     return ZOE_OK;
 }

@@ -93,7 +93,9 @@ ALWAYS_INLINE void check_settling(const solver_context *s, const lane *lanes, co
         blow = w_max(blow, -r.late->points[i].speed);
     wide lighter = w_max(r.late->shares[0], r.late->shares[1]);
     wide heavier = w_min(r.late->shares[0], r.late->shares[1]);
-    wide_mask struck = (blow > HARD_BLOW) & (heavier > 0.0F) & (lighter > heavier * UNEVEN_MASSES);
+    wide_mask struck =
+        (heavier > 0.0F) & (((blow > HARD_BLOW) & (lighter > heavier * UNEVEN_MASSES)) |
+                            ((blow > CALM_SPEED) & (lighter > heavier * CRUSHING_MASSES)));
     if (!w_bits(struck))
         return;
     const contact_speeds u = find_speeds(s, r);
