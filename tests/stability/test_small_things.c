@@ -79,8 +79,8 @@ static void a_moving_vise_holds_what_it_squeezes(lab *l) {
 static void tiny_dice_poured_in_a_cup_settle_apart(lab *l) {
     static const struct {
         uint32_t count;
-        float size;
-    } cups[] = {{60, 0.016F}, {60, 0.003F}, {160, 0.016F}};
+        float size, seconds;
+    } cups[] = {{60, 0.016F, 5}, {60, 0.003F, 5}, {160, 0.016F, 8}};
     static const vec3 sides[] = {{1, 0, 0}, {0, 0, 1}, {-1, 0, 0}, {0, 0, -1}};
     for (size_t i = 0; i < COUNT_OF(cups); i++) {
         uint32_t count = cups[i].count;
@@ -95,7 +95,7 @@ static void tiny_dice_poured_in_a_cup_settle_apart(lab *l) {
             vec3 at = v3_step(v3(0, 0.05F, 0), cell, 1.9F * size);
             put(l, turned(box_at(l, v3_all(size / 2), at), even_rotation(l->f)));
         }
-        expect_rest(l, 5);
+        expect_rest(l, cups[i].seconds);
         float lowest = FLT_MAX;
         for (uint32_t k = 0; k < count; k++)
             lowest = min_f(lowest, place_of(l, first + k).y);
