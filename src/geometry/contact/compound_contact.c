@@ -20,7 +20,7 @@ typedef struct part_contact {
 } part_contact;
 
 typedef struct compound_search {
-    const piece *a, *b; /* The pair of parts at hand. */
+    piece a, b; /* The pair of parts at hand. */
     uint32_t count;
     part_contact waiting[MOST_WAITING];
     manifold_merger merger;
@@ -101,17 +101,17 @@ static void take_manifold(void *context, const manifold *found) {
     part_contact *c = &s->waiting[s->count++];
     *c = (part_contact){*found,
                         least_gap_in(found),
-                        s->a->placed,
-                        s->b->placed,
-                        is_round_part(s->a->placed.shape) || is_round_part(s->b->placed.shape),
+                        s->a.placed,
+                        s->b.placed,
+                        is_round_part(s->a.placed.shape) || is_round_part(s->b.placed.shape),
                         false};
     for (uint32_t i = 0; i < found->count; i++)
-        c->found.points[i] = v3_add(found->points[i], d3_round(s->a->placed.position));
+        c->found.points[i] = v3_add(found->points[i], d3_round(s->a.placed.position));
     /* Only one of each is ever set: a triangle by the pair, or a part here. */
-    c->found.part_a += s->a->index;
-    c->found.part_b += s->b->index;
-    c->found.surface_a = s->a->material;
-    c->found.surface_b = s->b->material;
+    c->found.part_a += s->a.index;
+    c->found.part_b += s->b.index;
+    c->found.surface_a = s->a.material;
+    c->found.surface_b = s->b.material;
 }
 
 /* ---- Pairing the parts */
@@ -154,18 +154,17 @@ static void meet_piece(compound_search *s, const shape_pair *pair, const piece *
     leaves.b = b->whole;
     leaves.margin = margin;
     leaves.swings = NULL;
-    piece other = whole_piece(&b->whole);
-    s->a = a;
-    s->b = &other;
+    s->a = *a;
+    s->b = whole_piece(&b->whole);
     if (!b->has_parts) {
         zoe__find_manifolds(&leaves, take_manifold, s);
         return;
     }
     piece_walk parts;
     zoe__start_pieces(&parts, &b->whole, &a->placed, v3_all(0), margin + v3_length(pair->travel));
-    while (zoe__next_piece(&parts, &other)) {
-        const zoe_shape_part *part = &b->whole.shape->desc.parts[other.index];
-        leaves.b = other.placed;
+    while (zoe__next_piece(&parts, &s->b)) {
+        const zoe_shape_part *part = &b->whole.shape->desc.parts[s->b.index];
+        leaves.b = s->b.placed;
         leaves.margin = margin - spare_margin(b, part, center_of(part));
         zoe__find_manifolds(&leaves, take_manifold, s);
     }

@@ -39,7 +39,7 @@ ALWAYS_INLINE void judge_elastic(const pairing *p, const contact *c, float least
     if (link->closing > max_f(CALM_SPEED * laws->dt, 0.5F * least_gap)) {
         link->role = ROLE_BLOW;
         note_both(p, NOTE_REBOUNDING);
-    } else if (p->index != NO_INDEX) {
+    } else if (p->partner.body && p->index != NO_INDEX) {
         const float *borne = c->normal_impulses;
         float ease =
             p->maker->owner.body->traits->inverse_mass + p->partner.body->traits->inverse_mass;

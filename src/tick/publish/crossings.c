@@ -4,7 +4,8 @@
 #include "geometry/cast.h"
 
 static uint32_t legs_of(const passage *way) {
-    return way->retaken ? way->retaken->inner_ticks : 1;
+    uint32_t legs = way->retaken ? way->retaken->inner_ticks : 0;
+    return legs > 0 ? legs : 1;
 }
 
 static zoe_pose corner_of(const passage *way, uint32_t corner) {
