@@ -1,6 +1,7 @@
 core_sources += files(
   'body.c',
   'body_edits.c',
+  'changes.c',
   'contact_index.c',
   'contacts.c',
   'draft.c',

@@ -3,8 +3,8 @@
 #include "base/float_mode.h"
 #include "base/hash.h"
 #include "base/rotation.h"
+#include "world/changes.h"
 #include "world/edits.h"
-#include "world/world.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -67,12 +67,6 @@ static bool differ(const body *a, const body *b) {
     return a->traits->hash != b->traits->hash BODY_STATE(OR_DIFFERS, SKIP_FIELD);
 }
 
-static zoe_body_id least_id(const zoe_world *world, uint32_t next, zoe_body_id other) {
-    return next < world->awake_count && world->awake[next].id < other ? world->awake[next].id
-                                                                      : other;
-}
-
-/* A body can differ only if it is awake in one of the worlds, or its record is not shared. */
 zoe_status zoe_world_changed_bodies(const zoe_world *world, const zoe_world *since,
                                     zoe_body_id *bodies, size_t capacity, size_t *count) {
     DEFAULT_FLOAT_MODE();
@@ -80,27 +74,13 @@ zoe_status zoe_world_changed_bodies(const zoe_world *world, const zoe_world *sin
     REQUIRE(since);
     REQUIRE(count);
     REQUIRE_ARRAY(bodies, capacity);
-    const zoe_world *worlds[2] = {world, since};
-    tree_walk walks[2];
-    walk_start(&walks[0], world->resting);
-    walk_start(&walks[1], since->resting);
-    uint32_t next[2] = {0, 0};
-    zoe_body_id unshared = ZOE_NO_ID;
+    body_changes walk;
+    zoe__body_changes_start(&walk, world, since);
     *count = 0;
-    for (zoe_body_id id = ZOE_NO_ID;;) {
-        if (id == unshared && !zoe__tree_next_unshared(&walks[0], &walks[1], &unshared))
-            unshared = ZOE_NO_ID;
-        id = least_id(world, next[0], least_id(since, next[1], unshared));
-        if (id == ZOE_NO_ID)
-            return ZOE_OK;
-        const body *found[2];
-        for (uint32_t w = 0; w < 2; w++) {
-            bool awake = least_id(worlds[w], next[w], ZOE_NO_ID) == id;
-            found[w] = awake ? &worlds[w]->awake[next[w]++] : zoe__world_find(worlds[w], id, NULL);
-        }
-        if (differ(found[0], found[1]) && (*count)++ < capacity)
-            bodies[*count - 1] = id;
-    }
+    for (body_sides found; zoe__body_changes_next(&walk, &found);)
+        if (differ(found.bodies[0], found.bodies[1]) && (*count)++ < capacity)
+            bodies[*count - 1] = found.id;
+    return ZOE_OK;
 }
 
 zoe_status zoe_world_body_state(const zoe_world *world, zoe_body_id id, zoe_body_state *state) {

@@ -91,7 +91,27 @@ bool zoe__tree_remove(pool *owner, const tree_node **root, const tree_leaf *leaf
     return true;
 }
 
-bool zoe__tree_next_unshared(tree_walk *a, tree_walk *b, uint64_t *minor) {
+/* Negative, zero or positive, as the first key of `a` is below, at or above that of `b`. */
+static int compare_firsts(const tree_node *a, const tree_node *b, tree_key key) {
+    const tree_leaf *x = nearest_leaf(a, 0, 0);
+    const tree_leaf *y = nearest_leaf(b, 0, 0);
+    if (key == KEY_BOTH && x->major != y->major)
+        return x->major < y->major ? -1 : 1;
+    return (x->minor > y->minor) - (x->minor < y->minor);
+}
+
+void zoe__unshared_start(unshared_walk *walk, tree_key key, const tree_node *first,
+                         const tree_node *second) {
+    walk->key = key;
+    walk_start(&walk->walks[0], first);
+    walk_start(&walk->walks[1], second);
+    zoe__unshared_step(walk);
+}
+
+void zoe__unshared_step(unshared_walk *walk) {
+    tree_walk *a = &walk->walks[0];
+    tree_walk *b = &walk->walks[1];
+    walk->leaves[0] = walk->leaves[1] = NULL;
     while (a->depth > 0 && b->depth > 0) {
         const tree_node *top_a = a->stack[a->depth - 1];
         const tree_node *top_b = b->stack[b->depth - 1];
@@ -100,24 +120,21 @@ bool zoe__tree_next_unshared(tree_walk *a, tree_walk *b, uint64_t *minor) {
             b->depth--;
             continue;
         }
-        uint64_t first_a = nearest_leaf(top_a, 0, 0)->minor;
-        uint64_t first_b = nearest_leaf(top_b, 0, 0)->minor;
         /* Open only the subtree that starts first, or the wider of two that start together: the
          * other may yet turn out to be shared. */
-        bool take_a = first_a != first_b ? first_a < first_b : top_a->bit <= top_b->bit;
-        tree_walk *walk = take_a ? a : b;
-        const tree_node *top = walk->stack[--walk->depth];
+        int order = compare_firsts(top_a, top_b, walk->key);
+        uint32_t side = order != 0 ? order > 0 : top_a->bit > top_b->bit;
+        const tree_node *top = side ? top_b : top_a;
+        walk->walks[side].depth--;
         if (top->bit != LEAF_BIT) {
-            walk_open(walk, top);
+            walk_open(&walk->walks[side], top);
             continue;
         }
-        if (first_a == first_b)
-            b->depth--;
-        *minor = take_a ? first_a : first_b;
-        return true;
+        walk->leaves[side] = (const tree_leaf *)top;
+        if (order == 0)
+            walk->leaves[1] = (const tree_leaf *)b->stack[--b->depth];
+        return;
     }
-    const tree_leaf *rest = walk_next(a->depth > 0 ? a : b, NULL);
-    if (rest)
-        *minor = rest->minor;
-    return rest != NULL;
+    walk->leaves[0] = walk_next(a, NULL);
+    walk->leaves[1] = walk_next(b, NULL);
 }

@@ -95,8 +95,21 @@ static inline const tree_leaf *walk_next(tree_walk *walk, const aabb *within) {
     return NULL;
 }
 
-/* Steps walks of two KEY_MINOR trees to the next key whose leaf they do not share, passing over
- * shared subtrees unvisited. False at the end. */
-bool zoe__tree_next_unshared(tree_walk *a, tree_walk *b, uint64_t *minor);
+/* A walk over the keys whose leaves two trees do not share, in order. It passes over shared
+ * subtrees unvisited. */
+typedef struct unshared_walk {
+    const tree_leaf *leaves[2]; /* At the present key; NULL in a tree that lacks it. */
+    tree_key key;
+    tree_walk walks[2];
+} unshared_walk;
+
+void zoe__unshared_start(unshared_walk *walk, tree_key key, const tree_node *first,
+                         const tree_node *second);
+void zoe__unshared_step(unshared_walk *walk);
+
+/* A leaf with the present key; NULL at the end. */
+static inline const tree_leaf *unshared_leaf(const unshared_walk *walk) {
+    return walk->leaves[0] ? walk->leaves[0] : walk->leaves[1];
+}
 
 #endif

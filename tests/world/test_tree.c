@@ -78,25 +78,29 @@ static void every_version_finds_its_own_leaves_by_key_by_place_and_by_major(void
     fell(&w);
 }
 
-static void two_versions_differ_in_exactly_their_unshared_keys(void **state) {
+static void check_unshared(fixture *f, tree_key key) {
     forest w;
-    grow(((lab *)*state)->f, KEY_MINOR, &w);
+    grow(f, key, &w);
     for (int pair = 0; pair < VERSIONS * VERSIONS; pair++) {
         const version *a = &w.versions[pair / VERSIONS];
         const version *b = &w.versions[pair % VERSIONS];
-        tree_walk x, y;
-        walk_start(&x, a->root);
-        walk_start(&y, b->root);
-        uint64_t minor = 0;
+        unshared_walk walk;
+        zoe__unshared_start(&walk, key, a->root, b->root);
         for (int i = 0; i < KEYS; i++) {
             if (a->has[i] == b->has[i])
                 continue;
-            assert_true(zoe__tree_next_unshared(&x, &y, &minor));
-            assert_int_equal(minor, w.leaves[i]->minor);
+            assert_ptr_equal(walk.leaves[b->has[i]], w.leaves[i]);
+            assert_null(walk.leaves[a->has[i]]);
+            zoe__unshared_step(&walk);
         }
-        assert_false(zoe__tree_next_unshared(&x, &y, &minor));
+        assert_null(unshared_leaf(&walk));
     }
     fell(&w);
+}
+
+static void two_versions_differ_in_exactly_their_unshared_keys(void **state) {
+    check_unshared(((lab *)*state)->f, KEY_MINOR);
+    check_unshared(((lab *)*state)->f, KEY_BOTH);
 }
 
 int main(void) {

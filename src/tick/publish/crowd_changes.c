@@ -41,15 +41,12 @@ static const struct sensor_note *note_of(const zoe_world *before, const body *se
 }
 
 static bool list_new_records(const draft *d, list *records) {
-    tree_walk then;
-    tree_walk now;
-    walk_start(&then, d->before->sensed);
-    walk_start(&now, d->world->resting);
-    uint64_t id = 0;
-    for (uint32_t count = 0; zoe__tree_next_unshared(&then, &now, &id); count++) {
+    unshared_walk walk;
+    zoe__unshared_start(&walk, KEY_MINOR, d->before->sensed, d->world->resting);
+    for (uint32_t count = 0; unshared_leaf(&walk); count++, zoe__unshared_step(&walk)) {
         if (count == MOST_CHANGED)
             return false;
-        const tree_leaf *leaf = zoe__tree_find(d->world->resting, KEY_MINOR, 0, id);
+        const tree_leaf *leaf = walk.leaves[1];
         if (leaf)
             list_add(&d->engine->scratch, records, (const void *)&leaf, sizeof(tree_leaf *));
     }

@@ -1,0 +1,56 @@
+/* What may differ between two worlds, found without visiting what they share. In each pair here,
+ * side 0 is of the first world and side 1 of the second. */
+#ifndef ZOE_WORLD_CHANGES_H
+#define ZOE_WORLD_CHANGES_H
+
+#include "world/world.h"
+
+/* One id. A side that lacks it has NULL, as has the record of one where it is awake. */
+typedef struct body_sides {
+    zoe_body_id id;
+    const body *bodies[2];
+    const resting_body *records[2];
+} body_sides;
+
+typedef struct body_changes {
+    const zoe_world *worlds[2];
+    uint32_t next[2];
+    unshared_walk resting;
+} body_changes;
+
+void zoe__body_changes_start(body_changes *walk, const zoe_world *first, const zoe_world *second);
+/* The next id that is awake in either world, or whose record they do not share; or false. */
+bool zoe__body_changes_next(body_changes *walk, body_sides *found);
+
+/* Whether all that is hashed is equal: state, traits and contacts. */
+bool zoe__bodies_equal(const body *a, const body *b);
+
+/* The same for two records, either of which may be NULL. */
+static inline bool records_equal(const resting_body *a, const resting_body *b) {
+    return a && b && a->next == b->next && zoe__bodies_equal(&a->body, &b->body);
+}
+
+static inline bool body_sides_equal(const body_sides *of) {
+    return of->records[0] || of->records[1]
+               ? records_equal(of->records[0], of->records[1])
+               : of->bodies[0] && of->bodies[1] && zoe__bodies_equal(of->bodies[0], of->bodies[1]);
+}
+
+typedef struct joint_sides {
+    zoe_joint_id id;
+    const joint_record *records[2]; /* NULL on a side that lacks it, as is the state. */
+    const joint_state *states[2];
+    bool resting[2];
+} joint_sides;
+
+typedef struct joint_changes {
+    const joint_set *sets[2];
+    uint32_t next[2];
+    unshared_walk records, resting;
+} joint_changes;
+
+void zoe__joint_changes_start(joint_changes *walk, const joint_set *first, const joint_set *second);
+/* The next joint that differs in any bit, or in being asleep; or false. */
+bool zoe__joint_changes_next(joint_changes *walk, joint_sides *found);
+
+#endif
