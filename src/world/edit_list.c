@@ -16,9 +16,7 @@ zoe_status zoe_edits_create(zoe_engine *engine, const zoe_world *world, uint32_t
     if (!made)
         return FAIL_MEMORY();
     *made = (zoe_edits){.stream = stream};
-    for (uint32_t i = 0; world && i < world->mark_count; i++)
-        if (world->marks[i].stream == stream)
-            made->counter = world->marks[i].counter;
+    made->counter = world ? zoe__world_counter(world, stream) : 0;
     *edits = made;
     return ZOE_OK;
 }

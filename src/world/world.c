@@ -151,6 +151,13 @@ bool zoe__world_take_census(zoe_world *world) {
     return true;
 }
 
+uint64_t zoe__world_counter(const zoe_world *world, uint32_t stream) {
+    for (uint32_t i = 0; i < world->mark_count; i++)
+        if (world->marks[i].stream == stream)
+            return world->marks[i].counter;
+    return 0;
+}
+
 bool zoe__world_note_id(zoe_world *world, uint64_t id) {
     stream_mark mark = {id / ZOE_FIRST_AUTOMATIC_ID - 1, id % ZOE_FIRST_AUTOMATIC_ID + 1};
     if (mark.stream > ZOE_MAX_STREAM)

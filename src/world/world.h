@@ -124,6 +124,9 @@ void zoe__body_walk_start(body_walk *walk, const zoe_world *world);
 /* NULL at the end. `*resting`, if wanted, is the body's record, or NULL if it is awake. */
 const body *zoe__body_walk_next(body_walk *walk, const resting_body **resting);
 
+/* The counter of the first automatic id of a stream that the world has not seen. */
+uint64_t zoe__world_counter(const zoe_world *world, uint32_t stream);
+
 /* Checks every value, and makes each switch 0 or 1. */
 zoe_status zoe__check_settings(zoe_settings *settings);
 /* The same for a caller's descriptor, which may be from an older release. */

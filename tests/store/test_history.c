@@ -117,11 +117,90 @@ static void a_steady_loop_of_rollbacks_calls_no_allocator(void **state) {
     assert_int_equal(book.held, 0);
 }
 
+/* A walker who shoves the first piece of furniture by as much as it is away, and drops balls. */
+typedef struct walker {
+    double x;
+    uint64_t dropped;
+} walker;
+
+typedef struct walk {
+    playground *p;
+    uint64_t late_tick, failing_tick; /* At the first, the walker leaps. */
+    zoe_history *meddled;
+} walk;
+
+static zoe_status step_walker(void *context, const zoe_world *world, void *state,
+                              zoe_edits *edits) {
+    const walk *w = context;
+    walker *self = state;
+    uint64_t tick = zoe_world_tick_count(world);
+    if (tick == w->failing_tick)
+        return zoe_history_rewind(w->meddled, tick);
+    self->x += tick == w->late_tick ? 3 : 0.1;
+    zoe_body_state target;
+    MUST(zoe_world_body_state(world, 1, &target));
+    MUST(zoe_add_impulse(edits, 1, (zoe_vec3){(float)(self->x - target.position.x) * 50, 0, 0}));
+    if (tick % 3 > 0 && tick != w->late_tick)
+        return ZOE_OK;
+    zoe_body_desc ball = toy_at(w->p, BALL, self->x, 9 + 2 * (double)self->dropped++, 0);
+    return zoe_spawn(edits, &ball, NULL);
+}
+
+static zoe_history *run_game(walk *w) {
+    zoe_game_desc game = ZOE_GAME_DESC_INIT;
+    game.state_size = sizeof(walker);
+    game.state = &(walker){.x = -4};
+    game.step = step_walker;
+    game.context = w;
+    zoe_history *history = NULL;
+    MUST(zoe_history_create_game(w->p->engine, w->p->world, KEPT, &game, &history));
+    for (uint64_t tick = FIRST; tick < FIRST + TICKS; tick++)
+        MUST(zoe_history_advance(history, w->p->engine, script(w->p, tick, false)));
+    return history;
+}
+
+static void games_must_match(const zoe_history *a, const zoe_history *b) {
+    for (uint64_t tick = zoe_history_oldest_tick(a); tick <= FIRST + TICKS; tick++) {
+        must_match(zoe_history_world(a, tick), zoe_history_world(b, tick));
+        assert_memory_equal(zoe_history_state(a, tick), zoe_history_state(b, tick), sizeof(walker));
+    }
+}
+
+static void a_game_rolls_back_with_its_state_and_writes_its_edits_again(void **state) {
+    playground *p = *state;
+    walk knowing = {.p = p, .late_tick = 104};
+    walk guessing = {.p = p};
+    zoe_history *truth = run_game(&knowing);
+    zoe_history *history = run_game(&guessing);
+    guessing.late_tick = 104;
+    MUST(zoe_history_rerun(history, p->engine, 104));
+    games_must_match(history, truth);
+    assert_int_equal(zoe_edits_count(zoe_history_edits(history, 104)), 2);
+    assert_int_equal(zoe_edits_count(zoe_history_all_edits(history, 104)), 4);
+    assert_null(zoe_history_state(history, 101));
+
+    guessing.late_tick = 0;
+    MUST(zoe_history_rerun(history, p->engine, 102));
+    MUST(zoe_history_replace_game(history, p->engine, zoe_history_world(truth, 105),
+                                  zoe_history_state(truth, 105)));
+    games_must_match(history, truth);
+
+    guessing = (walk){p, 106, 108, history};
+    assert_refused(zoe_history_rerun(history, p->engine, 105), ZOE_ERROR_BUSY, "step");
+    games_must_match(history, truth);
+    assert_refused(zoe_history_create_game(p->engine, p->world, KEPT,
+                                           &(zoe_game_desc)ZOE_GAME_DESC_INIT, &history),
+                   ZOE_ERROR_ARGUMENT, "step");
+    zoe_history_destroy(truth);
+    zoe_history_destroy(history);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         playground_test(a_correction_gives_the_run_that_had_it_all_along),
         playground_test(a_world_from_elsewhere_takes_its_place_and_a_rewind_forgets),
         playground_test(a_run_that_fails_part_way_changes_nothing),
+        playground_test(a_game_rolls_back_with_its_state_and_writes_its_edits_again),
         cmocka_unit_test(a_steady_loop_of_rollbacks_calls_no_allocator),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
