@@ -14,6 +14,7 @@ LIBRARY = [
     ["store/"],
     ["query/"],
     ["tick/"],
+    ["tick/again/"],
     ["tick/publish/"],
     ["tick/retake/"],
     ["tick/step/"],

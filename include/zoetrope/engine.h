@@ -103,7 +103,23 @@ ZOE_API zoe_status zoe_tick(zoe_engine *engine, const zoe_world *before, const z
 /** Ticks `*world`, releases it, puts the new world in its place and clears `edits`. */
 ZOE_API zoe_status zoe_advance(zoe_engine *engine, zoe_world **world, zoe_edits *edits);
 
-/** As zoe_tick, but no time passes. One-tick forces wait in the new world for its next tick. */
+/** A tick that was run. Its layout is fixed. */
+typedef struct zoe_past_tick {
+    const zoe_world *before;
+    const zoe_edits *edits; /**< The list that it was given, or a copy; or NULL if it had none. */
+    const zoe_world *after; /**< What zoe_tick, or any other call that ticks, made of those. */
+} zoe_past_tick;
+
+/** Gives just what zoe_tick would, but runs only the bodies that the differences from `past` can
+ * reach, and shares the rest with `past->after`. It runs all if that is quicker, if the settings
+ * differ, or if `past->after` was made otherwise, as by loading. zoe_engine_stats counts what ran.
+ */
+ZOE_API zoe_status zoe_tick_again(zoe_engine *engine, const zoe_world *before,
+                                  const zoe_edits *edits, const zoe_past_tick *past,
+                                  zoe_world **after);
+
+/** As zoe_tick, but no time passes. One-tick forces wait in the new world for its next tick. With
+ * no edits it gives `before` again, with its events. */
 ZOE_API zoe_status zoe_apply(zoe_engine *engine, const zoe_world *before, const zoe_edits *edits,
                              zoe_world **after);
 

@@ -1,5 +1,6 @@
 #include "base/pool_parts.h"
 
+#include "base/hash.h"
 #include "base/system_memory.h"
 
 #include <string.h>
@@ -153,6 +154,11 @@ void zoe__pool_close(pool *owner) {
 
 uint64_t zoe__pool_bytes(const pool *owner) {
     return atomic_load_explicit(&((pool *)owner)->bytes, memory_order_relaxed);
+}
+
+uint64_t zoe__pool_serial(pool *owner) {
+    return mix_bits((uintptr_t)owner) +
+           atomic_fetch_add_explicit(&owner->serials, 1, memory_order_relaxed);
 }
 
 void *zoe__block_take(pool *owner, size_t size) {

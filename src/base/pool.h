@@ -39,6 +39,7 @@ typedef enum buffer_role {
     BUFFER_INNER, /* The same four again, for inner ticks. */
     BUFFER_RETAKEN = 2 * BUFFER_INNER,
     BUFFER_EVENTS,
+    BUFFER_RANGES,
     BUFFER_TRAITS,
     BUFFER_INDEX,
     BUFFER_CONTACT_INDEX,
@@ -51,6 +52,8 @@ pool *zoe__pool_create(zoe_allocate_fn allocate, zoe_free_fn free, void *context
 void zoe__pool_close(pool *owner);
 void zoe__pool_trim(pool *owner);
 uint64_t zoe__pool_bytes(const pool *owner);
+/* A number that no other call, on this pool or another, is likely to give. */
+uint64_t zoe__pool_serial(pool *owner);
 
 /* Each returns uninitialised memory with one reference, or NULL. */
 

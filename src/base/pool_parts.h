@@ -46,7 +46,7 @@ struct pool {
     zoe_free_fn free;
     void *context;
     uint64_t limit;
-    _Atomic uint64_t bytes;
+    _Atomic uint64_t bytes, serials;
     atomic_size_t users; /* The engine, and every block. */
     atomic_flag lock;
     bool closed;

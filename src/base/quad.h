@@ -226,6 +226,10 @@ ALWAYS_INLINE bool bounds_meet(quad_bounds a, quad_bounds b) {
     return (quad_bits((a.low <= b.high) & (b.low <= a.high)) & 7) == 7;
 }
 
+ALWAYS_INLINE quad_bounds bounds_around(quad_bounds a, quad_bounds b) {
+    return (quad_bounds){quad_min(a.low, b.low), quad_max(a.high, b.high)};
+}
+
 /* A box moved by `at`, and widened by more than rounding can have cost `at` or the sums. */
 ALWAYS_INLINE quad_bounds bounds_moved(quad_bounds box, quad at) {
     quad slack = (quad_abs(at) + quad_max(quad_abs(box.low), quad_abs(box.high))) * 0x1p-21F;

@@ -256,7 +256,9 @@ static zoe_status run_again(zoe_history *history, zoe_engine *engine, const corr
         bool corrected = at < fix->count && (fix->blank || fix->lists[at]);
         TRY(prepare_tick(history, engine, corrected ? fix->lists[at] : from->kept.given,
                          &from->fresh, &to->fresh));
-        TRY(zoe_tick(engine, from->fresh.world, all_edits(&from->fresh), &to->fresh.world));
+        const zoe_past_tick past = {from->kept.world, all_edits(&from->kept), to->kept.world};
+        TRY(zoe_tick_again(engine, from->fresh.world, all_edits(&from->fresh), &past,
+                           &to->fresh.world));
     }
     return ZOE_OK;
 }

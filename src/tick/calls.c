@@ -5,23 +5,30 @@
 #include "tick/edit/apply_edits.h"
 #include "tick/tick.h"
 
-typedef zoe_status (*step_fn)(draft *d, const zoe_edits *edits);
+/* What is to be done to a world. */
+typedef struct order {
+    const zoe_edits *edits;
+    bool ticks;
+    const zoe_past_tick *past; /* Or NULL. */
+} order;
 
 typedef struct tick_call {
     workspace work;
     draft *d;
-    const zoe_edits *edits;
+    const order *given;
     zoe_status status;
 } tick_call;
 
 static void take_tick(void *context) {
     tick_call *call = context;
-    call->status = zoe__tick(&call->work, call->edits, call->d);
+    const order *given = call->given;
+    call->status = given->past ? zoe__tick_again(&call->work, given->edits, given->past, call->d)
+                               : zoe__tick(&call->work, given->edits, call->d);
 }
 
 /* A small world gathers no workers. If its edits make it large, each job does so by itself. */
-static zoe_status run_tick(draft *d, const zoe_edits *edits) {
-    tick_call call = {zoe__open_workspace(d->engine), d, edits, ZOE_OK};
+static zoe_status run_tick(draft *d, const order *given) {
+    tick_call call = {zoe__open_workspace(d->engine), d, given, ZOE_OK};
     const body_set old = zoe__bodies_of(d);
     zoe__size_team(&call.work, &old);
     if (call.work.team->solo) {
@@ -41,26 +48,35 @@ static zoe_status run_edits(draft *d, const zoe_edits *edits) {
     return ZOE_OK;
 }
 
-static zoe_status make_world(zoe_engine *engine, step_fn step, const zoe_world *before,
-                             const zoe_edits *edits, zoe_world **after) {
+static zoe_status follow_order(zoe_engine *engine, const zoe_world *before, const order *given,
+                               zoe_world **after) {
+    if (!given->ticks && zoe_edits_count(given->edits) == 0) {
+        *after = zoe_world_retain(before);
+        return ZOE_OK;
+    }
+    draft d;
+    TRY(zoe__draft_start(&d, engine, before));
+    return zoe__draft_finish(&d, given->ticks ? run_tick(&d, given) : run_edits(&d, given->edits),
+                             after);
+}
+
+static zoe_status make_world(zoe_engine *engine, const zoe_world *before, order given,
+                             zoe_world **after) {
     DEFAULT_FLOAT_MODE();
     REQUIRE(before);
     REQUIRE(after);
     TRY(zoe__engine_claim(engine));
-    draft d;
-    zoe_status status = zoe__draft_start(&d, engine, before);
-    if (status == ZOE_OK)
-        status = zoe__draft_finish(&d, step(&d, edits), after);
+    zoe_status status = follow_order(engine, before, &given, after);
     zoe__engine_yield(engine);
     return status;
 }
 
-static zoe_status replace_world(zoe_engine *engine, step_fn step, zoe_world **world,
+static zoe_status replace_world(zoe_engine *engine, bool ticks, zoe_world **world,
                                 zoe_edits *edits) {
     REQUIRE(world);
     REQUIRE(*world);
     zoe_world *before = *world;
-    TRY(make_world(engine, step, before, edits, world));
+    TRY(make_world(engine, before, (order){edits, ticks, NULL}, world));
     zoe_world_release(before);
     zoe_edits_clear(edits);
     return ZOE_OK;
@@ -68,18 +84,26 @@ static zoe_status replace_world(zoe_engine *engine, step_fn step, zoe_world **wo
 
 zoe_status zoe_tick(zoe_engine *engine, const zoe_world *before, const zoe_edits *edits,
                     zoe_world **after) {
-    return make_world(engine, run_tick, before, edits, after);
+    return make_world(engine, before, (order){edits, true, NULL}, after);
+}
+
+zoe_status zoe_tick_again(zoe_engine *engine, const zoe_world *before, const zoe_edits *edits,
+                          const zoe_past_tick *past, zoe_world **after) {
+    REQUIRE(past);
+    REQUIRE(past->before);
+    REQUIRE(past->after);
+    return make_world(engine, before, (order){edits, true, past}, after);
 }
 
 zoe_status zoe_apply(zoe_engine *engine, const zoe_world *before, const zoe_edits *edits,
                      zoe_world **after) {
-    return make_world(engine, run_edits, before, edits, after);
+    return make_world(engine, before, (order){edits, false, NULL}, after);
 }
 
 zoe_status zoe_advance(zoe_engine *engine, zoe_world **world, zoe_edits *edits) {
-    return replace_world(engine, run_tick, world, edits);
+    return replace_world(engine, true, world, edits);
 }
 
 zoe_status zoe_commit(zoe_engine *engine, zoe_world **world, zoe_edits *edits) {
-    return replace_world(engine, run_edits, world, edits);
+    return replace_world(engine, false, world, edits);
 }

@@ -1,4 +1,10 @@
 core_sources += files(
+  'again/differences.c',
+  'again/dirty_set.c',
+  'again/splice.c',
+  'again/splice_news.c',
+  'again/spread.c',
+  'again/zones.c',
   'broad/close_gaps.c',
   'broad/pair_grid.c',
   'broad/pairs.c',
@@ -54,6 +60,7 @@ core_sources += files(
   'solve/waves.c',
   'step/step.c',
   'tick.c',
+  'tick_again.c',
 )
 
 # These are compiled once for each width.

@@ -35,6 +35,7 @@ static zoe_status try_tick(const workspace *work, const step_laws *laws, bool fi
     ON_RETURN(release_retakes) retakes again = {0};
     TRY(zoe__take_step(work, laws, &old, &forces, &bounds, &step));
     TRY(zoe__retake(work, laws, &old, &bounds, &step, &again));
+    zoe__draft_note_ranges(d, again.ranges, again.range_count);
     if (again.touched.count > 0 && may_wake)
         return zoe__wake_sleepers(&again.touched, d);
 
@@ -43,14 +44,24 @@ static zoe_status try_tick(const workspace *work, const step_laws *laws, bool fi
     return ZOE_OK;
 }
 
-zoe_status zoe__tick(const workspace *work, const zoe_edits *edits, draft *d) {
-    TRY(zoe__apply_edits(d, edits));
-    zoe__end_phase(work, ZOE_PHASE_APPLY_EDITS);
-
+zoe_status zoe__pass_time(const workspace *work, draft *d) {
     const step_laws laws = laws_of(&d->world->settings, 0);
     bool done = false;
     for (uint32_t tries = 0; !done; tries++)
         TRY(try_tick(work, &laws, tries == 0, tries < MOST_WAKINGS, d, &done));
+    return ZOE_OK;
+}
+
+void zoe__end_tick(const zoe_edits *edits, draft *d) {
     d->world->tick++;
+    if (!d->erratic)
+        zoe__draft_publish_origin(d, zoe__cause_of(d->before, edits));
+}
+
+zoe_status zoe__tick(const workspace *work, const zoe_edits *edits, draft *d) {
+    TRY(zoe__apply_edits(d, edits));
+    zoe__end_phase(work, ZOE_PHASE_APPLY_EDITS);
+    TRY(zoe__pass_time(work, d));
+    zoe__end_tick(edits, d);
     return ZOE_OK;
 }

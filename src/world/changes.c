@@ -103,11 +103,9 @@ static void take_joint(joint_changes *walk, uint32_t side, joint_sides *found) {
 }
 
 static bool joint_sides_equal(const joint_sides *of) {
-    const joint_record *a = of->records[0];
-    const joint_record *b = of->records[1];
-    return a && b && of->resting[0] == of->resting[1] &&
-           bytes_equal(of->states[0], of->states[1], sizeof(joint_state)) &&
-           (a == b || bytes_equal(&a->spec, &b->spec, sizeof a->spec));
+    return joint_records_equal(of->records[0], of->records[1]) &&
+           of->resting[0] == of->resting[1] &&
+           bytes_equal(of->states[0], of->states[1], sizeof(joint_state));
 }
 
 bool zoe__joint_changes_next(joint_changes *walk, joint_sides *found) {

@@ -5,6 +5,8 @@
 
 #include "world/world.h"
 
+#include <string.h>
+
 /* One id. A side that lacks it has NULL, as has the record of one where it is awake. */
 typedef struct body_sides {
     zoe_body_id id;
@@ -34,6 +36,16 @@ static inline bool body_sides_equal(const body_sides *of) {
     return of->records[0] || of->records[1]
                ? records_equal(of->records[0], of->records[1])
                : of->bodies[0] && of->bodies[1] && zoe__bodies_equal(of->bodies[0], of->bodies[1]);
+}
+
+/* The same for two leaves of `overlaps` with one key, and for two records of one joint. */
+static inline bool overlaps_equal(const tree_leaf *a, const tree_leaf *b) {
+    return a && b && ((const overlap *)a)->major_is_sensor == ((const overlap *)b)->major_is_sensor;
+}
+
+static inline bool joint_records_equal(const joint_record *a, const joint_record *b) {
+    return a && b &&
+           (a == b || memcmp((const char *)&a->spec, (const char *)&b->spec, sizeof a->spec) == 0);
 }
 
 typedef struct joint_sides {

@@ -9,8 +9,12 @@ enum {
 };
 
 zoe_status zoe__draft_start(draft *d, zoe_engine *engine, const zoe_world *before) {
-    *d = (draft){
-        .engine = engine, .before = before, .bodies = before->awake, .count = before->awake_count};
+    *d = (draft){.engine = engine,
+                 .before = before,
+                 .bodies = before->awake,
+                 .count = before->awake_count,
+                 .expected_contacts = before->contact_count,
+                 .expected_particle_contacts = before->particle_contact_count};
     d->world = zoe__world_start(engine->pool, before);
     return d->world ? ZOE_OK : FAIL_MEMORY();
 }
@@ -53,19 +57,29 @@ static bool needs_census(const draft *d) {
     return lost.count > 0;
 }
 
+static void release_made_traits(const draft *d) {
+    for (uint32_t i = 0; i < d->made_traits.count; i++)
+        zoe__traits_release(((const traits **)d->made_traits.items)[i]);
+}
+
+void zoe__draft_discard(draft *d) {
+    release_made_traits(d);
+    zoe_world_release(d->world);
+}
+
 zoe_status zoe__draft_finish(draft *d, zoe_status status, zoe_world **after) {
     if (status == ZOE_OK) {
         d->world->awake_count = d->count;
         if (draft_failed(d) || (needs_census(d) && !zoe__world_take_census(d->world)))
             status = FAIL_MEMORY();
     }
-    for (uint32_t i = 0; i < d->made_traits.count; i++)
-        zoe__traits_release(((const traits **)d->made_traits.items)[i]);
-    if (status == ZOE_OK)
-        *after = d->world;
-    else
-        zoe_world_release(d->world);
-    return status;
+    if (status != ZOE_OK) {
+        zoe__draft_discard(d);
+        return status;
+    }
+    release_made_traits(d);
+    *after = d->world;
+    return ZOE_OK;
 }
 
 const traits *zoe__draft_traits(draft *d, const body_props *props, const zoe_shape *shape) {

@@ -67,12 +67,18 @@ typedef struct draft {
     const traits **recent_traits; /* A cache, by hash, through which like bodies share. */
     few_traits gained, lost;      /* By some awake body. */
     bool any_fresh;               /* Some body has lost its contacts to an edit. */
+    list ranges;                  /* Of body_range. */
+    /* A body was lost or blew up, which reaches further than any range tells. */
+    bool erratic;
+    uint32_t expected_contacts, expected_particle_contacts; /* Guesses. */
 } draft;
 
 zoe_status zoe__draft_start(draft *d, zoe_engine *engine, const zoe_world *before);
 
 /* Publishes the world if `status` is ZOE_OK, and otherwise discards it. */
 zoe_status zoe__draft_finish(draft *d, zoe_status status, zoe_world **after);
+
+void zoe__draft_discard(draft *d);
 
 static inline bool draft_failed(const draft *d) {
     return d->engine->scratch.failed;
@@ -146,5 +152,13 @@ static inline void draft_report(draft *d, zoe_event event) {
 
 /* Gives the new world the reported events, the notices and the `given` ones, sorted. */
 void zoe__draft_publish_events(draft *d, const zoe_event *given, uint32_t count);
+
+/* A fingerprint, never 0, of the world and the edits that a tick is given. Of a very long list it
+ * takes only the length and the two ends, so that it costs a tick nothing. */
+uint64_t zoe__cause_of(const zoe_world *before, const zoe_edits *edits);
+
+void zoe__draft_note_ranges(draft *d, const body_range *ranges, uint32_t count);
+/* Gives the new world its cause and the ranges. */
+void zoe__draft_publish_origin(draft *d, uint64_t cause);
 
 #endif

@@ -8,6 +8,7 @@ core_sources += files(
   'draft_events.c',
   'draft_joints.c',
   'draft_merge.c',
+  'draft_origin.c',
   'draft_wake.c',
   'edit_calls.c',
   'edit_kinds.c',

@@ -73,18 +73,21 @@ static void fill_record(resting_body *record, const body *b, zoe_body_id next) {
         touch_bytes > 0 ? memcpy(tail + contact_bytes, b->particle_contacts, touch_bytes) : NULL;
 }
 
-bool zoe__world_rest(zoe_world *world, const body *b, zoe_body_id next) {
+bool zoe__world_adopt(zoe_world *world, const resting_body *record) {
     pool *owner = zoe__block_pool(world);
-    resting_body *record = zoe__block_take(owner, record_size(b));
+    world->resting_count++;
+    world->shared_hash += record_hash(record);
+    return zoe__tree_insert(owner, &world->resting, KEY_MINOR, &record->leaf) &&
+           zoe__tree_insert(owner, &world->places[kind_of(&record->body)], KEY_BOTH, &record->leaf);
+}
+
+bool zoe__world_rest(zoe_world *world, const body *b, zoe_body_id next) {
+    resting_body *record = zoe__block_take(zoe__block_pool(world), record_size(b));
     if (!record)
         return false;
     fill_record(record, b, next);
     zoe__block_retain(b->traits);
-
-    world->resting_count++;
-    world->shared_hash += record_hash(record);
-    bool stored = zoe__tree_insert(owner, &world->resting, KEY_MINOR, &record->leaf) &&
-                  zoe__tree_insert(owner, &world->places[kind_of(b)], KEY_BOTH, &record->leaf);
+    bool stored = zoe__world_adopt(world, record);
     zoe__tree_release(&record->leaf.node);
     return stored;
 }

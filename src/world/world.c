@@ -41,7 +41,7 @@ zoe_world *zoe__world_start(pool *owner, const zoe_world *parent) {
     zoe_world *world = zoe__block_take(owner, sizeof *world);
     if (!world)
         return NULL;
-    *world = (zoe_world){.settings = ZOE_SETTINGS_INIT};
+    *world = (zoe_world){.settings = ZOE_SETTINGS_INIT, .serial = zoe__pool_serial(owner)};
     if (!parent)
         return world;
     world->settings = parent->settings;
@@ -103,6 +103,7 @@ void zoe_world_release(zoe_world *world) {
     zoe__tree_release(world->resting);
     zoe__tree_release(world->overlaps);
     zoe__block_release(world->sensor_notes);
+    zoe__block_release(world->origin.ranges);
     zoe__tree_release(world->sensed);
     zoe__joints_release(&world->joints);
     for (uint32_t kind = 0; kind < RESTING_KINDS; kind++)

@@ -45,6 +45,19 @@ typedef struct stream_mark {
     uint64_t stream, counter;
 } stream_mark;
 
+/* All that a body swept in taking a tick again, about where it began. */
+typedef struct body_range {
+    zoe_body_id id;
+    aabb box;
+} body_range;
+
+/* What it takes to use a tick again, and cannot be worked out from the worlds on either side. */
+typedef struct tick_origin {
+    uint64_t cause; /* See zoe__cause_of. 0 if the world was made in another way, or is erratic. */
+    const body_range *ranges; /* In any order. A body may have several. */
+    uint32_t count;
+} tick_origin;
+
 /* A pool block. Each pointer is a pool block, or NULL, of which the world holds one reference. */
 struct zoe_world {
     /* State: hashed and saved. */
@@ -65,7 +78,7 @@ struct zoe_world {
     /* Storage for the awake bodies. Its layout is not state. */
     const contact *contacts;
     const particle_contact *particle_contacts;
-    const void *retaken_contacts; /* Of both kinds, for bodies that took the tick again. */
+    const void *retaken_contacts; /* Of both kinds, for bodies that ran apart from the rest. */
     const trait_set *traits;
     /* A guess at the room that the next tick needs. */
     uint32_t contact_count, particle_contact_count;
@@ -83,6 +96,9 @@ struct zoe_world {
     uint32_t sensor_note_count;
     const struct sensor_note *sensor_notes;
     const tree_node *sensed; /* `resting`, as the sensors saw it. */
+
+    uint64_t serial; /* Tells it from other worlds. */
+    tick_origin origin;
 };
 
 static inline const resting_body *resting_of(const tree_leaf *leaf) {
@@ -140,6 +156,8 @@ zoe_world *zoe__world_start(pool *owner, const zoe_world *parent);
 
 /* Stores a copy of a body, and of its contacts, among the resting. Its id must not be there. */
 bool zoe__world_rest(zoe_world *world, const body *b, zoe_body_id next);
+/* The same with a record of another world, which they then share. */
+bool zoe__world_adopt(zoe_world *world, const resting_body *record);
 /* Takes a record out. Some other world must be keeping it alive. */
 bool zoe__world_unrest(zoe_world *world, const resting_body *record);
 /* Adds an overlap that is absent, or removes one that is there. */

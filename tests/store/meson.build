@@ -7,7 +7,7 @@ store_deps = [
   dependency('threads'),
   dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
 ]
-store_support = static_library('store_support', 'playground.c', 'sampler.c', 'stored.c', c_args: store_args, dependencies: store_deps)
+store_support = static_library('store_support', 'playground.c', 'sampler.c', 'stored.c', 'town.c', c_args: store_args, dependencies: store_deps)
 store_settings = {'c_args': store_args, 'dependencies': store_deps, 'link_with': store_support}
 
 foreach name : ['broken_runs', 'diff', 'formats', 'history', 'no_memory', 'replay', 'snapshot']
@@ -30,3 +30,7 @@ test(
   suite: 'store',
   timeout: 120,
 )
+
+foreach name : ['tick_again']
+  test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: 'store', timeout: 300)
+endforeach

@@ -2,6 +2,7 @@
  *
  * - every world can be saved and loaded, which takes finite numbers and unit rotations;
  * - the loaded world goes on with the same bits, at another width and with the other pair finder;
+ * - a tick that is run again, after one without the edits, gives the bits of a whole one;
  * - no body is despawned that could not have reached the edge of the range;
  * - witnesses, which nothing else can touch, move as they do alone. */
 #include "extremes.h"
@@ -120,6 +121,17 @@ static void check_witnesses(const bench *a) {
     }
 }
 
+static void check_tick_again(const bench *a, const zoe_world *whole) {
+    zoe_world *unedited = NULL;
+    zoe_world *again = NULL;
+    MUST(zoe_tick(a->engines[0], a->world, NULL, &unedited));
+    const zoe_past_tick past = {a->world, NULL, unedited};
+    MUST(zoe_tick_again(a->engines[0], a->world, a->edits, &past, &again));
+    must_match(whole, again);
+    zoe_world_release(unedited);
+    zoe_world_release(again);
+}
+
 /* With `commits`, the edits are made in a step of their own. */
 static void play_tick(bench *a, bool commits) {
     zoe_world *edited = NULL;
@@ -130,6 +142,7 @@ static void play_tick(bench *a, bool commits) {
     zoe_world *copy = reloaded(a);
     zoe_world *next = NULL;
     MUST(zoe_tick(a->engines[1], copy, a->edits, &next));
+    check_tick_again(a, next);
     MUST(zoe_advance(a->engines[0], &a->world, a->edits));
     MUST(zoe_advance(a->engines[0], &a->alone, a->shared));
     must_match(a->world, next);

@@ -34,7 +34,7 @@ ALWAYS_INLINE swept_bounds sweep_body(const step_laws *laws, const body *b, quad
                           quad_with(fall, turning)};
 }
 
-swept_bounds zoe__sweep_resting(const step_laws *laws, const body *b) {
+swept_bounds zoe__sweep_body(const step_laws *laws, const body *b) {
     return sweep_body(laws, b, zoe__acceleration_of(laws, b), 0);
 }
 

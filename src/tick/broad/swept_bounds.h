@@ -33,8 +33,8 @@ typedef struct bounds_set {
 zoe_status zoe__sweep_bounds(const workspace *work, const step_laws *laws, const body_set *bodies,
                              const body_forces *forces, bounds_set *bounds);
 
-/* What that phase would find for a resting body. */
-swept_bounds zoe__sweep_resting(const step_laws *laws, const body *b);
+/* What that phase would find for one body, such as a resting one. */
+swept_bounds zoe__sweep_body(const step_laws *laws, const body *b);
 
 /* The most that a body's spin may bring its surface nearer to anything in this step. */
 ALWAYS_INLINE float rim_swing(const step_laws *laws, const body *b) {

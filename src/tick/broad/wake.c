@@ -18,13 +18,18 @@ static void note_found(void *context, const manifold *found) {
 static bool can_wake(const step_laws *laws, const body *b) {
     if (b->traits->sensor)
         return false;
-    return b->traits->pushed || b->marks & MARK_DISTURBED ||
-           !quad_is_zero(starting_velocity(laws, b)) || !quad_is_zero(starting_spin(laws, b));
+    if (b->traits->pushed)
+        return true;
+    /* It goes along in the inner ticks of any island, however far away, and those must not count.
+     */
+    return laws->inner_level == 0 &&
+           (b->marks & MARK_DISTURBED || !quad_is_zero(starting_velocity(laws, b)) ||
+            !quad_is_zero(starting_spin(laws, b)));
 }
 
 /* The same test as make contacts will apply, or two islands could wake each other for ever. */
 static bool would_touch(const step_laws *laws, swept_body mover, const body *sleeper) {
-    swept_bounds r = zoe__sweep_resting(laws, sleeper);
+    swept_bounds r = zoe__sweep_body(laws, sleeper);
     bool owns = mover.body->traits->pushed && mover.body->id < sleeper->id;
     swept_body a = owns ? mover : (swept_body){sleeper, &r};
     swept_body b = owns ? (swept_body){sleeper, &r} : mover;

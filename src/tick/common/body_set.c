@@ -18,8 +18,8 @@ body_set zoe__bodies_of(const draft *d) {
                        .resting = world->resting,
                        .overlaps = world->overlaps,
                        .resting_count = world->resting_count,
-                       .expected_contacts = d->before->contact_count,
-                       .expected_particle_contacts = d->before->particle_contact_count};
+                       .expected_contacts = d->expected_contacts,
+                       .expected_particle_contacts = d->expected_particle_contacts};
     for (uint32_t kind = 0; kind < RESTING_KINDS; kind++)
         bodies.places[kind] = world->places[kind];
     return bodies;

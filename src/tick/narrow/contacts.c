@@ -73,7 +73,7 @@ static void meet_many_solids(contact_maker *m, candidates *awake, quad_bounds bo
         gather_solids(m->job, &box, least, UINT32_MAX, &own);
         for (uint32_t k = 0; k < own.count; k++) {
             const body *solid = &own.items[k]->body;
-            const swept_bounds r = zoe__sweep_resting(&m->job->laws, solid);
+            const swept_bounds r = zoe__sweep_body(&m->job->laws, solid);
             meet_solid(m, awake, solid, &r);
             least = solid->id + 1;
         }
@@ -98,7 +98,7 @@ static void survey_run(const narrow_job *job, uint32_t first, uint32_t count,
     for (uint32_t k = 0; k < count; k++) {
         quad_bounds own = around->own[k] =
             world_bounds((swept_body){&job->bodies.awake[first + k], &job->bounds[first + k]});
-        all = (quad_bounds){quad_min(all.low, own.low), quad_max(all.high, own.high)};
+        all = bounds_around(all, own);
     }
     const aabb box = aabb_of_bounds(all);
     gather_solids(job, &box, 0, SHARED_SOLIDS + 1, &around->near);
@@ -119,7 +119,7 @@ ALWAYS_INLINE void meet_partners(contact_maker *m, surroundings *around,
             continue;
         const body *solid = &around->near.items[k]->body;
         if (!(around->known >> k & 1))
-            around->swept[k] = zoe__sweep_resting(&job->laws, solid);
+            around->swept[k] = zoe__sweep_body(&job->laws, solid);
         around->known |= 1U << k;
         meet_solid(m, &awake, solid, &around->swept[k]);
     }

@@ -39,8 +39,11 @@ static void check_exit(const event_job *job, const body *b, const tree_leaf *lea
     bool partner_awake = at < moved->count && awake[at].id == leaf->minor;
     if (partner_awake && (is_sensor || is_lost(moved, at)))
         return; /* The other body looks at this pair, or is about to be removed. */
-    const body *partner =
-        partner_awake ? &awake[at] : &world_resting(job->draft->world, leaf->minor)->body;
+    const resting_body *record =
+        partner_awake ? NULL : world_resting(job->draft->world, leaf->minor);
+    if (!partner_awake && !record)
+        return; /* Only part of the world is taking this tick. */
+    const body *partner = record ? &record->body : &awake[at];
     const body *sensor = is_sensor ? b : partner;
     const body *other = is_sensor ? partner : b;
     if (!senses(sensor, other))

@@ -13,6 +13,7 @@ typedef struct member {
     float gained;   /* See retaken_body. */
     meeting *meetings;
     zoe_pose *path; /* NULL if it is not pushed. */
+    quad_bounds range;
 } member;
 
 typedef struct member_joint {
@@ -87,6 +88,8 @@ static zoe_status gather_company(const workspace *work, const retaker *r, uint32
             continue;
         levels[k] = (uint8_t)(party_of(&r->parties, m->index)->granted.total - level);
         m->path[0] = (zoe_pose){b->position, b->rotation};
+        m->range = is_retaken(&r->step->moved, m->index) ? r->retaken[m->index]->range
+                                                         : r->bounds[m->index].extent;
         c->bodies.expected_contacts += b->contact_count;
         c->bodies.expected_particle_contacts += b->particle_contact_count;
     }
@@ -146,6 +149,16 @@ static void note_step(const workspace *work, const step_outcome *step, uint32_t 
     c->bodies.expected_particle_contacts = step->contacts.particle_count;
 }
 
+static void widen_ranges(const bounds_set *bounds, company *c) {
+    for (uint32_t k = 0; k < c->bodies.count; k++) {
+        member *m = &c->members[k];
+        if (!m->path)
+            continue;
+        quad shift = quad_between(&c->bodies.awake[k].position, &m->path->position);
+        m->range = bounds_around(m->range, bounds_moved(bounds->items[k].extent, shift));
+    }
+}
+
 static zoe_status take_inner_tick(const workspace *work, uint32_t tick, company *c, retaker *r,
                                   step_outcome *step) {
     const workspace inner = zoe__inner_workspace(work);
@@ -154,6 +167,7 @@ static zoe_status take_inner_tick(const workspace *work, uint32_t tick, company 
     event_sink touched = {0};
     TRY(zoe__find_forces(&inner, &c->laws, &c->bodies, &forces));
     TRY(zoe__sweep_bounds(&inner, &c->laws, &c->bodies, &forces, &bounds));
+    widen_ranges(&bounds, c);
     if (tick > 0)
         TRY(zoe__find_touched_sleepers(&inner, &c->laws, &c->bodies, &bounds, &touched));
     for (uint32_t k = 0; k < touched.count; k++)
@@ -177,6 +191,7 @@ static void hand_back_body(const workspace *work, const company *c, uint32_t k, 
                           .restless = m->notes & (MOVED_RESTLESS | MOVED_BLOWN_UP)};
     zoe__sum_meetings(work->scratch, &c->bodies.awake[k], m->meetings, out);
     zoe__trace_path(old, &r->bounds[m->index], out);
+    out->range = bounds_around(m->range, out->reach);
     if (out->strayed)
         list_add(work->scratch, &r->strays, &m->index, sizeof m->index);
     if (!is_retaken(moved, m->index))

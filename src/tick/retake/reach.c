@@ -4,10 +4,6 @@
 #include "tick/common/effort_constants.h"
 #include "tick/retake/rounds.h"
 
-static quad_bounds bounds_around(quad_bounds a, quad_bounds b) {
-    return (quad_bounds){quad_min(a.low, b.low), quad_max(a.high, b.high)};
-}
-
 /* Of the body after `tick` inner ticks, about where it began. */
 static quad_bounds bounds_on_path(const traits *kind, const retaken_body *of, uint32_t tick) {
     quad_bounds box;

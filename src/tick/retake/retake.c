@@ -67,6 +67,19 @@ static zoe_status pack_contacts(const workspace *work, const retaker *r, retakes
     return ZOE_OK;
 }
 
+static zoe_status list_ranges(const workspace *work, const retaker *r, retakes *again) {
+    const uint32_t *members = r->members.items;
+    body_range *ranges = TAKE(work, body_range, r->members.count);
+    if (!ranges)
+        return FAIL_MEMORY();
+    for (uint32_t k = 0; k < r->members.count; k++)
+        ranges[k] = (body_range){r->old->awake[members[k]].id,
+                                 aabb_of_bounds(r->retaken[members[k]]->range)};
+    again->ranges = ranges;
+    again->range_count = r->members.count;
+    return ZOE_OK;
+}
+
 zoe_status zoe__retake(const workspace *work, const step_laws *laws, const body_set *old,
                        const bounds_set *bounds, step_outcome *step, retakes *again) {
     zoe_tick_stats *stats = &work->engine->stats;
@@ -93,5 +106,6 @@ zoe_status zoe__retake(const workspace *work, const step_laws *laws, const body_
     again->bodies = r.retaken;
     again->touched = (event_sink){r.touched.items, r.touched.count};
     TRY(join_islands(work, &r));
+    TRY(list_ranges(work, &r, again));
     return pack_contacts(work, &r, again);
 }

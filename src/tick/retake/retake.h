@@ -11,7 +11,9 @@
 typedef struct retakes {
     retaken_body *const *bodies; /* By body, with MOVED_RETAKEN. */
     const void *contacts;        /* A pool block that holds all of theirs; or NULL. */
-    event_sink touched; /* Sleepers that they ran into, as zoe__wake_sleepers takes them. */
+    event_sink touched;       /* Sleepers that they ran into, as zoe__wake_sleepers takes them. */
+    const body_range *ranges; /* One for each. */
+    uint32_t range_count;
 } retakes;
 
 static inline void release_retakes(retakes *again) {

@@ -17,6 +17,7 @@ typedef struct retaken_body {
     bool restless;
     bool strayed;      /* It left the path along which its first pairs were found... */
     quad_bounds reach; /* ...and then it was within these, about where it began. */
+    quad_bounds range; /* The same for all that it swept, in this take and those before. */
 } retaken_body;
 
 #endif
