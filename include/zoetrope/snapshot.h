@@ -1,4 +1,4 @@
-/* Snapshots: a world as portable bytes, and the differences between two worlds.
+/* Snapshots: worlds and edit lists as portable bytes, and the differences between two worlds.
  *
  * A loaded world has the hash and the events of the one that was saved, and goes on bit for bit.
  * These calls take only memory from their engine, so any thread may make them, also while it ticks.
@@ -22,7 +22,9 @@ ZOE_API uint32_t zoe_physics_revision(void);
 typedef enum zoe_data_kind {
     ZOE_DATA_UNKNOWN = 0,
     ZOE_DATA_SNAPSHOT = 1,
-    ZOE_DATA_REPLAY = 2
+    ZOE_DATA_REPLAY = 2,
+    ZOE_DATA_EDITS = 3, /**< From zoe_edits_save. */
+    ZOE_DATA_DELTA = 4  /**< From zoe_world_save with a `base`. */
 } zoe_data_kind;
 
 /** Tells by the first 8 bytes alone. */
@@ -40,7 +42,7 @@ ZOE_API size_t zoe_bytes_size(const zoe_bytes *bytes);
 /** Frees them, on any thread. NULL is ignored. */
 ZOE_API void zoe_bytes_destroy(zoe_bytes *bytes);
 
-/** Which shapes to leave out of a snapshot, because its reader has them. */
+/** What to leave out, because the reader has it. */
 typedef struct zoe_save_desc {
     uint32_t struct_size;
     uint32_t omit_all;    /**< 1: every shape. */
@@ -106,12 +108,24 @@ ZOE_API zoe_status zoe_world_load_file(zoe_engine *engine, const char *path,
                                        const zoe_load_desc *desc, zoe_world **world,
                                        zoe_load_info *info);
 
+/** Saves an edit list, for a network: an empty one takes 12 bytes, and one impulse under 40. `desc`
+ * may be NULL to keep every shape. The list's stream and counter are not saved. */
+ZOE_API zoe_status zoe_edits_save(zoe_engine *engine, const zoe_edits *edits,
+                                  const zoe_save_desc *desc, zoe_bytes **bytes);
+
+/** Adds saved edits to the end of a list, with the ids that they have, and leaves its counter
+ * alone. An edit that its own call would refuse gives ZOE_ERROR_FORMAT, and a shape that was left
+ * out and is not supplied ZOE_ERROR_NOT_FOUND. A failure adds nothing. `desc` may be NULL. */
+ZOE_API zoe_status zoe_edits_load(zoe_engine *engine, const void *data, size_t size,
+                                  const zoe_load_desc *desc, zoe_edits *edits);
+
 /** Lists the distinct shapes of a world's bodies, borrowed from it, in order of hash: the first
  * `capacity`, with the total in `*count`. */
 ZOE_API zoe_status zoe_world_shapes(const zoe_world *world, const zoe_shape **shapes,
                                     size_t capacity, size_t *count);
 
-/** Lists the hashes of the shapes that were left out of a snapshot, in the same way. */
+/** Lists the hashes of the shapes that were left out of a snapshot, a delta or an edit list, in
+ * the same way. */
 ZOE_API zoe_status zoe_snapshot_omitted_shapes(const void *data, size_t size, uint64_t *hashes,
                                                size_t capacity, size_t *count);
 

@@ -34,6 +34,35 @@ zoe_status zoe__catalog_need(const catalog *known, uint64_t hash, const zoe_shap
     return ZOE_OK;
 }
 
+shape_writer zoe__begin_shapes(writer *out, const zoe_save_desc *desc) {
+    shape_writer shapes = {.out = out,
+                           .known = {.pool = out->pool},
+                           .omit_all = desc->omit_all,
+                           .omitted = {.pool = out->pool}};
+    for (uint32_t i = 0; i < desc->omit_count; i++)
+        out->failed |= !zoe__catalog_add(&shapes.known, desc->omit[i], NULL);
+    shapes.omit_count = shapes.known.count;
+    return shapes;
+}
+
+void zoe__release_shapes(const shape_writer *shapes) {
+    zoe__tree_release(shapes->known.root);
+    zoe__tree_release(shapes->omitted.root);
+}
+
+static size_t begin_bare(writer *out) {
+    put_u8(out, BARE_SHAPE_MARK);
+    put_u32(out, 0);
+    return out->size;
+}
+
+/* The limits of shapes keep the size far below 4 GB. */
+static void end_bare(writer *out, size_t start) {
+    const uint32_t size = (uint32_t)(out->size - start);
+    if (!out->failed)
+        memcpy((char *)out->data + start - sizeof size, &size, sizeof size);
+}
+
 void zoe__put_shape(shape_writer *shapes, const zoe_shape *shape) {
     writer *out = shapes->out;
     const catalog_entry *entry = catalog_find(&shapes->known, shape->hash);
@@ -44,7 +73,7 @@ void zoe__put_shape(shape_writer *shapes, const zoe_shape *shape) {
     const zoe_shape_desc *desc = &shape->desc;
     for (uint32_t i = 0; i < desc->part_count; i++)
         zoe__put_shape(shapes, desc->parts[i].shape);
-    size_t start = zoe__begin_chunk(out, "SHAP");
+    size_t start = shapes->bare ? begin_bare(out) : zoe__begin_chunk(out, "SHAP");
     put_u64(out, shape->hash);
     zoe__put_record(out, &zoe__shape_layout, desc);
     put_bytes(out, desc->points, desc->point_count * sizeof(vec3));
@@ -54,7 +83,7 @@ void zoe__put_shape(shape_writer *shapes, const zoe_shape *shape) {
         put_u64(out, desc->parts[i].shape->hash);
         zoe__put_record(out, &zoe__part_layout, &desc->parts[i]);
     }
-    zoe__end_chunk(out, start);
+    (shapes->bare ? end_bare : zoe__end_chunk)(out, start);
     out->failed |= !zoe__catalog_add(&shapes->known, shape->hash, NULL);
 }
 

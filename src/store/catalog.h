@@ -36,7 +36,16 @@ typedef struct shape_writer {
     uint32_t omit_count; /* The first so many of those are not in the file. */
     bool omit_all;
     catalog omitted; /* The shapes that were wanted and left out. */
+    bool bare;       /* For a packet: a shape has only a mark and a size, in place of a chunk. */
 } shape_writer;
+
+enum {
+    BARE_SHAPE_MARK = 1
+};
+
+/* A writer that leaves out what a checked descriptor says. */
+shape_writer zoe__begin_shapes(writer *out, const zoe_save_desc *desc);
+void zoe__release_shapes(const shape_writer *shapes);
 
 /* Each writes a chunk for every shape that is not known yet, parts first. */
 void zoe__put_shape(shape_writer *shapes, const zoe_shape *shape);

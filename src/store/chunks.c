@@ -11,9 +11,14 @@ enum {
     HEAD_BYTES = HEAD_SUMMED + 4
 };
 
-/* The first byte is not text, and the last shows whether line endings were converted. */
-static const char magics[][MAGIC_BYTES + 1] = {
-    [ZOE_DATA_SNAPSHOT] = "\x89ZOESNP\n", [ZOE_DATA_REPLAY] = "\x89ZOERPL\n"};
+/* The first byte is not text, and a file's last shows whether line endings were converted. */
+static const struct {
+    const char *magic, *name;
+} kinds[] = {[ZOE_DATA_UNKNOWN] = {"", "something else"},
+             [ZOE_DATA_SNAPSHOT] = {"\x89ZOESNP\n", "a snapshot"},
+             [ZOE_DATA_REPLAY] = {"\x89ZOERPL\n", "a replay"},
+             [ZOE_DATA_EDITS] = {"\x89ZE", "an edit list"},
+             [ZOE_DATA_DELTA] = {"\x89ZD", "a delta"}};
 
 uint32_t zoe_format_version(void) {
     return FORMAT_VERSION;
@@ -24,16 +29,43 @@ uint32_t zoe_physics_revision(void) {
 }
 
 zoe_data_kind zoe_identify(const void *data, size_t size) {
-    if (!data || size < MAGIC_BYTES)
-        return ZOE_DATA_UNKNOWN;
-    if (memcmp(data, magics[ZOE_DATA_SNAPSHOT], MAGIC_BYTES) == 0)
-        return ZOE_DATA_SNAPSHOT;
-    return memcmp(data, magics[ZOE_DATA_REPLAY], MAGIC_BYTES) == 0 ? ZOE_DATA_REPLAY
-                                                                   : ZOE_DATA_UNKNOWN;
+    for (uint32_t kind = ZOE_DATA_SNAPSHOT; data && kind < COUNT_OF(kinds); kind++) {
+        const size_t length = strlen(kinds[kind].magic);
+        if (size >= length && memcmp(data, kinds[kind].magic, length) == 0)
+            return (zoe_data_kind)kind;
+    }
+    return ZOE_DATA_UNKNOWN;
+}
+
+const char *zoe__data_name(zoe_data_kind kind) {
+    return kinds[kind].name;
+}
+
+void zoe__put_magic(writer *out, zoe_data_kind kind) {
+    put_bytes(out, kinds[kind].magic, strlen(kinds[kind].magic));
+}
+
+zoe_status zoe__get_magic(reader *in, zoe_data_kind kind) {
+    zoe_data_kind found = zoe_identify(in->at, in->left);
+    if (found != kind)
+        return FAIL(ZOE_ERROR_FORMAT, "not %s: it is %s", kinds[kind].name,
+                    in->left > 0 ? kinds[found].name : "empty");
+    (void)get_part(in, strlen(kinds[kind].magic));
+    return ZOE_OK;
+}
+
+zoe_status zoe__check_version(uint32_t version, uint32_t newest) {
+    if (version == 0)
+        return FAIL(ZOE_ERROR_FORMAT, "damaged: there is no format version 0");
+    if (version > newest)
+        return FAIL(ZOE_ERROR_VERSION,
+                    "format version %u is newer than the %u that Zoetrope %s reads", version,
+                    newest, zoe_version());
+    return ZOE_OK;
 }
 
 void zoe__put_header(writer *out, zoe_data_kind kind) {
-    put_bytes(out, magics[kind], MAGIC_BYTES);
+    zoe__put_magic(out, kind);
     put_u32(out, FORMAT_VERSION);
     put_u32(out, PHYSICS_REVISION);
     if (!out->failed)
@@ -41,13 +73,8 @@ void zoe__put_header(writer *out, zoe_data_kind kind) {
 }
 
 zoe_status zoe__get_header(reader *in, zoe_data_kind kind, file_header *header) {
-    static const char *const names[] = {"something else", "a snapshot", "a replay"};
     const char *start = in->at;
-    zoe_data_kind found = zoe_identify(start, in->left);
-    if (found != kind)
-        return FAIL(ZOE_ERROR_FORMAT, "not %s: it is %s", names[kind],
-                    in->left > 0 ? names[found] : "empty");
-    (void)get_u64(in);
+    TRY(zoe__get_magic(in, kind));
     header->format_version = get_u32(in);
     header->physics_revision = get_u32(in);
     uint64_t sum = get_u64(in);
@@ -58,12 +85,7 @@ zoe_status zoe__get_header(reader *in, zoe_data_kind kind, file_header *header) 
         return FAIL(ZOE_ERROR_FORMAT,
                     "damaged: the header, which gives format version %u, fails its checksum",
                     header->format_version);
-    if (header->format_version == 0)
-        return FAIL(ZOE_ERROR_FORMAT, "damaged: there is no format version 0");
-    if (header->format_version > FORMAT_VERSION)
-        return FAIL(ZOE_ERROR_VERSION,
-                    "format version %u is newer than the %d that Zoetrope %s reads",
-                    header->format_version, FORMAT_VERSION, zoe_version());
+    TRY(zoe__check_version(header->format_version, FORMAT_VERSION));
     in->format_1 = header->format_version == 1;
     return ZOE_OK;
 }
@@ -104,11 +126,7 @@ zoe_status zoe__get_chunk(reader *in, chunk *next) {
     for (size_t i = 0; i < TAG_BYTES; i++)
         if (next->tag[i] < ' ' || next->tag[i] > '~')
             return FAIL(ZOE_ERROR_FORMAT, "damaged: the tag of a chunk is not text");
-    if (can_hold(in, size, 1)) {
-        next->body = (reader){.at = in->at, .left = (size_t)size, .format_1 = in->format_1};
-        in->at += size;
-        in->left -= (size_t)size;
-    }
+    next->body = get_part(in, size);
     uint64_t sum = get_u64(in);
     if (in->overrun)
         return FAIL(ZOE_ERROR_FORMAT, "cut off within chunk %s", next->tag);

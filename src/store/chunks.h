@@ -38,6 +38,14 @@ static inline bool chunk_is(const chunk *c, const char *tag) {
     return memcmp(c->tag, tag, TAG_BYTES) == 0;
 }
 
+/* For messages, with its article. */
+const char *zoe__data_name(zoe_data_kind kind);
+
+/* The parts of a header that a packet has too. */
+void zoe__put_magic(writer *out, zoe_data_kind kind);
+zoe_status zoe__get_magic(reader *in, zoe_data_kind kind);
+zoe_status zoe__check_version(uint32_t version, uint32_t newest);
+
 void zoe__put_header(writer *out, zoe_data_kind kind);
 zoe_status zoe__get_header(reader *in, zoe_data_kind kind, file_header *header);
 

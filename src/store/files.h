@@ -9,7 +9,7 @@ enum {
 };
 
 /* Reads a whole file into `contents`, whose data the caller releases even after a failure. It stops
- * early if the file is neither a snapshot nor a replay. */
+ * early if the file is none that zoe_identify knows. */
 zoe_status zoe__read_file(const char *path, writer *contents);
 
 /* Puts a file with these contents in place of any old one, all at once and on the disk. If `kept`

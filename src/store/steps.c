@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "store/records.h"
-#include "world/edit_kinds.h"
 
 #include <stdio.h>
 
@@ -27,6 +26,16 @@ void zoe__put_step(shape_writer *shapes, outcome after, const zoe_edits *edits) 
     for (size_t at = 0; edits && at < edits->used; at += edit_at(edits, at)->size)
         put_edit(out, edits, edit_at(edits, at));
     zoe__end_chunk(out, start);
+}
+
+zoe_status zoe__need_edit_kind(uint32_t number, const edit_class **kind) {
+    *kind = zoe__edit_class(number);
+    if (*kind)
+        return ZOE_OK;
+    char what[32];
+    (void)snprintf(what, sizeof what, "edit kind %u", number);
+    (void)zoe__too_new(what, "is unknown");
+    return ZOE_ERROR_VERSION;
 }
 
 static zoe_status get_value(reader *in, const edit_class *kind, edit_value *value) {
@@ -55,13 +64,10 @@ static zoe_status get_value_1(reader *in, const edit_class *kind, size_t size, e
 static zoe_status get_edit(reader *in, const catalog *shapes, zoe_edits *edits) {
     uint16_t number = get_u16(in);
     size_t size = in->format_1 ? get_u16(in) : 0;
-    const edit_class *kind = zoe__edit_class(number);
-    if (!kind) {
-        char what[32];
-        (void)snprintf(what, sizeof what, "edit kind %d", number);
-        return in->format_1 ? FAIL(ZOE_ERROR_ARGUMENT, "%s is unknown", what)
-                            : zoe__too_new(what, "is unknown");
-    }
+    const edit_class *kind = NULL;
+    if (in->format_1 && !zoe__edit_class(number))
+        return FAIL(ZOE_ERROR_ARGUMENT, "edit kind %d is unknown", number);
+    TRY(zoe__need_edit_kind(number, &kind));
     uint64_t id = get_u64(in);
     const zoe_shape *shape = NULL;
     if (kind->has_shape)

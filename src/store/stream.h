@@ -31,6 +31,9 @@ static inline void put_bytes(writer *out, const void *bytes, size_t size) {
         memcpy(room, bytes, size);
 }
 
+static inline void put_u8(writer *out, uint8_t value) {
+    put_bytes(out, &value, sizeof value);
+}
 static inline void put_u16(writer *out, uint16_t value) {
     put_bytes(out, &value, sizeof value);
 }
@@ -64,6 +67,22 @@ static inline void get_bytes(reader *in, void *bytes, size_t size) {
     memcpy(bytes, in->at, size);
     in->at += size;
     in->left -= size;
+}
+
+/* The next `size` bytes, as a stream of their own; an empty one after an overrun. */
+static inline reader get_part(reader *in, uint64_t size) {
+    if (!can_hold(in, size, 1))
+        return (reader){0};
+    const reader part = {.at = in->at, .left = (size_t)size, .format_1 = in->format_1};
+    in->at += part.left;
+    in->left -= part.left;
+    return part;
+}
+
+static inline uint8_t get_u8(reader *in) {
+    uint8_t value = 0;
+    get_bytes(in, &value, sizeof value);
+    return value;
 }
 
 static inline uint16_t get_u16(reader *in) {

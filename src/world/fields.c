@@ -89,6 +89,10 @@ zoe_status zoe__admit_fields(const record_layout *table, void *record) {
     return ZOE_OK;
 }
 
+uint32_t zoe__field_width(const field *f) {
+    return types[f->type].width;
+}
+
 bool zoe__field_is_initial(const field *f, const void *record) {
     for (size_t i = 0; i < types[f->type].count; i++)
         if (bits_of(f, (const char *)record + f->offset, i) !=

@@ -83,6 +83,9 @@ zoe_status zoe__check_fields(const record_layout *table, const void *record);
 /* The same for a caller's record, whose rotations are normalised instead. */
 zoe_status zoe__admit_fields(const record_layout *table, void *record);
 
+/* The bytes of each of its numbers. */
+uint32_t zoe__field_width(const field *f);
+
 bool zoe__field_is_initial(const field *f, const void *record);
 void zoe__reset_field(const field *f, void *record);
 

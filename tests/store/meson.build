@@ -10,7 +10,7 @@ store_deps = [
 store_support = static_library('store_support', 'playground.c', 'sampler.c', 'stored.c', 'town.c', c_args: store_args, dependencies: store_deps)
 store_settings = {'c_args': store_args, 'dependencies': store_deps, 'link_with': store_support}
 
-foreach name : ['broken_runs', 'diff', 'formats', 'history', 'no_memory', 'replay', 'snapshot']
+foreach name : ['broken_runs', 'diff', 'edit_packets', 'formats', 'history', 'no_memory', 'replay', 'snapshot']
   test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: 'store', timeout: 120)
 endforeach
 

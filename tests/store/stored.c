@@ -11,12 +11,27 @@ blob copy_blob(const void *data, size_t size) {
     return (blob){memcpy(malloc(size + 1), data, size), size};
 }
 
-blob save_blob(const playground *p, const zoe_save_desc *desc) {
-    zoe_bytes *bytes = NULL;
-    MUST(zoe_world_save(p->engine, p->world, desc, &bytes));
+blob take_blob(zoe_bytes *bytes) {
     blob copy = copy_blob(zoe_bytes_data(bytes), zoe_bytes_size(bytes));
     zoe_bytes_destroy(bytes);
     return copy;
+}
+
+blob read_blob(const char *name) {
+    char path[4096];
+    (void)snprintf(path, sizeof path, "%s/%s", DATA, name);
+    static unsigned char contents[1 << 15];
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    blob copy = copy_blob(contents, fread(contents, 1, sizeof contents, file));
+    assert_int_equal(fclose(file), 0);
+    return copy;
+}
+
+blob save_blob(const playground *p, const zoe_save_desc *desc) {
+    zoe_bytes *bytes = NULL;
+    MUST(zoe_world_save(p->engine, p->world, desc, &bytes));
+    return take_blob(bytes);
 }
 
 /* Of the head and the contents. */
@@ -47,6 +62,12 @@ void forge(blob file, size_t offset, const void *bytes, size_t size) {
         memcpy(file.data + at + CHUNK_HEAD - 4, &head_sum, sizeof head_sum);
         seal(file.data + at, summed_size(file, at));
     }
+}
+
+void forge_packet(blob packet, size_t offset, const void *bytes, size_t size) {
+    memcpy(packet.data + offset, bytes, size);
+    uint32_t sum = (uint32_t)XXH3_64bits(packet.data, packet.size - PACKET_TAIL);
+    memcpy(packet.data + packet.size - PACKET_TAIL, &sum, sizeof sum);
 }
 
 void lengthen_record(blob *file, const char *tag, size_t offset, uint16_t more) {

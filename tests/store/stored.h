@@ -18,7 +18,11 @@ enum {
     VERSION_AT = 8,
     REVISION_AT = 12,
     CHUNK_HEAD = 16,
-    CHUNK_TAIL = 8
+    CHUNK_TAIL = 8,
+    PACKET_VERSION_AT = 3,
+    PACKET_REVISION_AT = 4,
+    PACKET_HEAD = 6,
+    PACKET_TAIL = 4
 };
 
 /* A copy that a test may change, and frees. */
@@ -28,6 +32,10 @@ typedef struct blob {
 } blob;
 
 blob copy_blob(const void *data, size_t size);
+/* Destroys the bytes. */
+blob take_blob(zoe_bytes *bytes);
+/* A file of tests/data. */
+blob read_blob(const char *name);
 blob save_blob(const playground *p, const zoe_save_desc *desc);
 
 /* The offset of the contents of the chunk with this tag that has `skipped` such before it. */
@@ -35,6 +43,9 @@ size_t find_chunk(blob file, const char *tag, int skipped);
 
 /* Overwrites bytes and puts the checksums right, as a faulty or dishonest writer would. */
 void forge(blob file, size_t offset, const void *bytes, size_t size);
+
+/* The same for an edit list or a delta. */
+void forge_packet(blob packet, size_t offset, const void *bytes, size_t size);
 
 /* Adds bytes to the record whose length is at `offset` in the first chunk with this tag. */
 void lengthen_record(blob *file, const char *tag, size_t offset, uint16_t more);

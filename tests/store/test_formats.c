@@ -22,13 +22,9 @@ enum {
 
 /* Case n is format n / 2 + 1; the odd cases are passed off as another revision's. */
 static blob read_sample(uint32_t which, const char *extension) {
-    char path[4096];
-    (void)snprintf(path, sizeof path, "%s/format-%u-full.%s", DATA, which / 2 + 1, extension);
-    static unsigned char contents[1 << 15];
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    blob sample = copy_blob(contents, fread(contents, 1, sizeof contents, file));
-    assert_int_equal(fclose(file), 0);
+    char name[64];
+    (void)snprintf(name, sizeof name, "format-%u-full.%s", which / 2 + 1, extension);
+    blob sample = read_blob(name);
     if (which % 2)
         forge(sample, REVISION_AT, &(uint32_t){zoe_physics_revision() + 1}, 4);
     return sample;
