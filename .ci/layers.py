@@ -14,7 +14,7 @@ LIBRARY = [
     ["store/"],
     ["query/"],
     ["tick/"],
-    ["tick/again/"],
+    ["tick/again/", "tick/many/"],
     ["tick/publish/"],
     ["tick/retake/"],
     ["tick/step/"],

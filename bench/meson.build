@@ -14,6 +14,7 @@ bench_cases = files(
   'cases/horde.c',
   'cases/idle.c',
   'cases/machine.c',
+  'cases/many.c',
   'cases/rays.c',
   'cases/rollback.c',
   'cases/sharing.c',

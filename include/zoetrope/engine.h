@@ -103,6 +103,20 @@ ZOE_API zoe_status zoe_tick(zoe_engine *engine, const zoe_world *before, const z
 /** Ticks `*world`, releases it, puts the new world in its place and clears `edits`. */
 ZOE_API zoe_status zoe_advance(zoe_engine *engine, zoe_world **world, zoe_edits *edits);
 
+/** The most worlds in one call. */
+#define ZOE_MAX_WORLDS_AT_ONCE 10000000
+
+/** As zoe_tick for each of `count` worlds, with the same bits. They share the threads, and small
+ * ones with equal settings share SIMD lanes. A world or a list may come more than once. `edits`, or
+ * any of them, may be NULL. If one fails, the message has its number, and no world is made. The
+ * statistics are sums over the worlds; the phases are not timed. */
+ZOE_API zoe_status zoe_tick_many(zoe_engine *engine, const zoe_world *const *before,
+                                 const zoe_edits *const *edits, size_t count, zoe_world **after);
+
+/** The same in the manner of zoe_advance. Each item of `worlds` holds a reference of its own. */
+ZOE_API zoe_status zoe_advance_many(zoe_engine *engine, zoe_world **worlds, zoe_edits *const *edits,
+                                    size_t count);
+
 /** A tick that was run. Its layout is fixed. */
 typedef struct zoe_past_tick {
     const zoe_world *before;

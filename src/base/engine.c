@@ -121,13 +121,21 @@ zoe_status zoe_engine_create(const zoe_engine_desc *desc, zoe_engine **engine) {
     return ZOE_OK;
 }
 
+static void free_scratch(zoe_engine *engine) {
+    zoe__arena_free(&engine->scratch);
+    zoe__arena_free(&engine->passing);
+    zoe__arena_free(&engine->inner);
+    for (uint32_t k = 0; engine->hands && k < engine->team.count; k++)
+        free_scratch(&engine->hands[k]);
+    zoe__block_release(engine->hands);
+    engine->hands = NULL;
+}
+
 void zoe_engine_destroy(zoe_engine *engine) {
     if (!engine)
         return;
     pool *owner = engine->pool;
-    zoe__arena_free(&engine->scratch);
-    zoe__arena_free(&engine->passing);
-    zoe__arena_free(&engine->inner);
+    free_scratch(engine);
     zoe__block_release(engine->team.shares);
     zoe__block_release(engine);
     zoe__pool_close(owner);
@@ -142,19 +150,37 @@ zoe_status zoe__engine_claim(zoe_engine *engine) {
     return ZOE_OK;
 }
 
-void zoe__engine_yield(zoe_engine *engine) {
+bool zoe__engine_hire(zoe_engine *engine) {
+    if (engine->hands)
+        return true;
+    pool *owner = engine->pool;
+    engine->hands = zoe__block_allocate(owner, engine->team.count * sizeof *engine);
+    for (uint32_t k = 0; engine->hands && k < engine->team.count; k++)
+        engine->hands[k] = (zoe_engine){.pool = owner,
+                                        .team = {.count = 1, .most_running = 1, .running = 1},
+                                        .scratch = {.pool = owner},
+                                        .passing = {.pool = owner},
+                                        .inner = {.pool = owner},
+                                        .simd = engine->simd,
+                                        .pair_finder = engine->pair_finder};
+    return engine->hands != NULL;
+}
+
+void zoe__engine_clear(zoe_engine *engine) {
     zoe__arena_reset(&engine->scratch);
     zoe__arena_reset(&engine->passing);
     zoe__arena_reset(&engine->inner);
     engine->team.solo = false;
+}
+
+void zoe__engine_yield(zoe_engine *engine) {
+    zoe__engine_clear(engine);
     atomic_store_explicit(&engine->busy, false, memory_order_release);
 }
 
 zoe_status zoe_engine_trim(zoe_engine *engine) {
     TRY(zoe__engine_claim(engine));
-    zoe__arena_free(&engine->scratch);
-    zoe__arena_free(&engine->passing);
-    zoe__arena_free(&engine->inner);
+    free_scratch(engine);
     zoe__pool_trim(engine->pool);
     engine->pair_room = 0;
     zoe__engine_yield(engine);

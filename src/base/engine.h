@@ -10,11 +10,13 @@ enum {
 };
 
 struct zoe_engine {
-    pool *pool; /* Any thread may use it at any time. The rest needs zoe__engine_claim. */
+    _Alignas(CACHE_LINE)
+        pool *pool; /* Any thread may use it at any time. The rest needs zoe__engine_claim. */
     workers team;
     arena scratch;
-    arena passing; /* Scratch that one phase has done with before a later one uses it again. */
-    arena inner;   /* The scratch of one inner tick. */
+    arena passing;     /* Scratch that one phase has done with before a later one uses it again. */
+    arena inner;       /* The scratch of one inner tick. */
+    zoe_engine *hands; /* See zoe__engine_hire. */
     atomic_bool busy;
     zoe_simd simd;
     zoe_pair_finder pair_finder;
@@ -25,7 +27,12 @@ struct zoe_engine {
 
 /* Takes the workers and the scratch, or fails with ZOE_ERROR_BUSY. */
 zoe_status zoe__engine_claim(zoe_engine *engine);
-/* Resets the scratch and lets the engine go. */
+/* Gives it, once, an engine for each worker, which has scratch of its own and that one thread.
+ * False if memory ran out. */
+bool zoe__engine_hire(zoe_engine *engine);
+/* Resets the scratch. */
+void zoe__engine_clear(zoe_engine *engine);
+/* Also lets the engine go. */
 void zoe__engine_yield(zoe_engine *engine);
 
 #endif

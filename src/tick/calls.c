@@ -60,6 +60,11 @@ static zoe_status follow_order(zoe_engine *engine, const zoe_world *before, cons
                              after);
 }
 
+zoe_status zoe__tick_claimed(zoe_engine *engine, const zoe_world *before, const zoe_edits *edits,
+                             zoe_world **after) {
+    return follow_order(engine, before, &(order){edits, true, NULL}, after);
+}
+
 static zoe_status make_world(zoe_engine *engine, const zoe_world *before, order given,
                              zoe_world **after) {
     DEFAULT_FLOAT_MODE();

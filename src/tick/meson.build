@@ -6,6 +6,7 @@ core_sources += files(
   'again/spread.c',
   'again/zones.c',
   'broad/close_gaps.c',
+  'broad/joined_pairs.c',
   'broad/pair_grid.c',
   'broad/pairs.c',
   'broad/sensor_pairs.c',
@@ -35,6 +36,8 @@ core_sources += files(
   'graph/plan.c',
   'graph/routes.c',
   'graph/tiling.c',
+  'many/join.c',
+  'many/part.c',
   'narrow/clumps.c',
   'narrow/contacts.c',
   'narrow/joint_links.c',
@@ -61,6 +64,8 @@ core_sources += files(
   'step/step.c',
   'tick.c',
   'tick_again.c',
+  'tick_many.c',
+  'tick_together.c',
 )
 
 # These are compiled once for each width.

@@ -15,40 +15,60 @@ static zoe_status sweep(const workspace *work, const step_laws *laws, const draf
     return zoe__sweep_bounds(work, laws, old, forces, bounds);
 }
 
-/* Moves all that is awake. If a body is then found to be knocked into a sleeper, and `may_wake`,
- * that is woken instead, and `*done` stays false. */
-static zoe_status try_tick(const workspace *work, const step_laws *laws, bool first, bool may_wake,
-                           draft *d, bool *done) {
+/* `*any` says whether the draft has changed. */
+static zoe_status wake_touched(const workspace *work, const step_laws *laws, const body_set *old,
+                               const bounds_set *bounds, draft *d, bool *any) {
+    event_sink touched;
+    TRY(zoe__find_touched_sleepers(work, laws, old, bounds, &touched));
+    *any = touched.count > 0;
+    return *any ? zoe__wake_sleepers(&touched, d) : ZOE_OK;
+}
+
+static zoe_status try_tick(const workspace *work, const step_laws *laws, progress *so_far,
+                           draft *d) {
     body_set old;
     body_forces forces;
     bounds_set bounds;
-    event_sink touched = {0};
+    bool any_woke = false;
     TRY(sweep(work, laws, d, &old, &forces, &bounds));
-    if (first)
-        TRY(zoe__find_touched_sleepers(work, laws, &old, &bounds, &touched));
-    if (touched.count > 0) {
-        TRY(zoe__wake_sleepers(&touched, d));
+    if (!so_far->woken)
+        TRY(wake_touched(work, laws, &old, &bounds, d, &any_woke));
+    if (any_woke)
         TRY(sweep(work, laws, d, &old, &forces, &bounds));
-    }
+    so_far->woken = true;
 
     ON_RETURN(release_step_outcome) step_outcome step = {0};
-    ON_RETURN(release_retakes) retakes again = {0};
     TRY(zoe__take_step(work, laws, &old, &forces, &bounds, &step));
-    TRY(zoe__retake(work, laws, &old, &bounds, &step, &again));
-    zoe__draft_note_ranges(d, again.ranges, again.range_count);
-    if (again.touched.count > 0 && may_wake)
-        return zoe__wake_sleepers(&again.touched, d);
-
-    TRY(zoe__publish(work, &(tick_outcome){laws, &old, &bounds, &step, &again}, d));
-    *done = true;
-    return ZOE_OK;
+    return zoe__follow_step(work, laws, &old, &bounds, &step, so_far, d);
 }
 
-zoe_status zoe__pass_time(const workspace *work, draft *d) {
+zoe_status zoe__follow_step(const workspace *work, const step_laws *laws, const body_set *old,
+                            const bounds_set *bounds, step_outcome *step, progress *so_far,
+                            draft *d) {
+    ON_RETURN(release_retakes) retakes again = {0};
+    TRY(zoe__retake(work, laws, old, bounds, step, &again));
+    zoe__draft_note_ranges(d, again.ranges, again.range_count);
+    if (again.touched.count > 0 && so_far->wakings++ < MOST_WAKINGS)
+        return zoe__wake_sleepers(&again.touched, d);
+    so_far->done = true;
+    return zoe__publish(work, &(tick_outcome){laws, old, bounds, step, &again}, d);
+}
+
+zoe_status zoe__wake_touched(const workspace *work, draft *d) {
+    if (!d->world->places[RESTING_SLEEPER])
+        return ZOE_OK;
     const step_laws laws = laws_of(&d->world->settings, 0);
-    bool done = false;
-    for (uint32_t tries = 0; !done; tries++)
-        TRY(try_tick(work, &laws, tries == 0, tries < MOST_WAKINGS, d, &done));
+    body_set old;
+    body_forces forces;
+    bounds_set bounds;
+    TRY(sweep(work, &laws, d, &old, &forces, &bounds));
+    return wake_touched(work, &laws, &old, &bounds, d, &(bool){false});
+}
+
+zoe_status zoe__pass_time(const workspace *work, progress so_far, draft *d) {
+    const step_laws laws = laws_of(&d->world->settings, 0);
+    while (!so_far.done)
+        TRY(try_tick(work, &laws, &so_far, d));
     return ZOE_OK;
 }
 
@@ -61,7 +81,7 @@ void zoe__end_tick(const zoe_edits *edits, draft *d) {
 zoe_status zoe__tick(const workspace *work, const zoe_edits *edits, draft *d) {
     TRY(zoe__apply_edits(d, edits));
     zoe__end_phase(work, ZOE_PHASE_APPLY_EDITS);
-    TRY(zoe__pass_time(work, d));
+    TRY(zoe__pass_time(work, (progress){0}, d));
     zoe__end_tick(edits, d);
     return ZOE_OK;
 }

@@ -2,19 +2,60 @@
 #ifndef ZOE_TICK_TICK_H
 #define ZOE_TICK_TICK_H
 
-#include "tick/common/workspace.h"
-#include "world/draft.h"
+#include "tick/step/step.h"
 
 /* Applies the edits, which may be NULL, and moves a draft that has just been started by one tick.
  */
 zoe_status zoe__tick(const workspace *work, const zoe_edits *edits, draft *d);
 
-/* What follows the edits in that: the phases, and then the count and the world's origin. */
-zoe_status zoe__pass_time(const workspace *work, draft *d);
-void zoe__end_tick(const zoe_edits *edits, draft *d);
-
-/* The same as a tick, with the help of one that was run before. */
+/* The same, with the help of a tick that was run before. */
 zoe_status zoe__tick_again(const workspace *work, const zoe_edits *edits, const zoe_past_tick *past,
                            draft *d);
+
+/* zoe_tick, for an engine that the caller has claimed. */
+zoe_status zoe__tick_claimed(zoe_engine *engine, const zoe_world *before, const zoe_edits *edits,
+                             zoe_world **after);
+
+/* One of many worlds. `after` starts as NULL. */
+typedef struct tick_task {
+    const zoe_world *before;
+    const zoe_edits *edits;
+    zoe_world *after;
+} tick_task;
+
+/* Ticks them on one thread, and adds to the counts in `sum`. If it fails, it makes no world. */
+zoe_status zoe__tick_together(const workspace *work, tick_task *tasks, uint32_t count,
+                              zoe_tick_stats *sum);
+
+static inline void add_counts(zoe_tick_stats *sum, const zoe_tick_stats *more) {
+    sum->bodies += more->bodies;
+    sum->pairs += more->pairs;
+    sum->contacts += more->contacts;
+    sum->joints += more->joints;
+    sum->effort += more->effort;
+    sum->retaken_bodies += more->retaken_bodies;
+}
+
+/* ---- The stages that those share, once the edits are made */
+
+typedef struct progress {
+    bool woken;       /* The sleepers that the awake bodies touch have been. */
+    uint32_t wakings; /* How often a body has since been knocked into one. */
+    bool done;
+} progress;
+
+zoe_status zoe__wake_touched(const workspace *work, draft *d);
+
+/* Retakes and publishes. If a body turns out to be knocked into a sleeper, that is woken instead,
+ * and the step must be taken again. */
+zoe_status zoe__follow_step(const workspace *work, const step_laws *laws, const body_set *old,
+                            const bounds_set *bounds, step_outcome *step, progress *so_far,
+                            draft *d);
+
+/* All the phases that remain. */
+zoe_status zoe__pass_time(const workspace *work, progress so_far, draft *d);
+
+/* Counts the tick, and gives the world its origin. */
+void zoe__end_tick(const zoe_edits *edits, draft *d);
 
 #endif

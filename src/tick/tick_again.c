@@ -49,7 +49,8 @@ static zoe_world *run_cast(const workspace *work, dirty_set *set, zone_set *zone
         return NULL;
     choose_cast(work, set, zoe__sort_dirt(set).joints, &part);
     const body_set cast = zoe__bodies_of(&part);
-    bool ran = !draft_failed(&part) && zoe__pass_time(work, &part) == ZOE_OK && !part.erratic;
+    bool ran = !draft_failed(&part) && zoe__pass_time(work, (progress){0}, &part) == ZOE_OK &&
+               !part.erratic;
     part.world->awake_count = part.count;
     if (ran)
         zoe__draft_publish_origin(&part, 0);
@@ -88,9 +89,7 @@ static bool run_what_is_reached(const workspace *work, dirty_set *set) {
 }
 
 static bool run_part(const workspace *work, const timelines *of) {
-    const zoe_settings *settings = &of->now->world->settings;
-    if (memcmp((const char *)settings, (const char *)&of->then->world->settings,
-               sizeof *settings) != 0)
+    if (!settings_equal(&of->now->world->settings, &of->then->world->settings))
         return false;
     dirty_set set = zoe__no_dirt(work, of);
     if (!zoe__find_differences(work, &set))
@@ -118,7 +117,7 @@ zoe_status zoe__tick_again(const workspace *work, const zoe_edits *edits, const 
     TRY(zoe__apply_edits(d, edits));
     zoe__end_phase(work, ZOE_PHASE_APPLY_EDITS);
     if (!try_part(work, past, d))
-        TRY(draft_failed(d) ? FAIL_MEMORY() : zoe__pass_time(work, d));
+        TRY(draft_failed(d) ? FAIL_MEMORY() : zoe__pass_time(work, (progress){0}, d));
     zoe__end_tick(edits, d);
     return ZOE_OK;
 }

@@ -88,7 +88,7 @@ zoe_status zoe__edit_settings(draft *d, edit_job *job) {
     zoe_settings physics = job->value->settings;
     physics.strict = d->world->settings.strict;
     physics.hit_speed = d->world->settings.hit_speed;
-    if (memcmp((const char *)&physics, (const char *)&d->world->settings, sizeof physics) != 0)
+    if (!settings_equal(&physics, &d->world->settings))
         wake_all(d);
     d->world->settings = job->value->settings;
     return ZOE_OK;

@@ -5,8 +5,6 @@
 
 #include "world/world.h"
 
-#include <string.h>
-
 /* One id. A side that lacks it has NULL, as has the record of one where it is awake. */
 typedef struct body_sides {
     zoe_body_id id;

@@ -13,6 +13,7 @@
 #include "world/tree.h"
 
 #include <stdatomic.h>
+#include <string.h>
 #include <zoetrope/events.h>
 
 /* A body at rest. Its contacts and particle contacts follow it in the same block. The leaf's minor
@@ -139,6 +140,10 @@ typedef struct body_walk {
 void zoe__body_walk_start(body_walk *walk, const zoe_world *world);
 /* NULL at the end. `*resting`, if wanted, is the body's record, or NULL if it is awake. */
 const body *zoe__body_walk_next(body_walk *walk, const resting_body **resting);
+
+static inline bool settings_equal(const zoe_settings *a, const zoe_settings *b) {
+    return memcmp((const char *)a, (const char *)b, sizeof *a) == 0;
+}
 
 /* The counter of the first automatic id of a stream that the world has not seen. */
 uint64_t zoe__world_counter(const zoe_world *world, uint32_t stream);

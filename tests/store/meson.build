@@ -31,6 +31,6 @@ test(
   timeout: 120,
 )
 
-foreach name : ['tick_again']
+foreach name : ['tick_again', 'tick_many']
   test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: 'store', timeout: 300)
 endforeach

@@ -13,4 +13,8 @@ typedef struct pair_list {
 /* Fails with ZOE_ERROR_LIMIT if too many bodies overlap. */
 zoe_status zoe__find_pairs(const workspace *work, const bounds_set *bounds, pair_list *pairs);
 
+/* The same for a set that joins small worlds, within each of them. */
+zoe_status zoe__find_joined_pairs(const workspace *work, const body_set *bodies,
+                                  const bounds_set *bounds, pair_list *pairs);
+
 #endif

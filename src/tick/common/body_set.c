@@ -2,19 +2,12 @@
 
 #include "base/invariant.h"
 
-/* In bodies, with a contact as two and a joint as four. A tick of this much takes about a fifth of
- * a millisecond. */
-enum {
-    LITTLE_WORK = 1200
-};
-
 body_set zoe__bodies_of(const draft *d) {
     const zoe_world *world = d->world;
     body_set bodies = {.awake = d->bodies,
                        .count = d->count,
                        .joints = world->joints.awake,
                        .joint_count = world->joints.awake_count,
-                       .any_fresh = d->any_fresh,
                        .resting = world->resting,
                        .overlaps = world->overlaps,
                        .resting_count = world->resting_count,
@@ -26,15 +19,15 @@ body_set zoe__bodies_of(const draft *d) {
 }
 
 void zoe__size_team(const workspace *work, const body_set *bodies) {
-    work->team->solo = (uint64_t)bodies->count + 2 * (uint64_t)bodies->expected_contacts +
-                           bodies->expected_particle_contacts + 4 * (uint64_t)bodies->joint_count <
-                       LITTLE_WORK;
+    work->team->solo =
+        work_of(bodies->count, bodies->expected_contacts, bodies->expected_particle_contacts,
+                bodies->joint_count) < LITTLE_WORK;
 }
 
 void zoe__assert_bodies(const body_set *bodies) {
     for (uint32_t i = 0; ASSERTS_ON && i < bodies->count; i++) {
         const body *b = &bodies->awake[i];
-        ASSERT(i == 0 || b[-1].id < b->id);
+        ASSERT(b == world_at(bodies, i)->awake || b[-1].id < b->id);
         ASSERT(isfinite(b->position.x + b->position.y + b->position.z));
         ASSERT(isfinite(quat_dot(b->rotation, b->rotation)));
         ASSERT(isfinite(b->velocity.x) && isfinite(b->velocity.y) && isfinite(b->velocity.z));
@@ -42,6 +35,6 @@ void zoe__assert_bodies(const body_set *bodies) {
         for (uint32_t k = 1; k < b->contact_count; k++)
             ASSERT(b->contacts[k - 1].partner <= b->contacts[k].partner);
     }
-    for (uint32_t i = 1; ASSERTS_ON && i < bodies->joint_count; i++)
+    for (uint32_t i = 1; ASSERTS_ON && !bodies->worlds && i < bodies->joint_count; i++)
         ASSERT(bodies->joints[i - 1].id < bodies->joints[i].id);
 }

@@ -14,7 +14,6 @@ typedef struct body_set {
     /* By id. Their pushed bodies are in `awake`, and their other bodies there or in `resting`. */
     const joint *joints;
     uint32_t joint_count;
-    bool any_fresh; /* Some body may have MARK_FRESH. */
 
     /* By body, or NULL: the least level of effort that its island is to have in this step. */
     const uint8_t *least_levels;
@@ -28,7 +27,30 @@ typedef struct body_set {
 
     /* Guesses at the room that the step needs. They affect no result. */
     uint32_t expected_contacts, expected_particle_contacts;
+
+    /* Or else it joins several worlds, whose bodies and joints lie end to end. Each has its own ids
+     * and resting bodies, so those are looked up in its own set: by body, and by joint. */
+    const struct body_set *worlds, *const *body_worlds, *const *joint_worlds;
 } body_set;
+
+/* In bodies. A tick of this much takes about a fifth of a millisecond. */
+enum {
+    LITTLE_WORK = 1200
+};
+
+static inline uint64_t work_of(uint64_t bodies, uint64_t contacts, uint64_t particle_contacts,
+                               uint64_t joints) {
+    return bodies + 2 * contacts + particle_contacts + 4 * joints;
+}
+
+/* The set of one body's world; and where the bodies of such a set start. */
+static inline const body_set *world_at(const body_set *bodies, uint32_t index) {
+    return bodies->worlds ? bodies->body_worlds[index] : bodies;
+}
+
+static inline uint32_t first_index(const body_set *bodies, const body_set *own) {
+    return (uint32_t)(own->awake - bodies->awake);
+}
 
 /* All that is awake in a merged draft. It is valid until the draft changes. */
 body_set zoe__bodies_of(const draft *d);
@@ -39,7 +61,7 @@ void zoe__size_team(const workspace *work, const body_set *bodies);
 /* Asserts what the comments above promise, and that each body's motion is finite. */
 void zoe__assert_bodies(const body_set *bodies);
 
-/* NO_INDEX if it is not awake. */
+/* These take the set of one world. NO_INDEX if the body is not awake. */
 static inline uint32_t index_of(const body_set *bodies, zoe_body_id id) {
     uint32_t at = zoe__lower_bound(bodies->awake, bodies->count, id, 0);
     return at < bodies->count && bodies->awake[at].id == id ? at : NO_INDEX;

@@ -12,7 +12,8 @@ typedef struct wall {
 } wall;
 
 static wall wall_of(const body_mover *mover, const body *b, const contact *c) {
-    const body *partner = find_body(&mover->old, c->partner);
+    const body *partner =
+        find_body(world_at(&mover->old, (uint32_t)(b - mover->old.awake)), c->partner);
     wall w = {.gap = contact_least_gap(c)};
     float closed = 0; /* By the time the arms were taken. */
     if (partner) {

@@ -24,7 +24,7 @@ static shove shove_on(const body_mover *mover, uint32_t index) {
         const contact *c = &mover->contacts.contacts[k];
         if (mover->contacts.links[k].partner != NO_INDEX || !(c->total_impulse > found.impulse))
             continue;
-        const body *other = find_body(&mover->old, c->partner);
+        const body *other = find_body(world_at(&mover->old, index), c->partner);
         if (!other || !moves_by_itself(other))
             continue;
         quad arm = load_quad(c->points, 0) - LOAD_VECTOR(c, offset);

@@ -14,7 +14,8 @@ enum moved_note {
     MOVED_UNFINISHED = 8, /* It has marks, or is not pushed. */
     MOVED_BLOWN_UP = 16,  /* Its motion was past the limits, and has been cut short. */
     MOVED_WANTING = 32,   /* The step was too coarse for it. */
-    MOVED_RETAKEN = 64    /* It has taken the tick again. */
+    MOVED_RETAKEN = 64,   /* It has taken the tick again. */
+    MOVED_WITH_OLD_CONTACTS = MOVED_LOST | MOVED_EVENTFUL | MOVED_UNFINISHED
 };
 
 typedef struct moved_bodies {

@@ -27,12 +27,16 @@ typedef struct solids {
     const resting_body *items[SOLIDS_AT_ONCE]; /* By id. */
 } solids;
 
+static const tree_node *solids_round(const narrow_job *job, uint32_t index) {
+    return world_at(&job->bodies, index)->places[RESTING_SOLID];
+}
+
 /* The lowest ids, from `least` on, among the solids that meet `bounds`. The search gives up once
  * it has `enough`. */
-static void gather_solids(const narrow_job *job, const aabb *bounds, zoe_body_id least,
+static void gather_solids(const tree_node *root, const aabb *bounds, zoe_body_id least,
                           uint32_t enough, solids *found) {
     tree_walk walk;
-    walk_start(&walk, job->bodies.places[RESTING_SOLID]);
+    walk_start(&walk, root);
     found->count = 0;
     for (const tree_leaf *leaf = walk_next(&walk, bounds); leaf && found->count < enough;
          leaf = walk_next(&walk, bounds)) {
@@ -70,7 +74,7 @@ static void meet_many_solids(contact_maker *m, candidates *awake, quad_bounds bo
     const aabb box = aabb_of_bounds(bounds);
     solids own = {.count = SOLIDS_AT_ONCE};
     for (zoe_body_id least = 0; own.count == SOLIDS_AT_ONCE;) {
-        gather_solids(m->job, &box, least, UINT32_MAX, &own);
+        gather_solids(solids_round(m->job, m->index), &box, least, UINT32_MAX, &own);
         for (uint32_t k = 0; k < own.count; k++) {
             const body *solid = &own.items[k]->body;
             const swept_bounds r = zoe__sweep_body(&m->job->laws, solid);
@@ -92,7 +96,7 @@ typedef struct surroundings {
 static void survey_run(const narrow_job *job, uint32_t first, uint32_t count,
                        surroundings *around) {
     around->near.count = around->known = 0;
-    if (!job->bodies.places[RESTING_SOLID])
+    if (!solids_round(job, first))
         return;
     quad_bounds all = {quad_all(FLT_MAX), quad_all(-FLT_MAX)};
     for (uint32_t k = 0; k < count; k++) {
@@ -101,7 +105,7 @@ static void survey_run(const narrow_job *job, uint32_t first, uint32_t count,
         all = bounds_around(all, own);
     }
     const aabb box = aabb_of_bounds(all);
-    gather_solids(job, &box, 0, SHARED_SOLIDS + 1, &around->near);
+    gather_solids(solids_round(job, first), &box, 0, SHARED_SOLIDS + 1, &around->near);
     for (uint32_t k = 0; k < min_u(around->near.count, SHARED_SOLIDS); k++)
         around->bounds[k] = bounds_of_aabb(&around->near.items[k]->leaf.node.bounds);
 }
@@ -204,8 +208,9 @@ static void make_for_bodies(void *context, uint32_t first, uint32_t end, uint32_
     const narrow_job *job = &phase->job;
     contact_maker *m = &phase->makers[worker];
     surroundings around;
-    for (; first < end; first += RUN) {
-        uint32_t count = min_u(end - first, RUN);
+    for (uint32_t count = 0; first < end; first += count) {
+        const body_set *own = world_at(&job->bodies, first);
+        count = min_u(min_u(end, first_index(&job->bodies, own) + own->count) - first, RUN);
         survey_run(job, first, count, &around);
         for (uint32_t k = 0; k < count; k++) {
             if (m->contacts.refused + m->particles.refused > 0 &&

@@ -55,8 +55,9 @@ static void find_arms(const joint_spec *spec, joint_link *link) {
     }
 }
 
-/* Returns the owner's index, or NO_INDEX if neither body is pushed. */
-static uint32_t link_joint(const step_laws *laws, const body_set *bodies, joint *j,
+/* Returns the owner's index, or NO_INDEX if neither body is pushed. The bodies are those of the
+ * joint's world, whose indices start at `first`. */
+static uint32_t link_joint(const step_laws *laws, const body_set *bodies, uint32_t first, joint *j,
                            joint_link *link) {
     const joint_spec *spec = &j->record->spec;
     const body *a = link->ends[0] = find_end(bodies, spec->bodies[0], &j->index_hints[0]);
@@ -66,7 +67,7 @@ static uint32_t link_joint(const step_laws *laws, const body_set *bodies, joint 
     bool pushed = partner->traits->pushed;
     bool owned = link->ends[link->swapped]->traits->pushed;
     link->excluded = spec->tuning.collide ? ZOE_NO_ID : partner->id;
-    link->partner = pushed ? j->index_hints[!link->swapped] : NO_INDEX;
+    link->partner = pushed ? first + j->index_hints[!link->swapped] : NO_INDEX;
     link->partner_moves = moves_by_itself(partner);
     link->breakable =
         owned && min_f(spec->tuning.break_force, spec->tuning.break_torque) < ZOE_UNLIMITED;
@@ -74,7 +75,7 @@ static uint32_t link_joint(const step_laws *laws, const body_set *bodies, joint 
     find_arms(spec, link);
     if (!owned)
         j->state = (joint_state){.angle = j->state.angle};
-    return owned ? j->index_hints[link->swapped] : NO_INDEX;
+    return owned ? first + j->index_hints[link->swapped] : NO_INDEX;
 }
 
 static bool may_strike_limit(const joint *j, const joint_link *link) {
@@ -106,7 +107,9 @@ static void link_joints(void *job, uint32_t first, uint32_t end, uint32_t worker
                            sizeof(body));
         }
         l->joints[i] = bodies->joints[i];
-        l->owners[i] = link_joint(l->laws, bodies, &l->joints[i], &l->links[i]);
+        const body_set *own = bodies->worlds ? bodies->joint_worlds[i] : bodies;
+        l->owners[i] =
+            link_joint(l->laws, own, first_index(bodies, own), &l->joints[i], &l->links[i]);
         if (l->owners[i] != NO_INDEX &&
             (l->joints[i].state.springing || may_strike_limit(&l->joints[i], &l->links[i])))
             add_notes(l->notes, l->owners[i], NOTE_UNSETTLED);

@@ -144,7 +144,6 @@ static void note_step(const workspace *work, const step_outcome *step, uint32_t 
     }
     c->bodies.awake = step->moved.bodies;
     c->bodies.joints = step->joints.joints;
-    c->bodies.any_fresh = false;
     c->bodies.expected_contacts = step->contacts.count;
     c->bodies.expected_particle_contacts = step->contacts.particle_count;
 }

@@ -17,7 +17,8 @@ static uint64_t effort_of(const solver_plan *plan, uint32_t bodies) {
 zoe_status zoe__take_step(const workspace *work, const step_laws *laws, const body_set *old,
                           const body_forces *forces, const bounds_set *bounds, step_outcome *out) {
     pair_list pairs;
-    TRY(zoe__find_pairs(work, bounds, &pairs));
+    TRY(old->worlds ? zoe__find_joined_pairs(work, old, bounds, &pairs)
+                    : zoe__find_pairs(work, bounds, &pairs));
     TRY(zoe__find_sensor_pairs(work, old, bounds, &pairs, &out->sensor_pairs));
     zoe__end_phase(work, ZOE_PHASE_FIND_PAIRS);
 

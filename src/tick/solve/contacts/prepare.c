@@ -77,7 +77,8 @@ static surface_motion surface_motion_of(const batches *run, const lane *of) {
         return (surface_motion){0};
     const solver_context *s = run->context;
     const body *a = &s->old->awake[owner_index(s, of)];
-    const body *b = find_body(s->old, contacts_of(run)[of->item].partner);
+    const body *b =
+        find_body(world_at(s->old, owner_index(s, of)), contacts_of(run)[of->item].partner);
     if (!b)
         return (surface_motion){0};
     float rolling =
