@@ -32,7 +32,7 @@ ZOE_API void zoe_edits_destroy(zoe_edits *edits);
 /** Empties a list. It keeps its memory and its counter. */
 ZOE_API void zoe_edits_clear(zoe_edits *edits);
 
-/** The number of edits in a list. A bulk call adds one for each body. */
+/** The number of edits in a list. A bulk call adds one for each body or joint. */
 ZOE_API size_t zoe_edits_count(const zoe_edits *edits);
 
 /** Adds copies of another list's edits, with the ids that they have. */
@@ -92,6 +92,10 @@ ZOE_API zoe_status zoe_set_velocities(zoe_edits *edits, const zoe_body_id *bodie
 /** zoe_set_force for `count` bodies; fastest with the ids in rising order. */
 ZOE_API zoe_status zoe_set_forces(zoe_edits *edits, const zoe_body_id *bodies, size_t count,
                                   const zoe_vec3 *forces);
+
+/** zoe_set_torque for `count` bodies. */
+ZOE_API zoe_status zoe_set_torques(zoe_edits *edits, const zoe_body_id *bodies, size_t count,
+                                   const zoe_vec3 *torques);
 
 /** Adds a force, N, on the centre of mass for the next tick only. */
 ZOE_API zoe_status zoe_add_force(zoe_edits *edits, zoe_body_id id, zoe_vec3 force);

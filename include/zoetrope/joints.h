@@ -111,6 +111,10 @@ ZOE_API zoe_status zoe_set_joint_swing_limit(zoe_edits *edits, zoe_joint_id id, 
 /** Replaces a joint's motor. */
 ZOE_API zoe_status zoe_set_joint_motor(zoe_edits *edits, zoe_joint_id id, zoe_motor motor);
 
+/** zoe_set_joint_motor for `count` joints. */
+ZOE_API zoe_status zoe_set_joint_motors(zoe_edits *edits, const zoe_joint_id *joints, size_t count,
+                                        const zoe_motor *motors);
+
 /** Replaces a joint's spring, or a rod's length. A `rest` of ZOE_AS_PLACED keeps the old one. */
 ZOE_API zoe_status zoe_set_joint_spring(zoe_edits *edits, zoe_joint_id id, zoe_spring spring);
 
@@ -120,6 +124,15 @@ ZOE_API zoe_status zoe_set_joint_breaking(zoe_edits *edits, zoe_joint_id id, flo
 
 /** Sets whether a joint lets its two bodies collide with each other. */
 ZOE_API zoe_status zoe_set_joint_collide(zoe_edits *edits, zoe_joint_id id, bool collide);
+
+/** Adds a force, N or N m, that raises a joint's position, for the next tick only: on b, and its
+ * opposite on a. It is no part of the joint's load. It does not suit a weld, or a joint that holds
+ * no dynamic body or particle. */
+ZOE_API zoe_status zoe_add_joint_force(zoe_edits *edits, zoe_joint_id id, float force);
+
+/** zoe_add_joint_force for `count` joints. */
+ZOE_API zoe_status zoe_add_joint_forces(zoe_edits *edits, const zoe_joint_id *joints, size_t count,
+                                        const float *forces);
 
 /** Where a joint is, and what it bears. Vectors are in the world's frame. */
 typedef struct zoe_joint_info {
@@ -143,6 +156,16 @@ typedef struct zoe_joint_info {
 /** ZOE_JOINT_INFO_INIT for bindings. `size` is the caller's size of the struct. */
 ZOE_API void zoe_joint_info_init(zoe_joint_info *info, size_t size);
 
+/** A joint's position, speed and load, as in zoe_joint_info. */
+typedef struct zoe_joint_state {
+    double position;   /**< m or rad; 0 for a weld. */
+    float speed;       /**< m/s or rad/s. */
+    float axial_force; /**< The part of the load that raises the position: that of its limits, motor
+                            and spring, or a rod's, N or N m. 0 for a weld. */
+    zoe_vec3 force;    /**< On b, N. */
+    zoe_vec3 torque;   /**< On b, about its anchor, N m. */
+} zoe_joint_state;
+
 /** The number of joints. */
 ZOE_API size_t zoe_world_joint_count(const zoe_world *world);
 
@@ -157,6 +180,11 @@ ZOE_API zoe_status zoe_world_joints(const zoe_world *world, zoe_joint_id *joints
 ZOE_API zoe_status zoe_world_body_joints(const zoe_world *world, zoe_body_id id,
                                          zoe_joint_id *joints, size_t capacity, size_t *count);
 
+/** Lists in the same way the joints that were added, removed or changed in description or in their
+ * zoe_joint_state between `since` and `world`. What the two worlds share is not visited. */
+ZOE_API zoe_status zoe_world_changed_joints(const zoe_world *world, const zoe_world *since,
+                                            zoe_joint_id *joints, size_t capacity, size_t *count);
+
 /** Fills `desc`, whose `struct_size` the caller has set, with what would make the joint again. It
  * is always in local frames. */
 ZOE_API zoe_status zoe_world_joint_desc(const zoe_world *world, zoe_joint_id id,
@@ -165,6 +193,11 @@ ZOE_API zoe_status zoe_world_joint_desc(const zoe_world *world, zoe_joint_id id,
 /** Fills `info`, whose `struct_size` the caller has set. */
 ZOE_API zoe_status zoe_world_joint_info(const zoe_world *world, zoe_joint_id id,
                                         zoe_joint_info *info);
+
+/** Reads the states of `count` joints; fastest with the ids in rising order. An absent id fails the
+ * call, which may have written the items before it. */
+ZOE_API zoe_status zoe_world_joint_states(const zoe_world *world, const zoe_joint_id *joints,
+                                          size_t count, zoe_joint_state *states);
 
 #ifdef __cplusplus
 }

@@ -25,4 +25,15 @@ static inline void set_body_motion(body *b, vec3 velocity, vec3 spin) {
     b->marks &= ~(uint32_t)(MARK_TARGETED | MARK_ARRIVED);
 }
 
+/* Of a force or an impulse at a point of the world, about the centre of mass. */
+static inline vec3 moment_of(const body *b, vec3 force, dvec3 point) {
+    return capped(v3_cross(dv3_sub(point, body_center(b)), force), MAX_FORCE);
+}
+
+/* For the next tick only. */
+static inline void load_body(body *b, vec3 force, vec3 torque) {
+    b->next_force = capped(v3_add(b->next_force, force), MAX_FORCE);
+    b->next_torque = capped(v3_add(b->next_torque, torque), MAX_FORCE);
+}
+
 #endif

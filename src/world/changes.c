@@ -108,18 +108,23 @@ static bool joint_sides_equal(const joint_sides *of) {
            bytes_equal(of->states[0], of->states[1], sizeof(joint_state));
 }
 
-bool zoe__joint_changes_next(joint_changes *walk, joint_sides *found) {
-    do {
-        found->id = lesser(lesser(minor_at(&walk->records), minor_at(&walk->resting)),
-                           lesser(awake_joint_at(walk, 0), awake_joint_at(walk, 1)));
-        if (found->id == ZOE_NO_ID)
-            return false;
-        take_joint(walk, 0, found);
-        take_joint(walk, 1, found);
-        if (minor_at(&walk->records) == found->id)
-            zoe__unshared_step(&walk->records);
-        if (minor_at(&walk->resting) == found->id)
-            zoe__unshared_step(&walk->resting);
-    } while (joint_sides_equal(found));
+bool zoe__joint_changes_step(joint_changes *walk, joint_sides *found) {
+    found->id = lesser(lesser(minor_at(&walk->records), minor_at(&walk->resting)),
+                       lesser(awake_joint_at(walk, 0), awake_joint_at(walk, 1)));
+    if (found->id == ZOE_NO_ID)
+        return false;
+    take_joint(walk, 0, found);
+    take_joint(walk, 1, found);
+    if (minor_at(&walk->records) == found->id)
+        zoe__unshared_step(&walk->records);
+    if (minor_at(&walk->resting) == found->id)
+        zoe__unshared_step(&walk->resting);
     return true;
+}
+
+bool zoe__joint_changes_next(joint_changes *walk, joint_sides *found) {
+    while (zoe__joint_changes_step(walk, found))
+        if (!joint_sides_equal(found))
+            return true;
+    return false;
 }

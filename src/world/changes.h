@@ -60,7 +60,9 @@ typedef struct joint_changes {
 } joint_changes;
 
 void zoe__joint_changes_start(joint_changes *walk, const joint_set *first, const joint_set *second);
-/* The next joint that differs in any bit, or in being asleep; or false. */
+/* The next joint that is awake in either set, or that they do not share; or false. */
+bool zoe__joint_changes_step(joint_changes *walk, joint_sides *found);
+/* The next of those that differs in any bit, or in being asleep; or false. */
 bool zoe__joint_changes_next(joint_changes *walk, joint_sides *found);
 
 #endif

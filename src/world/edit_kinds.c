@@ -135,28 +135,19 @@ static void set_force(draft *d, body *b, const edit_value *value) {
     b->force = value->vector;
 }
 
-static vec3 moment_of(const body *b, const edit_value *value) {
-    return capped(v3_cross(dv3_sub(value->at.point, body_center(b)), value->at.vector), MAX_FORCE);
-}
-
-static void load(body *b, vec3 force, vec3 torque) {
-    b->next_force = capped(v3_add(b->next_force, force), MAX_FORCE);
-    b->next_torque = capped(v3_add(b->next_torque, torque), MAX_FORCE);
-}
-
 static void add_force(draft *d, body *b, const edit_value *value) {
     (void)d;
-    load(b, value->vector, v3_all(0));
+    load_body(b, value->vector, v3_all(0));
 }
 
 static void add_force_at(draft *d, body *b, const edit_value *value) {
     (void)d;
-    load(b, value->at.vector, moment_of(b, value));
+    load_body(b, value->at.vector, moment_of(b, value->at.vector, value->at.point));
 }
 
 static void add_torque(draft *d, body *b, const edit_value *value) {
     (void)d;
-    load(b, v3_all(0), value->vector);
+    load_body(b, v3_all(0), value->vector);
 }
 
 static void strike(const draft *d, body *b, vec3 impulse, vec3 moment) {
@@ -173,7 +164,7 @@ static void add_impulse(draft *d, body *b, const edit_value *value) {
 }
 
 static void add_impulse_at(draft *d, body *b, const edit_value *value) {
-    strike(d, b, value->at.vector, moment_of(b, value));
+    strike(d, b, value->at.vector, moment_of(b, value->at.vector, value->at.point));
 }
 
 static void add_spin_impulse(draft *d, body *b, const edit_value *value) {
@@ -296,6 +287,9 @@ static const edit_class classes[] = {
                                  MEMBER("word", joint_change.word, U32, UNCHECKED),
                                  MEMBER("values", joint_change.values, VEC3, UNCHECKED)),
                            .check = check_joint_change, .make = zoe__change_joint},
+    [EDIT_ADD_JOINT_FORCE] = {VALUE(joint_force, 1, 4,
+                                    MEMBER("force", joint_force, FLOAT, WITHIN(MAX_FORCE))),
+                              .make = zoe__add_joint_force},
     LATER_PROPS(LATER_PROP_ROW)};
 
 const edit_class *zoe__edit_class(uint32_t kind) {

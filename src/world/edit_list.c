@@ -141,22 +141,47 @@ zoe_status zoe_edits_append(zoe_edits *edits, const zoe_edits *more) {
     return ZOE_OK;
 }
 
+static zoe_status refuse_item(zoe_status status, size_t index) {
+    return FAIL(status, "item %zu: %s", index, zoe_last_error());
+}
+
+static zoe_status reserve_items(zoe_edits *edits, edit_kind kind, size_t count) {
+    REQUIRE(edits);
+    TRY(zoe__check_range("count", (double)count, 0, ZOE_MAX_AWAKE_BODIES));
+    const uint64_t bytes = (uint64_t)count * record_size(zoe__edit_class(kind)->size);
+    return bytes > SIZE_MAX / 2 ? FAIL_MEMORY() : reserve(edits, (size_t)bytes, 0);
+}
+
+zoe_status zoe__edits_add_each(zoe_edits *edits, edit_kind kind, const uint64_t *ids, size_t count,
+                               item_fn add, const void *items) {
+    DEFAULT_FLOAT_MODE();
+    TRY(reserve_items(edits, kind, count));
+    const size_t used = edits->used;
+    for (size_t i = 0; i < count; i++) {
+        zoe_status status = add(edits, ids[i], items, i);
+        if (status != ZOE_OK) {
+            edits->used = used;
+            edits->count -= i;
+            return refuse_item(status, i);
+        }
+    }
+    return ZOE_OK;
+}
+
+/* The same for vectors that steer a crowd, with no call for each. */
 static zoe_status add_vectors(zoe_edits *edits, edit_kind kind, const zoe_body_id *bodies,
                               size_t count, const vec3 *vectors) {
     DEFAULT_FLOAT_MODE();
-    REQUIRE(edits);
     REQUIRE_ARRAY(bodies, count);
-    TRY(zoe__check_range("count", (double)count, 0, ZOE_MAX_AWAKE_BODIES));
+    TRY(reserve_items(edits, kind, count));
     const field *range = zoe__edit_class(kind)->records[0].table->fields;
     const float largest = (float)range->high;
     for (size_t i = 0; i < count; i++) {
         vec3 size = v3_abs(vectors[i]);
         if (size.x <= largest && size.y <= largest && size.z <= largest)
             continue;
-        zoe_status status = zoe__check_field(range, &vectors[i]);
-        return FAIL(status, "item %zu: %s", i, zoe_last_error());
+        return refuse_item(zoe__check_field(range, &vectors[i]), i);
     }
-    TRY(reserve(edits, count * record_size(sizeof(vec3)), 0));
     zoe_edits longer = *edits; /* A copy, which the records cannot alias. */
     for (size_t i = 0; i < count; i++) {
         prefetch_bytes(longer.records, longer.used + STREAM_AHEAD, 1);
@@ -176,4 +201,15 @@ zoe_status zoe_set_forces(zoe_edits *edits, const zoe_body_id *bodies, size_t co
                           const zoe_vec3 *forces) {
     REQUIRE_ARRAY(forces, count);
     return add_vectors(edits, EDIT_FORCE, bodies, count, forces);
+}
+
+static zoe_status set_torque(zoe_edits *edits, uint64_t id, const void *torques, size_t index) {
+    return zoe_set_torque(edits, id, ((const vec3 *)torques)[index]);
+}
+
+zoe_status zoe_set_torques(zoe_edits *edits, const zoe_body_id *bodies, size_t count,
+                           const zoe_vec3 *torques) {
+    REQUIRE_ARRAY(bodies, count);
+    REQUIRE_ARRAY(torques, count);
+    return zoe__edits_add_each(edits, EDIT_TORQUE, bodies, count, set_torque, torques);
 }

@@ -38,6 +38,7 @@ typedef enum edit_kind {
     EDIT_ADD_JOINT,
     EDIT_REMOVE_JOINT,
     EDIT_CHANGE_JOINT,
+    EDIT_ADD_JOINT_FORCE,
     EDIT_LAST_NAMED = 127,
     LATER_PROPS(NUMBER_PROP_EDIT) EDIT_KINDS
 } edit_kind;
@@ -66,6 +67,7 @@ typedef union edit_value {
     } property;
     joint_placing joint;
     joint_change joint_change;
+    float joint_force;
 } edit_value;
 
 /* Its value follows it, padded with zeros to a multiple of 8 bytes. */
@@ -99,6 +101,13 @@ static inline const edit_value *value_of(const edit *record) {
 /* Checks an edit, normalising its rotations, and adds it. */
 zoe_status zoe__edits_add(zoe_edits *edits, edit_kind kind, uint64_t id, edit_value *value,
                           const zoe_shape *shape);
+
+/* Writes the edit for item `index` of a bulk call. */
+typedef zoe_status (*item_fn)(zoe_edits *edits, uint64_t id, const void *items, size_t index);
+
+/* Adds an edit of `kind`, which has no shape, for each id; or none, if one is refused. */
+zoe_status zoe__edits_add_each(zoe_edits *edits, edit_kind kind, const uint64_t *ids, size_t count,
+                               item_fn add, const void *items);
 
 /* The id that `*id` asks for: itself, or the next automatic one. The counter is not advanced. */
 zoe_status zoe__edits_settle_id(const zoe_edits *edits, uint64_t *id);

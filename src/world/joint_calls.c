@@ -232,3 +232,32 @@ zoe_status zoe_set_joint_breaking(zoe_edits *edits, zoe_joint_id id, float break
 zoe_status zoe_set_joint_collide(zoe_edits *edits, zoe_joint_id id, bool collide) {
     return change_joint(edits, id, (joint_change){JOINT_COLLIDE, collide, {0}});
 }
+
+zoe_status zoe_add_joint_force(zoe_edits *edits, zoe_joint_id id, float force) {
+    return zoe__edits_add(edits, EDIT_ADD_JOINT_FORCE, id, &(edit_value){.joint_force = force},
+                          NULL);
+}
+
+/* ---- Bulk calls */
+
+static zoe_status set_motor(zoe_edits *edits, uint64_t id, const void *motors, size_t index) {
+    return zoe_set_joint_motor(edits, id, ((const zoe_motor *)motors)[index]);
+}
+
+zoe_status zoe_set_joint_motors(zoe_edits *edits, const zoe_joint_id *joints, size_t count,
+                                const zoe_motor *motors) {
+    REQUIRE_ARRAY(joints, count);
+    REQUIRE_ARRAY(motors, count);
+    return zoe__edits_add_each(edits, EDIT_CHANGE_JOINT, joints, count, set_motor, motors);
+}
+
+static zoe_status add_force(zoe_edits *edits, uint64_t id, const void *forces, size_t index) {
+    return zoe_add_joint_force(edits, id, ((const float *)forces)[index]);
+}
+
+zoe_status zoe_add_joint_forces(zoe_edits *edits, const zoe_joint_id *joints, size_t count,
+                                const float *forces) {
+    REQUIRE_ARRAY(joints, count);
+    REQUIRE_ARRAY(forces, count);
+    return zoe__edits_add_each(edits, EDIT_ADD_JOINT_FORCE, joints, count, add_force, forces);
+}

@@ -1,14 +1,18 @@
 #include "world/joint_edits.h"
 
 #include "base/error.h"
+#include "world/body_edits.h"
+#include "world/joint_geometry.h"
 #include "world/joint_types.h"
 
-static void rouse(draft *d, zoe_body_id id) {
+/* The body, awake and writable; NULL if it is not pushed, or memory ran out. */
+static body *rouse(draft *d, zoe_body_id id) {
     if (draft_failed(d) || !zoe__draft_peek(d, id)->traits->pushed)
-        return;
+        return NULL;
     body *b = zoe__draft_touch(d, id);
     if (b)
         b->rest_time = 0;
+    return b;
 }
 
 static void rouse_both(draft *d, const joint_spec *spec) {
@@ -109,5 +113,29 @@ zoe_status zoe__change_joint(draft *d, edit_job *job) {
         zoe__draft_upset_ends(d, &spec);
     }
     zoe__draft_put_joint(d, job->id, &spec);
+    return ZOE_OK;
+}
+
+zoe_status zoe__add_joint_force(draft *d, edit_job *job) {
+    const joint_record *record = joint_record_of(&d->world->joints, job->id);
+    if (!record)
+        return ZOE_ERROR_NOT_FOUND;
+    const joint_spec *spec = &record->spec;
+    const body *ends[2] = {zoe__draft_peek(d, spec->bodies[0]),
+                           zoe__draft_peek(d, spec->bodies[1])};
+    if (position_of_type(spec->type) == POSITION_NONE ||
+        !(ends[0]->traits->pushed || ends[1]->traits->pushed))
+        return ZOE_ERROR_ARGUMENT;
+    const joint_geometry m = zoe__joint_geometry(spec, ends[0], ends[1], 0);
+    for (uint32_t side = 0; side < 2; side++) {
+        const float force = job->value->joint_force;
+        const vec3 load = v3_scale(m.direction, side ? force : -force);
+        body *b = rouse(d, spec->bodies[side]);
+        /* Both are pushed at one point, so that the pair gains no angular momentum. */
+        if (b && is_linear_type(spec->type))
+            load_body(b, load, moment_of(b, load, m.anchors[1]));
+        else if (b)
+            load_body(b, v3_all(0), load);
+    }
     return ZOE_OK;
 }

@@ -9,6 +9,7 @@
 zoe_status zoe__add_joint(draft *d, edit_job *job);
 zoe_status zoe__remove_joint(draft *d, edit_job *job);
 zoe_status zoe__change_joint(draft *d, edit_job *job);
+zoe_status zoe__add_joint_force(draft *d, edit_job *job);
 
 /* Wakes a body's joints and the pushed bodies at their other ends: for a static or kinematic body,
  * which is in no island with them. */

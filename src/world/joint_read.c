@@ -1,48 +1,15 @@
-/* The public ways to read joints. A position is not stored: it is measured from the bodies. */
+/* The public ways to read joints. */
 #include "base/error.h"
-#include "base/exact_math.h"
 #include "base/float_mode.h"
-#include "world/joint_types.h"
+#include "world/joint_geometry.h"
 #include "world/world.h"
 
 #include <inttypes.h>
 
 enum {
-    FIRST_INFO_SIZE = 112
+    FIRST_INFO_SIZE = 112,
+    FETCH_AHEAD = 8
 };
-
-static vec3 velocity_at(const body *b, dvec3 point) {
-    return v3_add(b->velocity, v3_cross(b->spin, dv3_sub(point, body_center(b))));
-}
-
-void zoe__measure_joint(const joint_spec *spec, const body *a, const body *b, double near,
-                        zoe_joint_info *info) {
-    info->anchor_a = dv3_add(a->position, quat_rotate(a->rotation, spec->anchors[0]));
-    info->anchor_b = dv3_add(b->position, quat_rotate(b->rotation, spec->anchors[1]));
-    quat frame_a = quat_mul(a->rotation, spec->frames[0]);
-    quat frame_b = quat_mul(b->rotation, spec->frames[1]);
-    quat q = quat_mul(quat_inverse(frame_a), frame_b);
-    vec3 gap = dv3_sub(info->anchor_b, info->anchor_a);
-    info->axis = quat_rotate(frame_a, v3(1, 0, 0));
-    info->swing =
-        (float)(2 * zoe__atan2(sqrtf(q.y * q.y + q.z * q.z), sqrtf(q.x * q.x + q.w * q.w)));
-    info->position = 0;
-    info->speed = 0;
-    if (position_of_type(spec->type) == POSITION_LENGTH)
-        info->axis = v3_unit_or(gap, info->axis);
-    if (position_of_type(spec->type) == POSITION_TRAVEL ||
-        position_of_type(spec->type) == POSITION_LENGTH) {
-        info->position = v3_dot(gap, info->axis);
-        info->speed = v3_dot(v3_sub(velocity_at(b, info->anchor_b), velocity_at(a, info->anchor_b)),
-                             info->axis);
-    } else if (position_of_type(spec->type) != POSITION_NONE) {
-        double angle = 2 * zoe__atan2(q.x, q.w);
-        vec3 both = v3_add(info->axis, quat_rotate(frame_b, v3(1, 0, 0)));
-        info->position = angle + WHOLE_TURN * floor((near - angle) / WHOLE_TURN + 0.5);
-        info->speed =
-            v3_dot(v3_sub(b->spin, a->spin), both) / max_f(v3_dot(both, info->axis), 1e-3F);
-    }
-}
 
 void zoe_joint_info_init(zoe_joint_info *info, size_t size) {
     const zoe_joint_info defaults = ZOE_JOINT_INFO_INIT;
@@ -116,4 +83,42 @@ zoe_status zoe_world_joint_info(const zoe_world *world, zoe_joint_id id, zoe_joi
     zoe__measure_joint(spec, zoe__world_find(world, spec->bodies[0], NULL),
                        zoe__world_find(world, spec->bodies[1], NULL), state->angle, &full);
     return zoe__write_desc("zoe_joint_info", &full, sizeof full, FIRST_INFO_SIZE, info);
+}
+
+/* The joint, as an awake one is kept. `*next` is the place of the awake joint to try first. */
+static zoe_status need_next(const zoe_world *world, zoe_joint_id id, uint32_t *next, joint *found) {
+    REQUIRE(world);
+    const joint_set *set = &world->joints;
+    if (*next >= set->awake_count || set->awake[*next].id != id)
+        *next = zoe__joint_lower_bound(set, id);
+    if (*next < set->awake_count && set->awake[*next].id == id) {
+        *found = set->awake[(*next)++];
+        if (*next + FETCH_AHEAD < set->awake_count)
+            prefetch_bytes(&set->awake[*next + FETCH_AHEAD].record->spec, 0, sizeof(joint_spec));
+        return ZOE_OK;
+    }
+    *found = (joint){.id = id};
+    TRY(need_joint(world, id, &found->record));
+    found->state = resting_joint_of(set, id)->state;
+    return ZOE_OK;
+}
+
+zoe_status zoe_world_joint_states(const zoe_world *world, const zoe_joint_id *joints, size_t count,
+                                  zoe_joint_state *states) {
+    DEFAULT_FLOAT_MODE();
+    REQUIRE_ARRAY(joints, count);
+    REQUIRE_ARRAY(states, count);
+    uint32_t next = 0;
+    const body *ends[2] = {NULL, NULL};
+    for (size_t i = 0; i < count; i++) {
+        joint j;
+        TRY(need_next(world, joints[i], &next, &j));
+        const joint_spec *spec = &j.record->spec;
+        /* Many joints may hang from one static body, which takes a search to find. */
+        for (uint32_t side = 0; side < 2; side++)
+            if (!ends[side] || ends[side]->id != spec->bodies[side])
+                ends[side] = zoe__world_find(world, spec->bodies[side], &j.index_hints[side]);
+        states[i] = zoe__read_joint(spec, &j.state, ends[0], ends[1]);
+    }
+    return ZOE_OK;
 }

@@ -28,4 +28,9 @@ static inline joint_position position_of_type(uint32_t type) {
     return type < JOINT_TYPES ? JOINT_POSITIONS[type] : POSITION_NONE;
 }
 
+/* Whether its position is in metres. */
+static inline bool is_linear_type(uint32_t type) {
+    return position_of_type(type) == POSITION_TRAVEL || position_of_type(type) == POSITION_LENGTH;
+}
+
 #endif

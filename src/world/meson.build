@@ -1,6 +1,7 @@
 core_sources += files(
   'body.c',
   'body_edits.c',
+  'changed_joints.c',
   'changes.c',
   'contact_index.c',
   'contacts.c',
@@ -16,6 +17,7 @@ core_sources += files(
   'fields.c',
   'joint_calls.c',
   'joint_edits.c',
+  'joint_geometry.c',
   'joint_read.c',
   'joint_set.c',
   'layouts.c',
