@@ -19,3 +19,12 @@ endif
 foreach name : ['cart', 'ragdoll']
   test(name + '_example', executable(name, name + '.c', dependencies: [zoetrope_dep, libm]))
 endforeach
+
+with_netplay = (
+  not host_machine.cpu_family().startswith('wasm')
+  and cc.has_function('socket', prefix: '#include <sys/socket.h>')
+  and cc.has_function('fork', prefix: '#include <unistd.h>')
+)
+if with_netplay
+  subdir('netplay')
+endif

@@ -29,3 +29,6 @@ subdir('world')
 subdir('tick')
 subdir('joints')
 subdir('stability')
+if with_netplay and not meson.is_cross_build()
+  subdir('netplay')
+endif

@@ -22,7 +22,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[2]
-QUOTED = ("examples/*.*", "examples/scenes/*", "examples/web/*.*", "tests/install/outside/**/*.*")
+QUOTED = (
+    "examples/*.*",
+    "examples/netplay/*.*",
+    "examples/scenes/*",
+    "examples/web/*.*",
+    "tests/install/outside/**/*.*",
+)
 FENCE = re.compile(r"^ *(```+|~~~+) *(\S*).*\n((?:.*\n)*?) *\1$", re.MULTILINE)
 GAP = re.compile(r"^ */\* (?:\.\.\.|…) \*/$", re.MULTILINE)
 
