@@ -123,6 +123,28 @@ static void a_replay_keeps_it(void **state) {
     zoe_recorder_destroy(recorder);
 }
 
+static void it_can_arrive_late_and_as_bytes(void **state) {
+    lab *l = *state;
+    zoe_engine *engine = l->f->engine;
+    zoe_joint_id id =
+        join(l, hang(ZOE_JOINT_HINGE, put_post(l), put_weight(l, l->cube, 6, 0, 0), 0, 0));
+    run_until_asleep(l);
+    zoe_history *history = NULL;
+    assert_ok(zoe_history_create(engine, l->world, 8, &history));
+    for (int tick = 0; tick < 8; tick++)
+        assert_ok(zoe_history_advance(history, engine, NULL));
+    zoe_bytes *bytes = NULL;
+    assert_ok(zoe_add_joint_force(l->edits, id, 60));
+    assert_ok(zoe_edits_save(engine, l->edits, NULL, &bytes));
+    run(l, 8);
+    assert_ok(zoe_edits_load(engine, zoe_bytes_data(bytes), zoe_bytes_size(bytes), NULL, l->edits));
+    assert_ok(zoe_history_correct(history, engine, zoe_history_oldest_tick(history), l->edits));
+    assert_close(reading(l, id).speed, 1, 1e-3);
+    assert_int_equal(zoe_world_hash(zoe_history_newest(history)), zoe_world_hash(l->world));
+    zoe_bytes_destroy(bytes);
+    zoe_history_destroy(history);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(a_torque_spins_two_free_wheels_against_each_other),
@@ -132,6 +154,7 @@ int main(void) {
         LAB_TEST(a_torque_wakes_a_pendulum_and_holds_it_where_gravity_balances),
         LAB_TEST(it_is_skipped_where_it_could_move_nothing),
         LAB_TEST(a_replay_keeps_it),
+        LAB_TEST(it_can_arrive_late_and_as_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
