@@ -185,10 +185,14 @@ void *zoe__buffer_take(pool *owner, buffer_role role, size_t size) {
     lock(owner);
     header **link = &owner->spares[list];
     header **best = link;
-    for (uint32_t tried = 0; *link && tried < SPARES_TRIED; tried++, link = &(*link)->next_spare)
+    for (uint32_t tried = 0; *link && tried < SPARES_TRIED; tried++, link = &(*link)->next_spare) {
         if ((*link)->capacity >= size &&
             ((*best)->capacity < size || (*link)->capacity < (*best)->capacity))
             best = link;
+        /* A new one would be no snugger, and each spare that is looked at is a cache miss. */
+        if ((*best)->capacity >= size && (*best)->capacity <= size + size / 2)
+            break;
+    }
     header *block = *best;
     if (block)
         *best = block->next_spare;

@@ -3,6 +3,7 @@
 #define ZOE_TICK_TICK_H
 
 #include "tick/step/step.h"
+#include "world/edits.h"
 
 /* Applies the edits, which may be NULL, and moves a draft that has just been started by one tick.
  */
@@ -22,6 +23,18 @@ typedef struct tick_task {
     const zoe_edits *edits;
     zoe_world *after;
 } tick_task;
+
+/* Many small worlds lie all over memory. A loop that is at `at` asks for those that are coming. */
+static inline void fetch_tasks(const tick_task *at, const tick_task *end) {
+    if (end - at > 4) {
+        prefetch_bytes(at[4].before, -(size_t)CACHE_LINE, sizeof(zoe_world) + CACHE_LINE);
+        __builtin_prefetch(at[4].edits);
+    }
+    if (end - at > 2) {
+        zoe__prefetch_world(at[2].before);
+        __builtin_prefetch(at[2].edits ? at[2].edits->records : NULL);
+    }
+}
 
 /* Ticks them on one thread, and adds to the counts in `sum`. If it fails, it makes no world. */
 zoe_status zoe__tick_together(const workspace *work, tick_task *tasks, uint32_t count,

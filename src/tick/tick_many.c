@@ -134,6 +134,7 @@ static zoe_status tick_many(zoe_engine *engine, const zoe_world *const *before,
     if (status == ZOE_OK)
         status = follow_schedule(&s);
     for (uint32_t k = 0; k < s.count; k++) {
+        fetch_tasks(s.tasks + k, s.tasks + (replaces ? s.count : k));
         if (status != ZOE_OK || replaces)
             zoe_world_release(status == ZOE_OK ? after[s.numbers[k]] : s.tasks[k].after);
         if (status == ZOE_OK)

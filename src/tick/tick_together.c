@@ -63,6 +63,7 @@ static zoe_status tick_drafts(const workspace *work, const tick_task *tasks, uin
     uint32_t joined = 0;
     for (uint32_t k = 0; k < count; k++) {
         draft *d = &drafts[k];
+        fetch_tasks(tasks + k, tasks + count);
         TRY(zoe__draft_start(d, work->engine, tasks[k].before));
         ++*started;
         TRY(zoe__apply_edits(d, tasks[k].edits));

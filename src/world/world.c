@@ -80,6 +80,16 @@ zoe_world *zoe_world_retain(const zoe_world *world) {
     return zoe__block_retain(world);
 }
 
+void zoe__prefetch_world(const zoe_world *world) {
+    const void *const blocks[] = {
+        world->awake,       world->marks,        world->resting,
+        world->traits,      world->contacts,     world->joints.records,
+        world->joints.ends, world->joints.awake, world->places[RESTING_SOLID]};
+    for (size_t k = 0; k < COUNT_OF(blocks); k++)
+        if (blocks[k])
+            prefetch_block(blocks[k]);
+}
+
 static void release_trait_set(const trait_set *set) {
     if (!set || !zoe__block_drop(set))
         return;

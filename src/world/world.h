@@ -110,6 +110,9 @@ static inline const resting_body *world_resting(const zoe_world *world, zoe_body
     return resting_of(zoe__tree_find(world->resting, KEY_MINOR, 0, id));
 }
 
+/* Asks for the blocks of a small world that has itself been asked for a while ago. */
+void zoe__prefetch_world(const zoe_world *world);
+
 /* The first of `bodies` whose id is `id` or more. `guess`, and the one after it, are tried first.
  */
 uint32_t zoe__lower_bound(const body *bodies, uint32_t count, zoe_body_id id, uint32_t guess);
