@@ -26,7 +26,8 @@ ZOE_API zoe_status zoe_history_create(zoe_engine *engine, const zoe_world *world
 /** A game's logic for the tick that leads on from `world`. `state` holds the game's bytes of that
  * world, and is to be left with those of the next. It adds its edits to `edits`, which already has
  * any that the history was given for the tick. It may use the engine, but not change the history,
- * which shows the old timeline until a run has ended. Any status but ZOE_OK fails the call. */
+ * which shows the old timeline until a run has ended. Any status but ZOE_OK fails the call. A
+ * character that it moves has met `world`, so draw the next bytes with that one. */
 typedef zoe_status (*zoe_step_fn)(void *context, const zoe_world *world, void *state,
                                   zoe_edits *edits);
 

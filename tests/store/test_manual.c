@@ -32,7 +32,26 @@ static void the_examples_do_what_the_page_says(void **state) {
     zoe_world_release(joined);
 }
 
+static void a_ring_of_the_games_own_is_corrected(void **state) {
+    playground *p = *state;
+    zoe_world *worlds[3] = {p->world};
+    zoe_world *corrected[3] = {NULL};
+    for (int k = 0; k < 2; k++)
+        MUST(zoe_tick(p->engine, worlds[k], NULL, &worlds[k + 1]));
+    MUST(zoe_add_impulse(p->edits, 4, (zoe_vec3){900, 0, 0}));
+    MUST(correct_ring(p->engine, worlds, (const zoe_edits *[2]){NULL}, 2, p->edits, corrected));
+    run_ticks(p, 2);
+    must_match(corrected[2], p->world);
+    for (int k = 0; k < 3; k++) {
+        zoe_world_release(k > 0 ? worlds[k] : NULL);
+        zoe_world_release(corrected[k]);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {playground_test(the_examples_do_what_the_page_says)};
+    const struct CMUnitTest tests[] = {
+        playground_test(the_examples_do_what_the_page_says),
+        playground_test(a_ring_of_the_games_own_is_corrected),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
