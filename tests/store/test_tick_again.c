@@ -183,6 +183,104 @@ static void only_what_is_reached_runs(void **state) {
     close_playground(&p);
 }
 
+/* ---- Ways to be reached, each among enough else that a part is run */
+
+enum {
+    SUBJECT = 1000,
+    OTHER,
+    TARGET
+};
+
+typedef struct plot {
+    void (*write)(playground *p, const struct plot *how, int tick, bool altered);
+    uint32_t max_effort, target_motion, target_flags;
+    double target_x;
+    bool alters_target;
+} plot;
+
+static void float_ball(playground *p, zoe_body_id id, double x, uint32_t motion, uint32_t flags,
+                       float speed) {
+    zoe_body_desc ball = toy_at(p, BALL, x, 20, 0);
+    ball.id = id;
+    ball.motion = motion;
+    ball.flags = flags;
+    ball.velocity.x = speed;
+    ball.density = speed > 0 ? 1e5F : 1e3F;
+    ball.gravity_scale = 0;
+    ball.restitution = 1;
+    spawn(p, ball);
+}
+
+/* The script's first tick is altered, and then put back. Tick -1 is well before. */
+static void play_plot(const plot *how) {
+    playground p = open_playground(NULL, 1);
+    zoe_settings settings = ZOE_SETTINGS_INIT;
+    settings.max_effort = how->max_effort;
+    MUST(zoe_set_settings(p.edits, &settings));
+    how->write(&p, how, -1, false);
+    put_columns(&p, 5, ZOE_BODY_NEVER_SLEEP);
+    ring r = {.p = &p, .worlds[KEPT] = zoe_world_retain(p.world)};
+    for (int tick = 0; tick < KEPT; tick++) {
+        how->write(&p, how, tick, false);
+        advance(&r);
+    }
+    for (int round = 0; round < 2; round++) {
+        how->write(&p, how, 0, round == 0);
+        correct(&r, 0, zoe_world_retain(r.worlds[0]));
+    }
+    assert_in_range(r.ran, 1, r.awake / 3);
+    close_ring(&r);
+    close_playground(&p);
+}
+
+static void write_blow(playground *p, const plot *how, int tick, bool altered) {
+    if (tick == -1)
+        float_ball(p, SUBJECT, 0, ZOE_MOTION_DYNAMIC, ZOE_BODY_NEVER_SLEEP, 0);
+    if (how->alters_target ? tick == 0 && altered : tick == -1)
+        float_ball(p, TARGET, how->target_x, how->target_motion, how->target_flags, 0);
+    if (tick == 0 && (altered || how->alters_target))
+        float_ball(p, OTHER, -2.9, ZOE_MOTION_DYNAMIC, 0, 60);
+}
+
+static void a_body_that_is_knocked_off_its_path_reaches_what_it_meets(void **state) {
+    (void)state;
+    static const uint32_t targets[][2] = {{ZOE_MOTION_DYNAMIC, ZOE_BODY_NEVER_SLEEP},
+                                          {ZOE_MOTION_DYNAMIC, 0},
+                                          {ZOE_MOTION_STATIC, 0},
+                                          {ZOE_MOTION_STATIC, ZOE_BODY_SENSOR}};
+    for (uint32_t k = 0; k < 16; k++)
+        for (int step = 0; step < 5; step++)
+            play_plot(&(plot){write_blow, k & 4 ? 1 : 256, targets[k % 4][0], targets[k % 4][1],
+                              1.2 + 0.4 * step, k & 8});
+}
+
+/* The second is sent away to different places, and then to the same one. */
+static void write_parting(playground *p, const plot *how, int tick, bool altered) {
+    if (tick == -1) {
+        zoe_body_desc crate = toy_at(p, CRATE, -9, 0.4, 0);
+        crate.id = SUBJECT;
+        crate.flags = ZOE_BODY_NEVER_SLEEP;
+        spawn(p, crate);
+        crate.id = OTHER;
+        crate.position.y = how->target_flags & ZOE_BODY_SENSOR ? 0.9 : 1.2;
+        crate.motion = how->target_motion;
+        crate.flags |= how->target_flags;
+        spawn(p, crate);
+    } else if (tick < 2) {
+        double x = tick == 0 && altered ? how->target_x : -30;
+        const zoe_body_state there = {{x, 1, 0}, {0, 0, 0, 1}, {0, 0, 0}, {0, 0, 0}};
+        MUST(zoe_set_position(p->edits, OTHER, (zoe_position){x, 1.1, 0}));
+        MUST(zoe_correct(p->edits, OTHER, &there));
+    }
+}
+
+static void contacts_and_overlaps_end_with_a_body_that_is_sent_away(void **state) {
+    (void)state;
+    play_plot(&(plot){write_parting, 256, ZOE_MOTION_DYNAMIC, 0, -50, false});
+    play_plot(&(plot){write_parting, 256, ZOE_MOTION_KINEMATIC, ZOE_BODY_SENSOR, -50, false});
+    play_plot(&(plot){write_parting, 256, ZOE_MOTION_KINEMATIC, ZOE_BODY_SENSOR, -9, false});
+}
+
 static void a_past_that_did_not_happen_is_not_believed(void **state) {
     (void)state;
     playground p = open_playground(NULL, 1);
@@ -214,6 +312,8 @@ static void a_past_that_did_not_happen_is_not_believed(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_what_is_reached_runs),
+        cmocka_unit_test(a_body_that_is_knocked_off_its_path_reaches_what_it_meets),
+        cmocka_unit_test(contacts_and_overlaps_end_with_a_body_that_is_sent_away),
         cmocka_unit_test(a_past_that_did_not_happen_is_not_believed),
         cmocka_unit_test(random_corrections_give_the_whole_tick_for_less),
     };

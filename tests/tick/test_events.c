@@ -203,7 +203,8 @@ static void begins_and_ends_always_pair_up_under_random_edits(void **state) {
             /* Spells without edits let islands fall asleep. */
             if (step % 100 >= 70)
                 write_edits(&p, 6);
-            assert_ok((roll(&p) < 0.7 ? zoe_advance : zoe_commit)(p.engine, &p.world, p.edits));
+            bool commits = roll(&p) >= 0.7 && zoe_edits_count(p.edits) > 0;
+            assert_ok((commits ? zoe_commit : zoe_advance)(p.engine, &p.world, p.edits));
             follow_events(&held, p.world, l->seen);
             check_belief(&held, p.world);
         }
@@ -221,6 +222,20 @@ static void begins_and_ends_always_pair_up_under_random_edits(void **state) {
         assert_between(l->seen[kind], 100, INFINITY);
 }
 
+static void a_commit_with_no_edits_keeps_the_events(void **state) {
+    lab *l = *state;
+    zoe_body_id ground = put_ground(l);
+    zoe_body_id cube = put_column(l, 0, 1);
+    run(l, 1);
+    assert_non_null(find_event(l, ZOE_EVENT_CONTACT_BEGIN, ground, cube));
+    assert_ok(zoe_commit(l->f->engine, &l->world, l->edits));
+    assert_ok(zoe_commit(l->f->engine, &l->world, NULL));
+    assert_non_null(find_event(l, ZOE_EVENT_CONTACT_BEGIN, ground, cube));
+    assert_ok(zoe_wake(l->edits, cube));
+    commit(l);
+    assert_null(find_event(l, ZOE_EVENT_CONTACT_BEGIN, ground, cube));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(a_bounce_is_a_begin_and_a_hit_and_then_an_end),
@@ -228,6 +243,7 @@ int main(void) {
         LAB_TEST(a_sensor_sees_a_body_pass_through_and_does_not_push_it),
         LAB_TEST(falling_asleep_is_not_leaving_a_sensor_but_a_despawn_or_a_move_is),
         LAB_TEST(a_bodys_contacts_carry_the_weight_above_them_awake_or_asleep),
+        LAB_TEST(a_commit_with_no_edits_keeps_the_events),
         LAB_TEST(begins_and_ends_always_pair_up_under_random_edits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
