@@ -49,16 +49,20 @@ typedef struct zoe_save_desc {
     uint32_t omit_count;  /**< Of `omit`. */
     uint32_t reserved;    /**< 0. */
     const uint64_t *omit; /**< The zoe_shape_hash of each shape to leave out. */
+    /** A world that the reader has, or NULL. With one, a world is saved as a delta: only what
+     * differs from it. Edit lists take no notice of it. */
+    const zoe_world *base;
 } zoe_save_desc;
 
-/** Every shape is kept. */
+/** Nothing is left out. */
 #define ZOE_SAVE_DESC_INIT \
-    { sizeof(zoe_save_desc), 0, 0, 0, NULL }
+    { sizeof(zoe_save_desc), 0, 0, 0, NULL, NULL }
 
 /** ZOE_SAVE_DESC_INIT for bindings. `size` is the caller's size of the struct. */
 ZOE_API void zoe_save_desc_init(zoe_save_desc *desc, size_t size);
 
-/** Saves to memory. `desc` may be NULL to keep every shape. Equal worlds give equal bytes. */
+/** Saves to memory. `desc` may be NULL to keep everything. Equal worlds give equal bytes, and so do
+ * equal worlds with equal bases. */
 ZOE_API zoe_status zoe_world_save(zoe_engine *engine, const zoe_world *world,
                                   const zoe_save_desc *desc, zoe_bytes **bytes);
 
@@ -66,16 +70,18 @@ ZOE_API zoe_status zoe_world_save(zoe_engine *engine, const zoe_world *world,
 ZOE_API zoe_status zoe_world_save_file(zoe_engine *engine, const zoe_world *world,
                                        const zoe_save_desc *desc, const char *path);
 
-/** The shapes that a reader has. They are used in place of those left out, or of equal ones. */
+/** What a reader has. Its shapes are used in place of those left out, or of equal ones. */
 typedef struct zoe_load_desc {
     uint32_t struct_size;
     uint32_t shape_count;           /**< Of `shapes`. */
     const zoe_shape *const *shapes; /**< In any order; spare ones do no harm. */
+    /** For a delta: a world equal to the one that it was saved against. Other data ignores it. */
+    const zoe_world *base;
 } zoe_load_desc;
 
-/** No shape is supplied. */
+/** Nothing is supplied. */
 #define ZOE_LOAD_DESC_INIT \
-    { sizeof(zoe_load_desc), 0, NULL }
+    { sizeof(zoe_load_desc), 0, NULL, NULL }
 
 /** ZOE_LOAD_DESC_INIT for bindings. `size` is the caller's size of the struct. */
 ZOE_API void zoe_load_desc_init(zoe_load_desc *desc, size_t size);
@@ -97,8 +103,10 @@ typedef struct zoe_load_info {
 /** ZOE_LOAD_INFO_INIT for bindings. `size` is the caller's size of the struct. */
 ZOE_API void zoe_load_info_init(zoe_load_info *info, size_t size);
 
-/** Loads from memory, which is not needed afterwards. `desc` and `info` may be NULL. A shape that
- * was left out and is not supplied gives ZOE_ERROR_NOT_FOUND. */
+/** Loads a snapshot or a delta from memory, which is not needed afterwards. `desc` and `info` may
+ * be NULL. A shape that was left out and is not supplied gives ZOE_ERROR_NOT_FOUND. A delta gives
+ * ZOE_ERROR_ARGUMENT without its base, and ZOE_ERROR_REVISION if another physics revision made it.
+ */
 ZOE_API zoe_status zoe_world_load(zoe_engine *engine, const void *data, size_t size,
                                   const zoe_load_desc *desc, zoe_world **world,
                                   zoe_load_info *info);
@@ -107,6 +115,9 @@ ZOE_API zoe_status zoe_world_load(zoe_engine *engine, const void *data, size_t s
 ZOE_API zoe_status zoe_world_load_file(zoe_engine *engine, const char *path,
                                        const zoe_load_desc *desc, zoe_world **world,
                                        zoe_load_info *info);
+
+/** Tells the tick count and the hash of the base that a delta needs. Either pointer may be NULL. */
+ZOE_API zoe_status zoe_delta_base(const void *data, size_t size, uint64_t *tick, uint64_t *hash);
 
 /** Saves an edit list, for a network: an empty one takes 12 bytes, and one impulse under 40. `desc`
  * may be NULL to keep every shape. The list's stream and counter are not saved. */
@@ -156,6 +167,19 @@ typedef struct zoe_difference {
  * with the total in `*count`. There are none exactly when the hashes ought to be equal. */
 ZOE_API zoe_status zoe_world_diff(const zoe_world *a, const zoe_world *b,
                                   zoe_difference *differences, size_t capacity, size_t *count);
+
+/** The same for two snapshots, with no need of the shapes that were left out of them. Either info
+ * may be NULL. A snapshot of another physics revision is compared as zoe_world_load opens it. */
+ZOE_API zoe_status zoe_snapshot_diff(zoe_engine *engine, const void *a, size_t a_size,
+                                     const void *b, size_t b_size, zoe_difference *differences,
+                                     size_t capacity, size_t *count, zoe_load_info *a_info,
+                                     zoe_load_info *b_info);
+
+/** The same for two files. */
+ZOE_API zoe_status zoe_snapshot_diff_files(zoe_engine *engine, const char *a, const char *b,
+                                           zoe_difference *differences, size_t capacity,
+                                           size_t *count, zoe_load_info *a_info,
+                                           zoe_load_info *b_info);
 
 #ifdef __cplusplus
 }

@@ -1,7 +1,6 @@
 /* zoetrope diff: what differs between two snapshots. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <zoetrope/world.h>
 
 #include "cli/commands.h"
 #include "cli/snapshot.h"
@@ -37,17 +36,15 @@ static void print_json(const zoe_difference *found, size_t shown, size_t count) 
 }
 
 exit_status diff_command(const options *given, zoe_engine *engine) {
-    zoe_world *a = NULL;
-    zoe_world *b = NULL;
+    zoe_load_info infos[2] = {ZOE_LOAD_INFO_INIT, ZOE_LOAD_INFO_INIT};
     zoe_difference found[MOST_SHOWN];
     size_t count = 0;
-    bool compared = load_snapshot(engine, given->files[0], &a) &&
-                    load_snapshot(engine, given->files[1], &b) &&
-                    succeeded(zoe_world_diff(a, b, found, MOST_SHOWN, &count), NULL);
-    zoe_world_release(a);
-    zoe_world_release(b);
-    if (!compared)
+    if (!succeeded(zoe_snapshot_diff_files(engine, given->files[0], given->files[1], found,
+                                           MOST_SHOWN, &count, &infos[0], &infos[1]),
+                   NULL))
         return EXIT_BAD_INPUT;
+    note_revision(given->files[0], &infos[0]);
+    note_revision(given->files[1], &infos[1]);
     (given->json ? print_json : print_text)(found, count < MOST_SHOWN ? count : MOST_SHOWN, count);
     return count ? EXIT_CHECK_FAILED : EXIT_DONE;
 }

@@ -60,6 +60,10 @@ static bool load(run *job) {
     zoe_data_kind kind = kind_of_file(path);
     if (kind == ZOE_DATA_REPLAY)
         return COMPLAIN("%s is a replay; play it with zoetrope replay", path);
+    if (kind == ZOE_DATA_DELTA || kind == ZOE_DATA_EDITS)
+        return COMPLAIN(
+            "%s is %s, not a whole world; only a program that has the world can load it", path,
+            kind == ZOE_DATA_DELTA ? "a delta" : "an edit list");
     if (kind == ZOE_DATA_SNAPSHOT)
         return load_snapshot(job->engine, path, &job->world);
     if (zoe_scene_load_file(job->engine, path, &job->world, &job->scene) != ZOE_OK)

@@ -8,6 +8,9 @@
 zoe_data_kind kind_of_file(const char *path);
 
 /* Says so if the world will not go on bit for bit. */
+void note_revision(const char *path, const zoe_load_info *info);
+
+/* Notes the revision too. */
 bool load_snapshot(zoe_engine *engine, const char *path, zoe_world **world);
 
 #endif

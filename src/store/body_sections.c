@@ -3,12 +3,8 @@
 #include "base/error.h"
 #include "store/sections.h"
 
-#include <inttypes.h>
-
 static zoe_status blame(const body *b, zoe_status status) {
-    if (status != ZOE_ERROR_ARGUMENT)
-        return status;
-    return FAIL(status, "body %" PRIu64 ": %s", b->id, zoe_last_error());
+    return zoe__blame("body", b->id, status);
 }
 
 void zoe__put_traits(saver *save) {
@@ -34,11 +30,7 @@ zoe_status zoe__get_traits(reader *in, loader *load) {
         body_props props;
         TRY(zoe__catalog_need(load->shapes, get_u64(in), &shape));
         TRY(zoe__get_record(in, &zoe__props_layout, &props));
-        TRY(zoe__check_props_suit(&props, shape));
-        const traits *made = zoe__traits_create(load->scratch.pool, &props, shape);
-        if (!made)
-            return FAIL_MEMORY();
-        load->traits[load->trait_count++] = made;
+        TRY(zoe__load_traits(load, &props, shape));
     }
     return ZOE_OK;
 }
@@ -66,10 +58,7 @@ static zoe_status get_body(reader *in, loader *load, uint32_t index) {
         return FAIL(ZOE_ERROR_ARGUMENT, "there are no traits number %u", number);
     b->traits = load->traits[number];
     load->next[index] = get_u64(in);
-    bool fixed = body_is_static(b) || load->next[index] != ZOE_NO_ID;
-    if ((fixed && !body_is_still(b)) || (body_is_particle(b) && !v3_is_zero(b->spin)))
-        return FAIL(ZOE_ERROR_ARGUMENT, "it moves in a way that such a body cannot");
-    return ZOE_OK;
+    return zoe__check_motion(load, index);
 }
 
 zoe_status zoe__get_bodies(reader *in, loader *load) {

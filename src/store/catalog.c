@@ -38,7 +38,8 @@ shape_writer zoe__begin_shapes(writer *out, const zoe_save_desc *desc) {
     shape_writer shapes = {.out = out,
                            .known = {.pool = out->pool},
                            .omit_all = desc->omit_all,
-                           .omitted = {.pool = out->pool}};
+                           .omitted = {.pool = out->pool},
+                           .held = {.pool = out->pool}};
     for (uint32_t i = 0; i < desc->omit_count; i++)
         out->failed |= !zoe__catalog_add(&shapes.known, desc->omit[i], NULL);
     shapes.omit_count = shapes.known.count;
@@ -48,6 +49,7 @@ shape_writer zoe__begin_shapes(writer *out, const zoe_save_desc *desc) {
 void zoe__release_shapes(const shape_writer *shapes) {
     zoe__tree_release(shapes->known.root);
     zoe__tree_release(shapes->omitted.root);
+    zoe__tree_release(shapes->held.root);
 }
 
 static size_t begin_bare(writer *out) {
@@ -65,6 +67,8 @@ static void end_bare(writer *out, size_t start) {
 
 void zoe__put_shape(shape_writer *shapes, const zoe_shape *shape) {
     writer *out = shapes->out;
+    if (catalog_find(&shapes->held, shape->hash))
+        return;
     const catalog_entry *entry = catalog_find(&shapes->known, shape->hash);
     if (shapes->omit_all || (entry && entry->index < shapes->omit_count))
         out->failed |= !zoe__catalog_add(&shapes->omitted, shape->hash, NULL);

@@ -36,6 +36,7 @@ typedef struct shape_writer {
     uint32_t omit_count; /* The first so many of those are not in the file. */
     bool omit_all;
     catalog omitted; /* The shapes that were wanted and left out. */
+    catalog held;    /* What the reader has from the base of a delta. */
     bool bare;       /* For a packet: a shape has only a mark and a size, in place of a chunk. */
 } shape_writer;
 

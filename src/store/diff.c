@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "store/sections.h"
+#include "world/changes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -166,18 +167,10 @@ static void compare_joints(const joint_set *a, const joint_set *b, findings *fou
     }
 }
 
-static uint64_t stream_at(const zoe_world *world, uint32_t index) {
-    return index < world->mark_count ? world->marks[index].stream : UINT64_MAX;
-}
-
 static void compare_marks(const zoe_world *a, const zoe_world *b, findings *found) {
-    for (uint32_t i = 0, k = 0; i < a->mark_count || k < b->mark_count;) {
-        uint64_t stream = stream_at(a, i) < stream_at(b, k) ? stream_at(a, i) : stream_at(b, k);
-        uint64_t in_a = stream_at(a, i) == stream ? a->marks[i++].counter : 0;
-        uint64_t in_b = stream_at(b, k) == stream ? b->marks[k++].counter : 0;
-        if (numbers_differ("counter", in_a, in_b, &found->next))
-            note(found, ZOE_SUBJECT_STREAM, stream);
-    }
+    for (mark_sides of = {0}; zoe__next_mark_change(a, b, &of);)
+        if (numbers_differ("counter", of.counters[0], of.counters[1], &found->next))
+            note(found, ZOE_SUBJECT_STREAM, of.stream);
 }
 
 zoe_status zoe_world_diff(const zoe_world *a, const zoe_world *b, zoe_difference *differences,

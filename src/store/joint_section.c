@@ -32,16 +32,32 @@ static uint32_t *find_islands(loader *load) {
     return islands;
 }
 
-static zoe_status check_ends(const loader *load, const uint32_t *islands, const joint_spec *spec,
-                             bool asleep) {
+zoe_status zoe__begin_joints(loader *load, uint64_t most, const uint32_t **islands) {
+    joint_set *set = &load->world->joints;
+    TRY(zoe__check_range("the number of joints", (double)most, 0, UINT32_MAX));
+    const uint64_t bytes = most * sizeof(joint);
+    zoe__block_release(set->awake);
+    set->awake_count = 0;
+    set->awake = bytes > SIZE_MAX / 2
+                     ? NULL
+                     : zoe__buffer_take(load->scratch.pool, BUFFER_JOINTS, (size_t)bytes);
+    *islands = find_islands(load);
+    return *islands && set->awake ? ZOE_OK : FAIL_MEMORY();
+}
+
+zoe_status zoe__check_ends(const loader *load, const uint32_t *islands, const joint_spec *spec,
+                           bool asleep) {
     uint32_t island = NO_INDEX;
     for (uint32_t side = 0; side < 2; side++) {
-        uint32_t at = loaded_index(load, spec->bodies[side]);
-        if (at == NO_INDEX)
+        const body *end = loaded_body(load, spec->bodies[side]);
+        if (!end)
             return FAIL(ZOE_ERROR_ARGUMENT, "body %" PRIu64 " is absent", spec->bodies[side]);
-        if (!load->bodies[at].traits->pushed)
+        if (!end->traits->pushed)
             continue;
-        if (asleep != (islands[at] != NO_INDEX) || (island != NO_INDEX && islands[at] != island))
+        /* A delta must list the island of a joint that it touches. */
+        uint32_t at = loaded_index(load, end->id);
+        if (at == NO_INDEX || asleep != (islands[at] != NO_INDEX) ||
+            (island != NO_INDEX && islands[at] != island))
             return FAIL(ZOE_ERROR_ARGUMENT, "it does not sleep and wake with body %" PRIu64,
                         spec->bodies[side]);
         island = islands[at];
@@ -49,47 +65,46 @@ static zoe_status check_ends(const loader *load, const uint32_t *islands, const 
     return ZOE_OK;
 }
 
-static zoe_status get_joint(reader *in, loader *load, const uint32_t *islands, zoe_joint_id id) {
+zoe_status zoe__load_joint(loader *load, const uint32_t *islands, zoe_joint_id id, joint_spec *spec,
+                           const joint_state *state, bool asleep) {
     joint_set *set = &load->world->joints;
+    TRY(zoe__check_joint(spec));
+    TRY(zoe__check_ends(load, islands, spec, asleep));
+    if (!joint_record_of(set, id) && !zoe__joints_put(load->scratch.pool, set, id, spec))
+        return FAIL_MEMORY();
+    /* Another revision's sleepers wake, and its impulses are dropped. */
+    if (asleep && load->exact)
+        return zoe__joints_rest(load->scratch.pool, set, id, state) ? ZOE_OK : FAIL_MEMORY();
+    const joint_state readings = {
+        .force = state->force, .torque = state->torque, .angle = state->angle};
+    ((joint *)set->awake)[set->awake_count++] = (joint){
+        .id = id, .record = joint_record_of(set, id), .state = load->exact ? *state : readings};
+    return ZOE_OK;
+}
+
+static zoe_status get_joint(reader *in, loader *load, const uint32_t *islands, zoe_joint_id id) {
     joint_spec spec;
     joint_state state;
     uint32_t asleep = get_u32(in);
     TRY(zoe__check_range("asleep", asleep, 0, 1));
     TRY(zoe__get_record(in, &zoe__joint_layout, &spec));
     TRY(zoe__get_record(in, &zoe__joint_state_layout, &state));
-    TRY(zoe__check_joint(&spec));
-    TRY(check_ends(load, islands, &spec, asleep));
-    if (!zoe__joints_put(load->scratch.pool, set, id, &spec))
-        return FAIL_MEMORY();
-    /* Another revision's sleepers wake, and its impulses are dropped. */
-    if (asleep && load->exact)
-        return zoe__joints_rest(load->scratch.pool, set, id, &state) ? ZOE_OK : FAIL_MEMORY();
-    const joint_state readings = {
-        .force = state.force, .torque = state.torque, .angle = state.angle};
-    ((joint *)set->awake)[set->awake_count++] = (joint){
-        .id = id, .record = joint_record_of(set, id), .state = load->exact ? state : readings};
-    return ZOE_OK;
+    return zoe__load_joint(load, islands, id, &spec, &state, asleep);
 }
 
 zoe_status zoe__get_joints(reader *in, loader *load) {
     size_t most = in->left / (sizeof(uint64_t) + sizeof(uint32_t) + zoe__joint_layout.first_size +
                               zoe__joint_state_layout.first_size);
-    TRY(zoe__check_range("the number of joints", (double)most, 0, UINT32_MAX));
     if (most == 0)
         return ZOE_OK;
-    const uint32_t *islands = find_islands(load);
-    load->world->joints.awake =
-        zoe__buffer_take(load->scratch.pool, BUFFER_JOINTS, most * sizeof(joint));
-    if (!islands || !load->world->joints.awake)
-        return FAIL_MEMORY();
+    const uint32_t *islands = NULL;
+    TRY(zoe__begin_joints(load, most, &islands));
     for (zoe_joint_id least = 0; in->left > 0 && most > 0; most--) {
         zoe_joint_id id = get_u64(in);
-        zoe_status status = id < least || id >= ZOE_LIMIT_ID
-                                ? FAIL(ZOE_ERROR_ARGUMENT, "its id is reserved or out of order")
-                                : get_joint(in, load, islands, id);
-        if (status == ZOE_ERROR_ARGUMENT)
-            return FAIL(status, "joint %" PRIu64 ": %s", id, zoe_last_error());
-        TRY(status);
+        TRY(zoe__blame("joint", id,
+                       id < least || id >= ZOE_LIMIT_ID
+                           ? FAIL(ZOE_ERROR_ARGUMENT, "its id is reserved or out of order")
+                           : get_joint(in, load, islands, id)));
         least = id + 1;
     }
     return ZOE_OK;

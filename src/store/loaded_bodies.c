@@ -5,6 +5,14 @@
 
 #include <inttypes.h>
 
+zoe_status zoe__check_motion(const loader *load, uint32_t index) {
+    const body *b = &load->bodies[index];
+    bool fixed = body_is_static(b) || load->next[index] != ZOE_NO_ID;
+    if ((fixed && !body_is_still(b)) || (body_is_particle(b) && !v3_is_zero(b->spin)))
+        return FAIL(ZOE_ERROR_ARGUMENT, "it moves in a way that such a body cannot");
+    return ZOE_OK;
+}
+
 /* A ring rises through unvisited sleepers from its least id, and then returns to it. */
 static bool ring_is_sound(const loader *load, uint32_t first, bool *visited) {
     const body *bodies = load->bodies;

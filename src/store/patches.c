@@ -25,6 +25,13 @@ static bool field_differs(const field *f, const char *a, const char *b) {
     return memcmp(a + f->offset, b + f->offset, f->size) != 0;
 }
 
+bool zoe__patch_is_needed(const record_layout *table, const void *record, const void *guess) {
+    for (uint32_t i = 0; i < table->count; i++)
+        if (field_differs(&table->fields[i], record, guess))
+            return true;
+    return false;
+}
+
 void zoe__put_patch(bit_writer *bits, const record_layout *table, const void *record,
                     const void *guess) {
     uint32_t count = table->count;

@@ -6,6 +6,9 @@
 #include "store/bits.h"
 #include "world/fields.h"
 
+/* Whether the two differ in any field. */
+bool zoe__patch_is_needed(const record_layout *table, const void *record, const void *guess);
+
 void zoe__put_patch(bit_writer *bits, const record_layout *table, const void *record,
                     const void *guess);
 

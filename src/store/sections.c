@@ -5,9 +5,6 @@
 
 #include <inttypes.h>
 
-/* Far from where the count would wrap round, and from what any run can reach. */
-#define LAST_TICK 0x1p62
-
 static void put_head(saver *save) {
     put_u64(save->out, save->world->tick);
     put_u64(save->out, zoe_world_hash(save->world));
@@ -15,9 +12,8 @@ static void put_head(saver *save) {
 }
 
 static zoe_status get_head(reader *in, loader *load) {
-    load->world->tick = get_u64(in);
-    load->hash = get_u64(in);
-    TRY(zoe__check_range("tick", (double)load->world->tick, 0, LAST_TICK));
+    uint64_t tick = get_u64(in);
+    TRY(zoe__load_outcome(load, tick, get_u64(in)));
     return zoe__get_record(in, &zoe__settings_layout, &load->world->settings);
 }
 
@@ -55,15 +51,7 @@ static zoe_status get_overlaps(reader *in, loader *load) {
     while (in->left > 0 && !in->overrun) {
         tree_leaf pair;
         TRY(zoe__get_record(in, &zoe__overlap_layout, &pair));
-        zoe_body_id sensor = pair.major;
-        zoe_body_id other = pair.minor;
-        if (sensor == other || loaded_index(load, sensor) == NO_INDEX ||
-            loaded_index(load, other) == NO_INDEX ||
-            zoe__tree_find(load->world->overlaps, KEY_BOTH, sensor, other))
-            return FAIL(ZOE_ERROR_ARGUMENT, "sensor %" PRIu64 " cannot overlap body %" PRIu64,
-                        sensor, other);
-        if (!zoe__world_set_overlap(load->world, sensor, other, true))
-            return FAIL_MEMORY();
+        TRY(zoe__load_overlap(load, pair.major, pair.minor));
     }
     return ZOE_OK;
 }
@@ -76,13 +64,8 @@ static void put_events(saver *save) {
 
 static zoe_status get_events(reader *in, loader *load) {
     uint32_t count = get_count(in, zoe__event_layout.first_size);
-    if (count == 0)
-        return ZOE_OK;
-    zoe_event *events = zoe__buffer_take(load->scratch.pool, BUFFER_EVENTS, count * sizeof *events);
-    if (!events)
-        return FAIL_MEMORY();
-    load->world->events = memset(events, 0, count * sizeof *events);
-    load->world->event_count = count;
+    zoe_event *events = NULL;
+    TRY(zoe__take_events(load, count, &events));
     for (uint32_t i = 0; i < count; i++)
         TRY(zoe__get_record(in, &zoe__event_layout, &events[i]));
     return ZOE_OK;
@@ -148,28 +131,12 @@ static zoe_status get_sections(reader *in, chunk next, loader *load) {
             TRY(zoe__judge_chunk(&next, sections[i].get(&next.body, load)));
         TRY(zoe__get_chunk(in, &next));
     }
-    TRY(zoe__check_end(&next, in));
-    if (!zoe__place_bodies(load))
-        return FAIL_MEMORY();
-    if (load->exact && !sums_agree(load->hash, zoe_world_hash(load->world)))
-        return FAIL(ZOE_ERROR_FORMAT,
-                    "damaged: the world does not have the hash that it was saved with");
-    return ZOE_OK;
+    return zoe__check_end(&next, in);
 }
 
 zoe_status zoe__get_world(reader *in, chunk next, const catalog *shapes, bool exact,
                           zoe_world **world) {
-    loader load = {.world = zoe__world_start(shapes->pool, NULL),
-                   .shapes = shapes,
-                   .exact = exact,
-                   .scratch = {.pool = shapes->pool}};
+    loader load = zoe__begin_loading(NULL, shapes, exact);
     zoe_status status = load.world ? get_sections(in, next, &load) : FAIL_MEMORY();
-    for (uint32_t i = 0; i < load.trait_count; i++)
-        zoe__traits_release(load.traits[i]);
-    zoe__arena_free(&load.scratch);
-    if (status == ZOE_OK)
-        *world = load.world;
-    else
-        zoe_world_release(load.world);
-    return status;
+    return zoe__end_loading(&load, status, world);
 }

@@ -1,11 +1,12 @@
 /* A snapshot: a header, the shapes, the hashes of those left out, and one world. */
+#include "store/snapshot.h"
+
 #include "base/engine.h"
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "store/arguments.h"
+#include "store/delta.h"
 #include "store/files.h"
-#include "store/packets.h"
-#include "store/sections.h"
 
 static void put_snapshot(writer *out, const zoe_world *world, const zoe_save_desc *desc) {
     shape_writer shapes = zoe__begin_shapes(out, desc);
@@ -23,13 +24,14 @@ static void put_snapshot(writer *out, const zoe_world *world, const zoe_save_des
 
 zoe_status zoe_world_save(zoe_engine *engine, const zoe_world *world, const zoe_save_desc *desc,
                           zoe_bytes **bytes) {
+    DEFAULT_FLOAT_MODE();
     REQUIRE(engine);
     REQUIRE(world);
     REQUIRE(bytes);
     zoe_save_desc full;
     TRY(zoe__read_save_desc(desc, &full));
     writer out = {.pool = engine->pool};
-    put_snapshot(&out, world, &full);
+    (full.base ? zoe__put_delta : put_snapshot)(&out, world, &full);
     return zoe__hand_over(&out, bytes);
 }
 
@@ -44,31 +46,45 @@ zoe_status zoe_world_save_file(zoe_engine *engine, const zoe_world *world,
     return zoe__blame_file(path, status);
 }
 
-/* Reads as far as the list of omitted shapes. Without an engine it passes over the others. */
-static zoe_status get_front(zoe_engine *engine, reader *in, catalog *known, file_header *header,
-                            chunk *omitted) {
-    TRY(zoe__get_header(in, ZOE_DATA_SNAPSHOT, header));
-    TRY(zoe__get_chunk(in, omitted));
-    while (chunk_is(omitted, "SHAP")) {
-        if (engine)
-            TRY(zoe__get_shape(engine, omitted, header->physics_revision == PHYSICS_REVISION,
-                               known));
-        TRY(zoe__get_chunk(in, omitted));
+zoe_status zoe__get_front(reader *in, snapshot_front *front) {
+    TRY(zoe__get_header(in, ZOE_DATA_SNAPSHOT, &front->header));
+    front->shapes = get_part(in, 0);
+    chunk next;
+    TRY(zoe__get_chunk(in, &next));
+    while (chunk_is(&next, "SHAP")) {
+        front->shapes.left = (size_t)(in->at - front->shapes.at);
+        TRY(zoe__get_chunk(in, &next));
     }
-    if (!chunk_is(omitted, "OMIT") || omitted->body.left % sizeof(uint64_t) != 0)
+    if (!chunk_is(&next, "OMIT") || next.body.left % sizeof(uint64_t) != 0)
         return FAIL(ZOE_ERROR_FORMAT, "damaged: chunk %s is not the list of omitted shapes",
-                    omitted->tag);
+                    next.tag);
+    front->omitted = next.body;
     return ZOE_OK;
 }
 
 static zoe_status get_snapshot(zoe_engine *engine, reader in, catalog *known, zoe_world **world,
-                               zoe_load_info *info) {
-    file_header header;
+                               file_header *header) {
+    snapshot_front front;
+    TRY(zoe__get_front(&in, &front));
+    *header = front.header;
+    bool exact = header->physics_revision == PHYSICS_REVISION;
     chunk next;
-    TRY(get_front(engine, &in, known, &header, &next));
+    while (front.shapes.left > 0) {
+        TRY(zoe__get_chunk(&front.shapes, &next));
+        TRY(zoe__get_shape(engine, &next, exact, known));
+    }
     TRY(zoe__get_chunk(&in, &next));
-    bool exact = header.physics_revision == PHYSICS_REVISION;
-    TRY(zoe__get_world(&in, next, known, exact, world));
+    return zoe__get_world(&in, next, known, exact, world);
+}
+
+static zoe_status get_either(zoe_engine *engine, reader in, const zoe_load_desc *desc,
+                             catalog *known, zoe_world **world, zoe_load_info *info) {
+    zoe_load_desc full;
+    file_header header;
+    TRY(zoe__read_load_desc(desc, &full, known));
+    TRY(zoe_identify(in.at, in.left) == ZOE_DATA_DELTA
+            ? zoe__get_delta(engine, in, full.base, known, world, &header)
+            : get_snapshot(engine, in, known, world, &header));
     return zoe__write_load_info(header, info);
 }
 
@@ -80,10 +96,8 @@ zoe_status zoe_world_load(zoe_engine *engine, const void *data, size_t size,
     REQUIRE(world);
     catalog known = {.pool = engine->pool};
     zoe_world *loaded = NULL;
-    zoe_load_desc full;
-    zoe_status status = zoe__read_load_desc(desc, &full, &known);
-    if (status == ZOE_OK)
-        status = get_snapshot(engine, (reader){.at = data, .left = size}, &known, &loaded, info);
+    zoe_status status =
+        get_either(engine, (reader){.at = data, .left = size}, desc, &known, &loaded, info);
     zoe__tree_release(known.root);
     if (status == ZOE_OK)
         *world = loaded;
@@ -112,10 +126,9 @@ static zoe_status find_omitted(reader in, reader *hashes) {
         *hashes = opened.omitted;
         return ZOE_OK;
     }
-    file_header header;
-    chunk omitted;
-    TRY(get_front(NULL, &in, NULL, &header, &omitted));
-    *hashes = omitted.body;
+    snapshot_front front;
+    TRY(zoe__get_front(&in, &front));
+    *hashes = front.omitted;
     return ZOE_OK;
 }
 

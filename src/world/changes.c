@@ -128,3 +128,23 @@ bool zoe__joint_changes_next(joint_changes *walk, joint_sides *found) {
             return true;
     return false;
 }
+
+/* ---- Streams */
+
+static uint64_t stream_at(const zoe_world *world, uint32_t index) {
+    return index < world->mark_count ? world->marks[index].stream : UINT64_MAX;
+}
+
+bool zoe__next_mark_change(const zoe_world *first, const zoe_world *second, mark_sides *found) {
+    const zoe_world *const worlds[2] = {first, second};
+    do {
+        found->stream = lesser(stream_at(first, found->next[0]), stream_at(second, found->next[1]));
+        if (found->stream == UINT64_MAX)
+            return false;
+        for (uint32_t side = 0; side < 2; side++)
+            found->counters[side] = stream_at(worlds[side], found->next[side]) == found->stream
+                                        ? worlds[side]->marks[found->next[side]++].counter
+                                        : 0;
+    } while (found->counters[0] == found->counters[1]);
+    return true;
+}

@@ -65,4 +65,13 @@ bool zoe__joint_changes_step(joint_changes *walk, joint_sides *found);
 /* The next of those that differs in any bit, or in being asleep; or false. */
 bool zoe__joint_changes_next(joint_changes *walk, joint_sides *found);
 
+/* A stream's counter is 0 in a world that has not seen it. */
+typedef struct mark_sides {
+    uint64_t stream, counters[2];
+    uint32_t next[2];
+} mark_sides;
+
+/* The next stream whose counters differ; or false. `found` starts as zeros. */
+bool zoe__next_mark_change(const zoe_world *first, const zoe_world *second, mark_sides *found);
+
 #endif

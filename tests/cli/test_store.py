@@ -1,6 +1,8 @@
 import unittest
 
-from command import BALL, DROP, LIFT, NARROWEST, CommandTest
+from command import BALL, DROP, LIFT, NARROWEST, ROOT, CommandTest
+
+DATA = ROOT / "tests" / "data"
 
 
 class Snapshots(CommandTest):
@@ -34,6 +36,15 @@ class Snapshots(CommandTest):
         self.assert_refused("zoetrope replay", "run", "recorded", "--ticks", 1)
         self.assert_refused("saved", "replay", "saved")
         self.assert_refused("drop.json", "diff", "saved", DROP)
+        for packet, kind in (("packet-1.delta", "a delta"), ("packet-1.edits", "an edit list")):
+            self.assert_refused(kind, "diff", "saved", DATA / packet)
+            self.assert_refused(kind, "run", DATA / packet, "--ticks", 1)
+            self.assert_refused(kind, "replay", DATA / packet)
+
+    def test_diff_needs_no_shapes(self):
+        bare = DATA / "format-2-bare.snapshot"
+        self.assert_refused("left out", "run", bare, "--ticks", 1)
+        self.assertIn("the same", self.zoetrope("diff", bare, DATA / "format-2-full.snapshot").stdout)
 
 
 class Replays(CommandTest):

@@ -1,7 +1,7 @@
-/* A libFuzzer target for both readers. Its build of the library takes checksums and stored hashes
+/* A libFuzzer target for the readers. Its build of the library takes checksums and stored hashes
  * on trust, so mutations reach the checks of values. Whatever loads must then tick, and each world
- * that comes of it must survive being saved and loaded. */
-#include "playground.h"
+ * that comes of it must survive being saved and loaded. It runs from the top of the tree. */
+#include "sampler.h"
 
 #include <stdlib.h>
 
@@ -17,11 +17,14 @@ static bool fits(zoe_status status) {
     return status == ZOE_OK;
 }
 
-static void save_and_load(zoe_engine *engine, const zoe_world *world) {
+/* `base` may be NULL. */
+static void save_and_load(zoe_engine *engine, const zoe_world *world, const zoe_world *base) {
+    const zoe_save_desc save = {sizeof save, .base = base};
+    const zoe_load_desc load = {sizeof load, .base = base};
     zoe_bytes *bytes = NULL;
     zoe_world *loaded = NULL;
-    if (fits(zoe_world_save(engine, world, NULL, &bytes)) &&
-        fits(zoe_world_load(engine, zoe_bytes_data(bytes), zoe_bytes_size(bytes), NULL, &loaded,
+    if (fits(zoe_world_save(engine, world, &save, &bytes)) &&
+        fits(zoe_world_load(engine, zoe_bytes_data(bytes), zoe_bytes_size(bytes), &load, &loaded,
                             NULL)))
         must_match(world, loaded);
     zoe_world_release(loaded);
@@ -44,10 +47,53 @@ static void exercise(zoe_engine *engine, const zoe_world *loaded, size_t choice)
                 fits((i + choice) % 5 ? zoe_wake(edits, ids[i]) : zoe_despawn(edits, ids[i]));
     }
     if (going && fits((choice % 2 ? zoe_commit : zoe_advance)(engine, &world, edits)) &&
-        fits(zoe_advance(engine, &world, NULL)))
-        save_and_load(engine, world);
+        fits(zoe_advance(engine, &world, NULL))) {
+        save_and_load(engine, world, NULL);
+        save_and_load(engine, world, loaded);
+    }
     zoe_edits_destroy(edits);
     zoe_world_release(world);
+}
+
+/* What a reader has: the base of the pinned delta, and the shape that the pinned edits leave out.
+ */
+static const zoe_load_desc *supplies(void) {
+    static playground p;
+    static zoe_load_desc desc = ZOE_LOAD_DESC_INIT;
+    if (desc.base)
+        return &desc;
+    p = open_playground(NULL, 1);
+    zoe_world_release(p.world);
+    MUST(zoe_world_load_file(p.engine, "tests/data/" SAMPLE_BASE, NULL, &p.world, NULL));
+    desc = (zoe_load_desc){sizeof desc, 1, (const zoe_shape *const *)&p.toys[CRATE], p.world};
+    return &desc;
+}
+
+/* A list that loads must save, load again and make the same world. */
+static void try_edits(zoe_engine *engine, const uint8_t *data, size_t size) {
+    zoe_edits *lists[2] = {NULL, NULL};
+    zoe_world *worlds[2] = {NULL, NULL};
+    zoe_bytes *bytes = NULL;
+    MUST(zoe_edits_create(engine, NULL, 0, &lists[0]));
+    MUST(zoe_edits_create(engine, NULL, 0, &lists[1]));
+    const bool loaded = zoe_edits_load(engine, data, size, supplies(), lists[0]) == ZOE_OK;
+    if (!loaded && zoe_edits_count(lists[0]) > 0)
+        abort();
+    /* A list may fairly fail a tick, as it does if it makes the world strict. */
+    if (loaded && fits(zoe_edits_save(engine, lists[0], NULL, &bytes)) &&
+        fits(
+            zoe_edits_load(engine, zoe_bytes_data(bytes), zoe_bytes_size(bytes), NULL, lists[1])) &&
+        zoe_tick(engine, supplies()->base, lists[0], &worlds[0]) == ZOE_OK &&
+        fits(zoe_tick(engine, supplies()->base, lists[1], &worlds[1]))) {
+        must_match(worlds[0], worlds[1]);
+        save_and_load(engine, worlds[0], NULL);
+        save_and_load(engine, worlds[0], supplies()->base);
+    }
+    for (uint32_t i = 0; i < 2; i++) {
+        zoe_edits_destroy(lists[i]);
+        zoe_world_release(worlds[i]);
+    }
+    zoe_bytes_destroy(bytes);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -60,14 +106,20 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     size_t omitted = 0;
     (void)zoe_snapshot_omitted_shapes(data, size, NULL, 0, &omitted);
     zoe_world *world = NULL;
-    if (zoe_world_load(engine, data, size, NULL, &world, NULL) == ZOE_OK)
+    if (zoe_world_load(engine, data, size, supplies(), &world, NULL) == ZOE_OK) {
+        /* So a delta must have passed all that a snapshot's reader checks. */
+        save_and_load(engine, world, NULL);
+        save_and_load(engine, supplies()->base, world);
         exercise(engine, world, (size_t)(zoe_world_hash(world) % 10));
+    }
     zoe_world_release(world);
+    (void)zoe_snapshot_diff(engine, data, size, data, size, NULL, 0, &omitted, NULL, NULL);
+    try_edits(engine, data, size);
     zoe_replay *replay = NULL;
     if (zoe_replay_open(engine, data, size, &replay) == ZOE_OK) {
         for (int i = 0; i < MOST_STEPS && zoe_replay_step(replay, engine) == ZOE_OK; i++)
             continue;
-        save_and_load(engine, zoe_replay_world(replay));
+        save_and_load(engine, zoe_replay_world(replay), NULL);
         (void)zoe_replay_seek(replay, engine, 4);
     }
     zoe_replay_destroy(replay);

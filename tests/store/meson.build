@@ -10,7 +10,7 @@ store_deps = [
 store_support = static_library('store_support', 'playground.c', 'sampler.c', 'stored.c', 'town.c', c_args: store_args, dependencies: store_deps)
 store_settings = {'c_args': store_args, 'dependencies': store_deps, 'link_with': store_support}
 
-foreach name : ['broken_runs', 'diff', 'edit_packets', 'formats', 'history', 'no_memory', 'replay', 'snapshot']
+foreach name : ['broken_runs', 'delta', 'diff', 'edit_packets', 'formats', 'history', 'no_memory', 'replay', 'snapshot']
   test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: 'store', timeout: 120)
 endforeach
 
@@ -22,6 +22,7 @@ test('determinism manual', executable('test_manual', 'test_manual.c', kwargs: ma
 
 make_replays = executable('make_replays', 'make_replays.c', kwargs: store_settings)
 run_target('pin-replays', command: [make_replays, data / 'replays'])
+executable('make_packets', 'make_packets.c', kwargs: store_settings)
 verify_replays = executable('verify_replays', 'verify_replays.c', kwargs: store_settings)
 test(
   'pinned_replays',

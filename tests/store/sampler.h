@@ -11,6 +11,9 @@ enum {
     SAMPLE_TICK = 91
 };
 
+/* The base of the pinned delta, in tests/data. */
+#define SAMPLE_BASE "format-2-full.snapshot"
+
 /* Fills an empty playground, and runs it to SAMPLE_TICK. Some of it is asleep by then. */
 void make_sample_world(playground *p);
 

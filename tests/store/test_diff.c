@@ -78,12 +78,48 @@ static void worlds_differ_exactly_when_their_hashes_do(void **state) {
     assert_in_range(equal, 20, 15 * ANY_EDITS);
 }
 
+static void snapshots_are_compared_without_their_shapes(void **state) {
+    playground *p = *state;
+    const uint64_t part = zoe_shape_hash(p->toys[CRATE]);
+    const zoe_save_desc ways[] = {ZOE_SAVE_DESC_INIT,
+                                  {sizeof *ways, .omit_all = 1},
+                                  {sizeof *ways, .omit_count = 1, .omit = &part}};
+    zoe_world *before = zoe_world_retain(p->world);
+    blob first = save_blob(p, &ways[1]);
+    MUST(zoe_set_shape(p->edits, 3, p->toys[ROCK]));
+    run_ticks(p, 1);
+    zoe_difference wanted[32];
+    size_t count = 0;
+    MUST(zoe_world_diff(before, p->world, wanted, 32, &count));
+    assert_in_range(count, 4, 32);
+    for (uint32_t way = 0; way < 3; way++) {
+        blob second = save_blob(p, &ways[way]);
+        zoe_difference found[32];
+        size_t found_count = 0;
+        zoe_load_info info = ZOE_LOAD_INFO_INIT;
+        MUST(zoe_snapshot_diff(p->engine, first.data, first.size, second.data, second.size, found,
+                               32, &found_count, NULL, &info));
+        assert_int_equal(found_count, count);
+        assert_memory_equal(found, wanted, count * sizeof *found);
+        assert_int_equal(info.physics_revision, zoe_physics_revision());
+        free(second.data);
+    }
+    blob delta = save_blob(p, &(zoe_save_desc){sizeof *ways, .base = before});
+    assert_refused(zoe_snapshot_diff(p->engine, first.data, first.size, delta.data, delta.size,
+                                     NULL, 0, &count, NULL, NULL),
+                   ZOE_ERROR_FORMAT, "the second: not a snapshot: it is a delta");
+    zoe_world_release(before);
+    free(first.data);
+    free(delta.data);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         playground_test(a_diff_names_the_field_and_both_values),
         playground_test(a_diff_reaches_the_contacts),
         playground_test(a_diff_reaches_the_joints),
         playground_test(worlds_differ_exactly_when_their_hashes_do),
+        playground_test(snapshots_are_compared_without_their_shapes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -122,6 +122,44 @@ static void a_replay_of_any_format_and_revision_makes_the_edits_that_were_writte
     }
 }
 
+static void the_pinned_edit_list_holds_the_edits_that_were_written(void **state) {
+    playground *p = *state;
+    MUST(load(p, read_sample(2, "snapshot"), NULL));
+    zoe_edits *loaded = NULL;
+    MUST(zoe_edits_create(p->engine, NULL, 0, &loaded));
+    blob packet = read_blob("packet-1.edits");
+    const zoe_load_desc desc = {sizeof desc, 1,
+                                .shapes = (const zoe_shape *const *)&p->toys[CRATE]};
+    MUST(zoe_edits_load(p->engine, packet.data, packet.size, &desc, loaded));
+    for (uint32_t step = 0; write_sample_step(p, step); step++)
+        continue;
+    assert_int_equal(zoe_edits_count(loaded), zoe_edits_count(p->edits));
+    zoe_world *made = NULL;
+    MUST(zoe_apply(p->engine, p->world, loaded, &made));
+    MUST(zoe_commit(p->engine, &p->world, p->edits));
+    must_match(p->world, made);
+    zoe_world_release(made);
+    zoe_edits_destroy(loaded);
+    free(packet.data);
+}
+
+/* Both files are passed off as this revision's, which works until one changes the solver's caches.
+ */
+static void the_pinned_delta_gives_the_world_that_was_saved(void **state) {
+    playground *p = *state;
+    blob base = read_blob(SAMPLE_BASE);
+    forge(base, REVISION_AT, &(uint32_t){zoe_physics_revision()}, 4);
+    MUST(load(p, base, NULL));
+    blob packet = read_blob("packet-1.delta");
+    forge_packet(packet, PACKET_REVISION_AT, &(uint16_t){(uint16_t)zoe_physics_revision()}, 2);
+    const zoe_load_desc desc = {sizeof desc, .base = p->world};
+    zoe_world *world = NULL;
+    MUST(zoe_world_load(p->engine, packet.data, packet.size, &desc, &world, NULL));
+    assert_int_equal(digest_of(world), 0x3803073a4760c823);
+    zoe_world_release(world);
+    free(packet.data);
+}
+
 /* As if this revision built the hull of the same points otherwise. */
 static void another_revision_finds_a_shape_by_its_stored_hash(void **state) {
     playground *p = *state;
@@ -203,6 +241,8 @@ int main(void) {
         cmocka_unit_test(every_format_has_samples),
         playground_test(a_snapshot_of_any_format_and_revision_opens_whole),
         playground_test(a_replay_of_any_format_and_revision_makes_the_edits_that_were_written),
+        playground_test(the_pinned_edit_list_holds_the_edits_that_were_written),
+        playground_test(the_pinned_delta_gives_the_world_that_was_saved),
         playground_test(another_revision_finds_a_shape_by_its_stored_hash),
         playground_test(a_strict_replay_that_goes_astray_plays_to_its_end),
         playground_test(what_only_a_later_release_writes_is_refused_as_newer),

@@ -48,10 +48,32 @@ static void a_ring_of_the_games_own_is_corrected(void **state) {
     }
 }
 
+static void the_examples_of_packets_do_what_the_page_says(void **state) {
+    playground *p = *state;
+    zoe_edits *merged = NULL;
+    zoe_history *readers = NULL;
+    MUST(zoe_edits_create(p->engine, p->world, 1, &merged));
+    MUST(zoe_history_create(p->engine, p->world, 8, &readers));
+    MUST(zoe_despawn(p->edits, 4));
+    MUST(send_edits(p->engine, p->edits, merged));
+    MUST(zoe_history_advance(readers, p->engine, merged));
+    run_ticks(p, 1);
+    zoe_world *known = zoe_world_retain(p->world);
+    run_ticks(p, 3);
+    zoe_world *received = NULL;
+    MUST(send_delta(p->engine, p->world, known, readers, &received));
+    must_match(received, p->world);
+    zoe_world_release(received);
+    zoe_world_release(known);
+    zoe_history_destroy(readers);
+    zoe_edits_destroy(merged);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         playground_test(the_examples_do_what_the_page_says),
         playground_test(a_ring_of_the_games_own_is_corrected),
+        playground_test(the_examples_of_packets_do_what_the_page_says),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

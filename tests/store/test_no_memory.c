@@ -69,8 +69,66 @@ static void save_and_load(story *s) {
     PERSIST(zoe_world_load(p->engine, zoe_bytes_data(bytes), zoe_bytes_size(bytes), NULL, &loaded,
                            NULL));
     must_match(loaded, p->world);
+    const void *data = zoe_bytes_data(bytes);
+    const size_t size = zoe_bytes_size(bytes);
+    MUST(zoe_engine_trim(p->engine));
+    PERSIST(zoe_snapshot_diff(p->engine, data, size, data, size, NULL, 0, &count, NULL, NULL));
+    assert_int_equal(count, 0);
     zoe_world_release(loaded);
     zoe_bytes_destroy(bytes);
+}
+
+static void send_world(story *s, const zoe_world *world, const zoe_world *base) {
+    zoe_engine *engine = s->p.engine;
+    const zoe_save_desc save = {sizeof save, .base = base};
+    const zoe_load_desc load = {sizeof load, .base = base};
+    zoe_bytes *bytes = NULL;
+    zoe_world *loaded = NULL;
+    MUST(zoe_engine_trim(engine));
+    PERSIST(zoe_world_save(engine, world, &save, &bytes));
+    note(s, zoe_bytes_size(bytes));
+    MUST(zoe_engine_trim(engine));
+    PERSIST(
+        zoe_world_load(engine, zoe_bytes_data(bytes), zoe_bytes_size(bytes), &load, &loaded, NULL));
+    must_match(loaded, world);
+    zoe_world_release(loaded);
+    zoe_bytes_destroy(bytes);
+}
+
+static void send_edits_and_deltas(story *s) {
+    playground *p = &s->p;
+    zoe_shape *small = NULL;
+    PERSIST(zoe_shape_create_sphere(p->engine, 0.1F, &small));
+    zoe_body_desc mallet = toy_at(p, MALLET, 0, 9, 0);
+    zoe_joint_desc joint = ZOE_JOINT_DESC_INIT;
+    joint.a = 0;
+    joint.b = 1;
+    PERSIST(zoe_spawn(p->edits, &mallet, NULL));
+    PERSIST(zoe_set_shape(p->edits, 18, small));
+    PERSIST(zoe_despawn(p->edits, 4));
+    PERSIST(zoe_add_joint(p->edits, &joint, NULL));
+    const uint64_t part = zoe_shape_hash(p->toys[CRATE]);
+    const zoe_save_desc save = {sizeof save, .omit_count = 1, .omit = &part};
+    const zoe_load_desc load = {sizeof load, 1,
+                                .shapes = (const zoe_shape *const *)&p->toys[CRATE]};
+    zoe_bytes *bytes = NULL;
+    MUST(zoe_engine_trim(p->engine));
+    PERSIST(zoe_edits_save(p->engine, p->edits, &save, &bytes));
+    zoe_edits_clear(p->edits);
+    zoe_edits *received = NULL;
+    PERSIST(zoe_edits_create(p->engine, NULL, 0, &received));
+    MUST(zoe_engine_trim(p->engine));
+    PERSIST(
+        zoe_edits_load(p->engine, zoe_bytes_data(bytes), zoe_bytes_size(bytes), &load, received));
+    assert_int_equal(zoe_edits_count(received), 4);
+    zoe_world *later = NULL;
+    PERSIST(zoe_apply(p->engine, p->world, received, &later));
+    send_world(s, later, p->world);
+    send_world(s, p->world, later);
+    zoe_world_release(later);
+    zoe_edits_destroy(received);
+    zoe_bytes_destroy(bytes);
+    zoe_shape_release(small);
 }
 
 static void record_and_replay(story *s) {
@@ -125,6 +183,7 @@ static void edit_and_roll_back(story *s) {
 static void tell(story *s) {
     build(s);
     save_and_load(s);
+    send_edits_and_deltas(s);
     record_and_replay(s);
     edit_and_roll_back(s);
     close_playground(&s->p);

@@ -46,7 +46,7 @@ static void shapes_that_are_left_out_are_supplied_by_hash(void **state) {
     assert_int_equal(count, TOYS);
     uint64_t known[] = {zoe_shape_hash(p->toys[CRATE]), 12345};
     for (uint32_t all = 0; all < 2; all++) {
-        blob saved = save_blob(p, &(zoe_save_desc){sizeof(zoe_save_desc), all, 2, 0, known});
+        blob saved = save_blob(p, &(zoe_save_desc){sizeof(zoe_save_desc), all, 2, .omit = known});
         uint64_t omitted = 0;
         MUST(zoe_snapshot_omitted_shapes(saved.data, saved.size, &omitted, 1, &count));
         assert_int_equal(count, all ? TOYS : 1);
@@ -54,7 +54,7 @@ static void shapes_that_are_left_out_are_supplied_by_hash(void **state) {
         zoe_world *world = NULL;
         assert_refused(load(p, saved, &world), ZOE_ERROR_NOT_FOUND, "left out");
         const zoe_shape *crate = p->toys[CRATE];
-        zoe_load_desc desc = {sizeof desc, (uint32_t)count, all ? shapes : &crate};
+        zoe_load_desc desc = {sizeof desc, (uint32_t)count, .shapes = all ? shapes : &crate};
         MUST(zoe_world_load(p->engine, saved.data, saved.size, &desc, &world, NULL));
         must_match(p->world, world);
         zoe_world_release(world);
