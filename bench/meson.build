@@ -9,6 +9,7 @@ subdir('peers')
 
 bench_cases = files(
   'cases/churn.c',
+  'cases/delta.c',
   'cases/effort.c',
   'cases/fields.c',
   'cases/horde.c',
