@@ -89,7 +89,7 @@ ZOE_API void zoe_load_desc_init(zoe_load_desc *desc, size_t size);
 /** Where a loaded world came from. */
 typedef struct zoe_load_info {
     uint32_t struct_size;
-    uint32_t format_version;
+    uint32_t format_version; /**< For a delta, its packet version. */
     uint32_t physics_revision;
     /** 1: the revision is not this library's, so the solver's caches were dropped and every body
      * woken. The world is sound, but has another hash and will not go on bit for bit. */
@@ -105,7 +105,7 @@ ZOE_API void zoe_load_info_init(zoe_load_info *info, size_t size);
 
 /** Loads a snapshot or a delta from memory, which is not needed afterwards. `desc` and `info` may
  * be NULL. A shape that was left out and is not supplied gives ZOE_ERROR_NOT_FOUND. A delta gives
- * ZOE_ERROR_ARGUMENT without its base, and ZOE_ERROR_REVISION if another physics revision made it.
+ * ZOE_ERROR_ARGUMENT without its base, and ZOE_ERROR_REVISION under another physics revision.
  */
 ZOE_API zoe_status zoe_world_load(zoe_engine *engine, const void *data, size_t size,
                                   const zoe_load_desc *desc, zoe_world **world,

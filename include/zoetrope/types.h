@@ -82,7 +82,7 @@ typedef enum zoe_status {
     ZOE_ERROR_FORMAT = 9,      /**< Stored data is damaged or of another kind. */
     ZOE_ERROR_VERSION = 10,    /**< Stored data comes from a newer release. */
     ZOE_ERROR_DIVERGED = 11,   /**< A replay did not give its recorded hashes. */
-    ZOE_ERROR_REVISION = 12    /**< A replay's hashes come from another physics revision. */
+    ZOE_ERROR_REVISION = 12    /**< A replay or a delta is of another physics revision. */
 } zoe_status;
 
 /** Why the latest failing call on this thread failed. Valid until the next one fails. */

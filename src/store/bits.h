@@ -27,13 +27,13 @@ static inline uint32_t bit_length(uint64_t value) {
 
 static inline void put_bits(bit_writer *bits, uint64_t value, uint32_t count) {
     value = low_bits(value, count);
-    bits->pending |= value << bits->count;
-    bits->count += count;
-    if (bits->count < 64)
+    const uint32_t before = bits->count % 64;
+    bits->pending |= value << before;
+    bits->count = (before + count) % 64;
+    if (before + count < 64)
         return;
     put_u64(bits->out, bits->pending);
-    bits->count -= 64;
-    bits->pending = bits->count > 0 ? value >> (count - bits->count) : 0;
+    bits->pending = before > 0 ? value >> (64 - before) : 0;
 }
 
 /* Gives zeros after an overrun. */

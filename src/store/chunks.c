@@ -47,7 +47,7 @@ void zoe__put_magic(writer *out, zoe_data_kind kind) {
 
 zoe_status zoe__get_magic(reader *in, zoe_data_kind kind) {
     zoe_data_kind found = zoe_identify(in->at, in->left);
-    if (found != kind)
+    if (found == ZOE_DATA_UNKNOWN || found != kind)
         return FAIL(ZOE_ERROR_FORMAT, "not %s: it is %s", kinds[kind].name,
                     in->left > 0 ? kinds[found].name : "empty");
     (void)get_part(in, strlen(kinds[kind].magic));

@@ -44,7 +44,8 @@ class Snapshots(CommandTest):
     def test_diff_needs_no_shapes(self):
         bare = DATA / "format-2-bare.snapshot"
         self.assert_refused("left out", "run", bare, "--ticks", 1)
-        self.assertIn("the same", self.zoetrope("diff", bare, DATA / "format-2-full.snapshot").stdout)
+        full = DATA / "format-2-full.snapshot"
+        self.assertIn("the same", self.zoetrope("diff", bare, full).stdout)
 
 
 class Replays(CommandTest):

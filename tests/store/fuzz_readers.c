@@ -55,17 +55,22 @@ static void exercise(zoe_engine *engine, const zoe_world *loaded, size_t choice)
     zoe_world_release(world);
 }
 
-/* What a reader has: the base of the pinned delta, and the shape that the pinned edits leave out.
- */
+static playground home;
+
+static void close_home(void) {
+    close_playground(&home);
+}
+
+/* What a reader has: the pinned delta's base, and the shape that the pinned edits leave out. */
 static const zoe_load_desc *supplies(void) {
-    static playground p;
     static zoe_load_desc desc = ZOE_LOAD_DESC_INIT;
     if (desc.base)
         return &desc;
-    p = open_playground(NULL, 1);
-    zoe_world_release(p.world);
-    MUST(zoe_world_load_file(p.engine, "tests/data/" SAMPLE_BASE, NULL, &p.world, NULL));
-    desc = (zoe_load_desc){sizeof desc, 1, (const zoe_shape *const *)&p.toys[CRATE], p.world};
+    home = open_playground(NULL, 1);
+    zoe_world_release(home.world);
+    MUST(zoe_world_load_file(home.engine, "tests/data/" SAMPLE_BASE, NULL, &home.world, NULL));
+    (void)atexit(close_home);
+    desc = (zoe_load_desc){sizeof desc, 1, (const zoe_shape *const *)&home.toys[CRATE], home.world};
     return &desc;
 }
 
