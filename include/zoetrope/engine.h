@@ -133,7 +133,7 @@ ZOE_API zoe_status zoe_tick_again(zoe_engine *engine, const zoe_world *before,
                                   zoe_world **after);
 
 /** As zoe_tick, but no time passes. One-tick forces wait in the new world for its next tick. With
- * no edits it gives `before` again, with its events. */
+ * no edits it keeps the events of `before`. */
 ZOE_API zoe_status zoe_apply(zoe_engine *engine, const zoe_world *before, const zoe_edits *edits,
                              zoe_world **after);
 

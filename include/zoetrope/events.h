@@ -37,7 +37,8 @@ typedef struct zoe_event {
 } zoe_event;
 
 /** The events of the tick or the applied edits that made this world, ordered by `a`, `b` and kind.
- * The array lives as long as the world. Two particles raise no events with each other. */
+ * Applying no edits keeps them. The array lives as long as the world. Two particles raise no events
+ * with each other. */
 ZOE_API const zoe_event *zoe_world_events(const zoe_world *world, size_t *count);
 
 /** A patch where a body touches another, as the latest tick found it. */

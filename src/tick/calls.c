@@ -44,16 +44,15 @@ static zoe_status run_tick(draft *d, const order *given) {
 static zoe_status run_edits(draft *d, const zoe_edits *edits) {
     TRY(zoe__apply_edits(d, edits));
     zoe__keep_contacts(d, true);
-    zoe__draft_publish_events(d, NULL, 0);
+    if (zoe_edits_count(edits) > 0)
+        zoe__draft_publish_events(d, NULL, 0);
+    else
+        zoe__draft_publish_events(d, d->before->events, d->before->event_count);
     return ZOE_OK;
 }
 
 static zoe_status follow_order(zoe_engine *engine, const zoe_world *before, const order *given,
                                zoe_world **after) {
-    if (!given->ticks && zoe_edits_count(given->edits) == 0) {
-        *after = zoe_world_retain(before);
-        return ZOE_OK;
-    }
     draft d;
     TRY(zoe__draft_start(&d, engine, before));
     return zoe__draft_finish(&d, given->ticks ? run_tick(&d, given) : run_edits(&d, given->edits),
