@@ -226,6 +226,10 @@ ALWAYS_INLINE bool bounds_meet(quad_bounds a, quad_bounds b) {
     return (quad_bits((a.low <= b.high) & (b.low <= a.high)) & 7) == 7;
 }
 
+ALWAYS_INLINE bool bounds_enclose(quad_bounds outer, quad_bounds inner) {
+    return (quad_bits((outer.low <= inner.low) & (inner.high <= outer.high)) & 7) == 7;
+}
+
 ALWAYS_INLINE quad_bounds bounds_around(quad_bounds a, quad_bounds b) {
     return (quad_bounds){quad_min(a.low, b.low), quad_max(a.high, b.high)};
 }

@@ -4,6 +4,8 @@ core_sources += files(
   'again/splice.c',
   'again/splice_news.c',
   'again/spread.c',
+  'again/weave.c',
+  'again/window.c',
   'again/zones.c',
   'broad/close_gaps.c',
   'broad/joined_pairs.c',

@@ -1,59 +1,41 @@
 #include "tick/again/spread.h"
 
+#include "tick/again/window.h"
 #include "tick/broad/pairs.h"
 
 enum {
     MOST_PASSES = 48 /* Over the zones in a window. So many cost about as much as a whole tick. */
 };
 
-static bool is_dirty(const dirty_set *set, const zone *z) {
-    return zoe__standing(set, z->id, z->index) & IS_DIRTY;
-}
-
-static quad_bounds dirty_bounds(const zone_set *zones, const dirty_set *set) {
-    quad_bounds all = {quad_all(FLT_MAX), quad_all(-FLT_MAX)};
-    for (uint32_t i = 0; i < set->of->now->count; i++)
-        if (set->standings[i] & IS_DIRTY)
-            all = bounds_around(all, zones->awake[i]);
-    const zone *others = zones->others.items;
-    for (uint32_t k = 0; k < zones->others.count; k++)
-        if (is_dirty(set, &others[k]))
-            all = bounds_around(all, others[k].box);
-    return all;
-}
-
-static bool encloses(quad_bounds outer, quad_bounds inner) {
-    return (quad_bits((outer.low <= inner.low) & (inner.high <= outer.high)) & 7) == 7;
-}
-
 /* The zones that meet a window. */
-typedef struct window {
+typedef struct view {
     bounds_set bounds; /* One is passive if its body is clean, and nothing pushes it. */
     zone *zones;
     pair_list pairs;
     uint32_t *parents; /* A forest of those that meet, other than the passive. */
-} window;
+} view;
 
-static bool is_passive(const window *w, uint32_t k) {
+static bool is_passive(const view *w, uint32_t k) {
     return w->bounds.tags[k] & TAG_PASSIVE;
 }
 
 static bool gather(const workspace *work, const zone_set *zones, const dirty_set *set,
-                   quad_bounds within, window *w) {
+                   const window *within, view *w) {
     const draft *now = set->of->now;
     size_t most = (size_t)now->count + zones->others.count;
     quad_bounds *boxes = TAKE(work, quad_bounds, most);
     uint32_t *tags = TAKE(work, uint32_t, most);
-    *w = (window){.bounds = {.boxes = boxes, .tags = tags}, .zones = TAKE(work, zone, most)};
+    *w = (view){.bounds = {.boxes = boxes, .tags = tags}, .zones = TAKE(work, zone, most)};
     if (!w->zones)
         return false;
     uint32_t count = 0;
     for (uint32_t i = 0; i < now->count; i++)
-        if (bounds_meet(zones->awake[i], within))
+        if (meets_window(within, zones->awake[i]) &&
+            meets_window(within, zoe__tight_zone(zones, set, i)))
             w->zones[count++] = (zone){zones->awake[i], now->bodies[i].id, i};
     const zone *others = zones->others.items;
     for (uint32_t k = 0; k < zones->others.count; k++)
-        if (bounds_meet(others[k].box, within))
+        if (meets_window(within, others[k].box))
             w->zones[count++] = others[k];
     for (uint32_t k = 0; k < count; k++) {
         const zone *z = &w->zones[k];
@@ -73,7 +55,7 @@ static uint32_t root_of(uint32_t *parents, uint32_t k) {
     return k;
 }
 
-static bool join_zones(const workspace *work, window *w) {
+static bool join_zones(const workspace *work, view *w) {
     w->parents = TAKE(work, uint32_t, w->bounds.count);
     if (!w->parents || zoe__find_pairs(work, &w->bounds, &w->pairs) != ZOE_OK)
         return false;
@@ -87,7 +69,7 @@ static bool join_zones(const workspace *work, window *w) {
 }
 
 /* `reached` is by root, and keeps what earlier calls found. */
-static void flood(const window *w, bool *reached, dirty_set *set) {
+static void flood(const view *w, bool *reached, dirty_set *set) {
     for (uint32_t k = 0; k < w->bounds.count; k++)
         if (is_dirty(set, &w->zones[k]))
             reached[root_of(w->parents, k)] = true;
@@ -96,7 +78,7 @@ static void flood(const window *w, bool *reached, dirty_set *set) {
             zoe__add_standing(set, w->zones[k].id, w->zones[k].index, IS_DIRTY);
 }
 
-static void find_bystanders(const window *w, dirty_set *set) {
+static void find_bystanders(const view *w, dirty_set *set) {
     for (uint32_t k = 0; w->bounds.passive_count > 0 && k < w->bounds.count; k++)
         for (uint32_t at = w->pairs.start[k]; at < w->pairs.start[k + 1]; at++) {
             const uint32_t ends[] = {k, w->pairs.partners[at]};
@@ -108,10 +90,10 @@ static void find_bystanders(const window *w, dirty_set *set) {
         }
 }
 
-static bool search_window(const workspace *work, const zone_set *zones, quad_bounds within,
+static bool search_window(const workspace *work, const zone_set *zones, const window *within,
                           uint32_t *passes, dirty_set *set) {
     const workspace inner = zoe__inner_workspace(work);
-    window w;
+    view w;
     if (!gather(&inner, zones, set, within, &w) || !join_zones(&inner, &w))
         return false;
     bool *reached = zoe__take_zeroed(&inner, w.bounds.count, sizeof *reached);
@@ -130,13 +112,9 @@ static bool search_window(const workspace *work, const zone_set *zones, quad_bou
 
 bool zoe__spread_dirt(const workspace *work, const zone_set *zones, dirty_set *set) {
     zoe__follow_links(set);
-    quad_bounds within = dirty_bounds(zones, set);
-    for (uint32_t passes = 0; search_window(work, zones, within, &passes, set);) {
-        const quad_bounds all = dirty_bounds(zones, set);
-        if (encloses(within, all))
+    window within = zoe__frame_dirt(zones, set);
+    for (uint32_t passes = 0; search_window(work, zones, &within, &passes, set);)
+        if (!zoe__widen_window(zones, set, &within))
             return !work->scratch->failed && !is_too_dirty(set, set->cast_size);
-        float size = quad_largest(all.high - all.low);
-        within = (quad_bounds){all.low - size, all.high + size};
-    }
     return false;
 }

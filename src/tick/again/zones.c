@@ -1,5 +1,6 @@
 #include "tick/again/zones.h"
 
+#include "base/invariant.h"
 #include "tick/broad/swept_bounds.h"
 
 /* Inner ticks sweep a kinematic body anew, from poses that it has turned to and rounded. */
@@ -68,16 +69,42 @@ typedef struct zone_job {
     const zone_set *zones;
 } zone_job;
 
+static quad_bounds awake_zone(const zone_set *zones, const dirty_set *set, uint32_t index) {
+    const body *b = &set->of->now->bodies[index];
+    const zoe_world *ended = set->standings[index] & IS_DIRTY ? NULL : set->of->ended;
+    return zone_of(zones, extent_of(&set->of->laws, b), b, ended, &index);
+}
+
+/* A rotated box of a shape reaches the root of 3 times its extent at most. */
+ALWAYS_INLINE quad_bounds rough_zone(const step_laws *laws, const zone_set *zones, const body *b) {
+    const traits *kind = b->traits;
+    quad force = quad_abs(load_quad(b, offsetof(body, force)) + LOAD_VECTOR(b, next_force));
+    quad most = quad_abs(laws->gravity * kind->gravity_factor) + force * kind->inverse_mass;
+    quad travel = (quad_abs(LOAD_VECTOR(b, velocity)) + most * laws->dt) * (1.01F * laws->dt);
+    quad reach = quad_min(travel, quad_all(1e20F)) +
+                 (2 * kind->shape->extent + kind->shape->sweep + 2 * kind->margin);
+    return placed_at(zones, (quad_bounds){-reach, reach}, b);
+}
+
 static void find_awake_zones(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const dirty_set *set = ((const zone_job *)job)->set;
     const zone_set zones = *((const zone_job *)job)->zones;
-    uint32_t guess = first;
+    const step_laws laws = set->of->laws;
+    const body *bodies = set->of->now->bodies;
     for (uint32_t i = first; i < end; i++) {
-        const body *b = &set->of->now->bodies[i];
-        const zoe_world *ended = set->standings[i] & IS_DIRTY ? NULL : set->of->ended;
-        zones.awake[i] = zone_of(&zones, extent_of(&set->of->laws, b), b, ended, &guess);
+        const body *b = &bodies[i];
+        zones.rough[i] = b->traits->pushed && !is_sensed_at_end(&zones, b);
+        zones.awake[i] = zones.rough[i] ? rough_zone(&laws, &zones, b) : awake_zone(&zones, set, i);
+        ASSERT(bounds_enclose(zones.awake[i], awake_zone(&zones, set, i)));
     }
+}
+
+quad_bounds zoe__tight_zone(const zone_set *zones, const dirty_set *set, uint32_t index) {
+    if (zones->rough[index])
+        zones->awake[index] = awake_zone(zones, set, index);
+    zones->rough[index] = false;
+    return zones->awake[index];
 }
 
 zone_set zoe__find_zones(const workspace *work, dirty_set *set) {
@@ -87,11 +114,12 @@ zone_set zoe__find_zones(const workspace *work, dirty_set *set) {
     const body *first = zoe__draft_peek(now, *dirty);
     zone_set zones = {.origin = (first ? first : zoe__draft_peek(then, *dirty))->position,
                       .awake = TAKE(work, quad_bounds, now->count),
+                      .rough = TAKE(work, bool, now->count),
                       .sensors_rest = then->world->places[RESTING_SENSOR] ||
                                       now->world->places[RESTING_SENSOR]};
-    if (!zones.awake)
+    if (!zones.rough)
         return zones;
-    zoe__pmap(work->team, now->count, BODY_GRAIN, find_awake_zones, &(zone_job){set, &zones});
+    zoe__pmap(work->team, now->count, LIGHT_GRAIN, find_awake_zones, &(zone_job){set, &zones});
     for (uint32_t k = 0; k < set->bodies.count; k++) {
         const body *old = zoe__draft_peek(then, dirty[k]);
         const resting_body *record = world_resting(now->world, dirty[k]);
