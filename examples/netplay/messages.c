@@ -2,6 +2,7 @@
 
 #include "give_up.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -9,7 +10,8 @@ enum {
 };
 
 typedef struct hello {
-    uint32_t game_version, physics_revision, format_version, reserved;
+    uint32_t game_version, physics_revision;
+    char library[16];
     uint64_t level_hash;
 } hello;
 
@@ -46,10 +48,10 @@ static zoe_load_desc with_shapes(const level *l) {
 }
 
 void greet(channel *c, const level *l) {
-    const hello ours = {.game_version = GAME_VERSION,
-                        .physics_revision = zoe_physics_revision(),
-                        .format_version = zoe_format_version(),
-                        .level_hash = zoe_world_hash(l->world)};
+    hello ours = {.game_version = GAME_VERSION,
+                  .physics_revision = zoe_physics_revision(),
+                  .level_hash = zoe_world_hash(l->world)};
+    snprintf(ours.library, sizeof ours.library, "%s", zoe_version());
     channel_send(c, HELLO, &ours, sizeof ours, NULL, 0);
     const message m = await(c, HELLO);
     hello theirs;
@@ -57,9 +59,10 @@ void greet(channel *c, const level *l) {
     channel_pop(c, &m);
     const char *odd = theirs.game_version != ours.game_version           ? "version of the game"
                       : theirs.physics_revision != ours.physics_revision ? "physics revision"
-                      : theirs.format_version != ours.format_version     ? "format version"
-                      : theirs.level_hash != ours.level_hash             ? "level"
-                                                                         : NULL;
+                      : memcmp(theirs.library, ours.library, sizeof ours.library) != 0
+                          ? "version of Zoetrope"
+                      : theirs.level_hash != ours.level_hash ? "level"
+                                                             : NULL;
     if (odd) {
         channel_close(c); /* So that the peer learns why, too. */
         give_up("the peer has another %s", odd);

@@ -71,6 +71,10 @@ static zoe_status make_world(zoe_engine *engine, const zoe_world *before, order 
     REQUIRE(after);
     TRY(zoe__engine_claim(engine));
     zoe_status status = follow_order(engine, before, &given, after);
+    if (status == ZOE_ERROR_MEMORY && given.past) { /* A whole tick may need less. */
+        zoe__engine_clear(engine);
+        status = zoe__tick_claimed(engine, before, given.edits, after);
+    }
     zoe__engine_yield(engine);
     return status;
 }

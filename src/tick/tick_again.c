@@ -68,13 +68,15 @@ static zoe_world *run_cast(const workspace *work, dirty_set *set, zone_set *zone
 
 static bool run_what_is_reached(const workspace *work, dirty_set *set) {
     zone_set zones = zoe__find_zones(work, set);
-    bool bounded = !work->scratch->failed && zoe__spread_dirt(work, &zones, set);
+    zoe__add_anchors(set);
+    bool bounded = can_go_on(set) && zoe__spread_dirt(work, &zones, set);
     for (uint64_t spent = set->cast_size; bounded; spent += set->cast_size) {
         const uint32_t cast_size = set->cast_size;
         const uint32_t zone_count = zones.others.count;
         zoe_world *ran = spent <= set->of->now->count ? run_cast(work, set, &zones) : NULL;
         const zoe_tick_stats stats = work->engine->stats;
-        bounded = ran && (zones.others.count == zone_count || zoe__spread_dirt(work, &zones, set));
+        bounded = ran && can_go_on(set) &&
+                  (zones.others.count == zone_count || zoe__spread_dirt(work, &zones, set));
         work->engine->stats = stats;
         bool whole = bounded && set->cast_size == cast_size;
         if (whole) {
@@ -100,6 +102,14 @@ static bool run_part(const workspace *work, const timelines *of) {
     return true;
 }
 
+/* Merely to apply the old edits, or to go through the old events, could cost more than a tick. */
+static bool was_much_busier(const zoe_past_tick *past, const zoe_edits *edits, const draft *d) {
+    const body_set now = zoe__bodies_of(d);
+    return (uint64_t)past->before->awake_count + past->after->event_count +
+               zoe_edits_count(past->edits) >
+           2 * (work_of_set(&now) + zoe_edits_count(edits)) + LITTLE_WORK / 4;
+}
+
 static bool try_part(const workspace *work, const zoe_past_tick *past, draft *d) {
     draft then;
     if (past->after->origin.cause != zoe__cause_of(past->before, past->edits) ||
@@ -116,7 +126,7 @@ zoe_status zoe__tick_again(const workspace *work, const zoe_edits *edits, const 
                            draft *d) {
     TRY(zoe__apply_edits(d, edits));
     zoe__end_phase(work, ZOE_PHASE_APPLY_EDITS);
-    if (!try_part(work, past, d))
+    if (was_much_busier(past, edits, d) || !try_part(work, past, d))
         TRY(draft_failed(d) ? FAIL_MEMORY() : zoe__pass_time(work, (progress){0}, d));
     zoe__end_tick(edits, d);
     return ZOE_OK;

@@ -102,7 +102,7 @@ static void take_joint(joint_changes *walk, uint32_t side, joint_sides *found) {
     found->resting[side] = resting != NULL;
 }
 
-static bool joint_sides_equal(const joint_sides *of) {
+bool zoe__joint_sides_equal(const joint_sides *of) {
     return joint_records_equal(of->records[0], of->records[1]) &&
            of->resting[0] == of->resting[1] &&
            bytes_equal(of->states[0], of->states[1], sizeof(joint_state));
@@ -124,7 +124,7 @@ bool zoe__joint_changes_step(joint_changes *walk, joint_sides *found) {
 
 bool zoe__joint_changes_next(joint_changes *walk, joint_sides *found) {
     while (zoe__joint_changes_step(walk, found))
-        if (!joint_sides_equal(found))
+        if (!zoe__joint_sides_equal(found))
             return true;
     return false;
 }

@@ -53,6 +53,8 @@ typedef struct joint_sides {
     bool resting[2];
 } joint_sides;
 
+bool zoe__joint_sides_equal(const joint_sides *of);
+
 typedef struct joint_changes {
     const joint_set *sets[2];
     uint32_t next[2];

@@ -104,7 +104,7 @@ class Failures(Case):
         fake_host.settimeout(200)
         datagram, address = fake_host.recvfrom(1200)
         # Its own hello, acknowledged, with the next physics revision.
-        layout = struct.Struct("<3I2I4IQ")
+        layout = struct.Struct("<3I2I2I16sQ")
         fields = list(layout.unpack(datagram))
         fields[1] = layout.size - 12
         fields[6] += 1

@@ -281,6 +281,73 @@ static void contacts_and_overlaps_end_with_a_body_that_is_sent_away(void **state
     play_plot(&(plot){write_parting, 256, ZOE_MOTION_KINEMATIC, ZOE_BODY_SENSOR, -9, false});
 }
 
+/* The target hangs from a still body that is awake, and too far away to be near the blow. */
+static void write_blow_on_a_pendant(playground *p, const plot *how, int tick, bool altered) {
+    write_blow(p, how, tick, altered);
+    if (tick != -1)
+        return;
+    float_ball(p, TARGET + 1, 40, ZOE_MOTION_KINEMATIC, ZOE_BODY_NEVER_SLEEP, 0);
+    zoe_joint_desc joint = ZOE_JOINT_DESC_INIT;
+    joint.a = TARGET;
+    joint.b = TARGET + 1;
+    joint.anchor = (zoe_position){how->target_x, 21, 0};
+    MUST(zoe_add_joint(p->edits, &joint, NULL));
+}
+
+static void a_sleeper_wakes_with_what_it_is_joined_to(void **state) {
+    (void)state;
+    play_plot(&(plot){write_blow_on_a_pendant, 256, ZOE_MOTION_DYNAMIC, 0, 1.6, false});
+}
+
+static zoe_body_id put_statics(playground *p, int side) {
+    zoe_body_id last = 0;
+    for (int i = 0; i < side * side; i++) {
+        int row = i / side;
+        zoe_body_desc post = toy_at(p, BALL, i % side, 0.4, 10 + row);
+        post.motion = ZOE_MOTION_STATIC;
+        last = spawn(p, post);
+    }
+    return last;
+}
+
+static void many_differences_at_rest_are_left_to_a_whole_tick(void **state) {
+    (void)state;
+    playground p = open_playground(NULL, 1);
+    put_columns(&p, 5, ZOE_BODY_NEVER_SLEEP);
+    put_statics(&p, 12);
+    ring r = open_ring(&p);
+    correct(&r, 0, zoe_world_retain(r.worlds[0]));
+    assert_int_equal(r.ran, r.awake);
+    close_ring(&r);
+    close_playground(&p);
+}
+
+static void a_sensor_over_a_crowd_sees_what_a_correction_changes_in_it(void **state) {
+    (void)state;
+    playground p = open_playground(NULL, 1);
+    zoe_body_id corner = put_statics(&p, 40);
+    zoe_shape *slab = NULL;
+    MUST(zoe_shape_create_box(p.engine, (zoe_vec3){18, 2, 18}, &slab));
+    zoe_body_desc sensor = toy_at(&p, CRATE, 18, 0, 30);
+    sensor.shape = slab;
+    sensor.motion = ZOE_MOTION_KINEMATIC;
+    sensor.flags = ZOE_BODY_SENSOR;
+    sensor.velocity.x = 2;
+    spawn(&p, sensor);
+    zoe_shape_release(slab);
+    put_columns(&p, 5, ZOE_BODY_NEVER_SLEEP);
+    ring r = open_ring(&p);
+    for (zoe_body_id round = 0; round < 12; round++) {
+        const zoe_position to = {20.5, round % 2 ? 0.4 : 9, 30.5};
+        MUST(zoe_set_position(p.edits, corner - 131 * round, to));
+        correct(&r, (int)(round % 4), zoe_world_retain(r.worlds[round % 4]));
+        advance(&r);
+    }
+    assert_in_range(r.ran, 1, r.awake / 3);
+    close_ring(&r);
+    close_playground(&p);
+}
+
 static void a_past_that_did_not_happen_is_not_believed(void **state) {
     (void)state;
     playground p = open_playground(NULL, 1);
@@ -314,6 +381,9 @@ int main(void) {
         cmocka_unit_test(only_what_is_reached_runs),
         cmocka_unit_test(a_body_that_is_knocked_off_its_path_reaches_what_it_meets),
         cmocka_unit_test(contacts_and_overlaps_end_with_a_body_that_is_sent_away),
+        cmocka_unit_test(a_sleeper_wakes_with_what_it_is_joined_to),
+        cmocka_unit_test(many_differences_at_rest_are_left_to_a_whole_tick),
+        cmocka_unit_test(a_sensor_over_a_crowd_sees_what_a_correction_changes_in_it),
         cmocka_unit_test(a_past_that_did_not_happen_is_not_believed),
         cmocka_unit_test(random_corrections_give_the_whole_tick_for_less),
     };

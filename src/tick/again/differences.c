@@ -32,7 +32,7 @@ static void compare_awake(void *job, uint32_t first, uint32_t end, uint32_t work
 static void add_awake_only_then(dirty_set *set) {
     const draft *then = set->of->then;
     const draft *now = set->of->now;
-    for (uint32_t i = 0, at = 0; i < then->count; i++) {
+    for (uint32_t i = 0, at = 0; i < then->count && can_go_on(set); i++) {
         zoe_body_id id = then->bodies[i].id;
         while (at < now->count && now->bodies[at].id < id)
             at++;
@@ -44,7 +44,8 @@ static void add_awake_only_then(dirty_set *set) {
 static void add_resting(dirty_set *set, const zoe_world *then, const zoe_world *now) {
     unshared_walk walk;
     zoe__unshared_start(&walk, KEY_MINOR, then->resting, now->resting);
-    for (const tree_leaf *leaf; (leaf = unshared_leaf(&walk)); zoe__unshared_step(&walk))
+    for (const tree_leaf *leaf; (leaf = unshared_leaf(&walk)) && can_spend(set, COST_OF_A_LEAF);
+         zoe__unshared_step(&walk))
         if (!records_equal(resting_of(walk.leaves[0]), resting_of(walk.leaves[1])))
             make_dirty(set, leaf->minor);
 }
@@ -53,7 +54,8 @@ static void add_resting(dirty_set *set, const zoe_world *then, const zoe_world *
 static void add_sensed(dirty_set *set, const zoe_world *then, const zoe_world *now) {
     unshared_walk walk;
     zoe__unshared_start(&walk, KEY_BOTH, then->overlaps, now->overlaps);
-    for (const tree_leaf *leaf; (leaf = unshared_leaf(&walk)); zoe__unshared_step(&walk))
+    for (const tree_leaf *leaf; (leaf = unshared_leaf(&walk)) && can_spend(set, COST_OF_A_LEAF);
+         zoe__unshared_step(&walk))
         if (!overlaps_equal(walk.leaves[0], walk.leaves[1]))
             make_dirty(set, ((const overlap *)leaf)->major_is_sensor ? leaf->minor : leaf->major);
 }
@@ -72,7 +74,11 @@ static void add_joined(dirty_set *set) {
     draft *drafts[] = {set->of->then, set->of->now};
     joint_changes walk;
     zoe__joint_changes_start(&walk, &drafts[0]->world->joints, &drafts[1]->world->joints);
-    for (joint_sides found; zoe__joint_changes_next(&walk, &found);) {
+    for (joint_sides found; can_go_on(set) && zoe__joint_changes_step(&walk, &found);) {
+        if (found.resting[0] || found.resting[1])
+            set->budget -= COST_OF_A_LEAF;
+        if (zoe__joint_sides_equal(&found))
+            continue;
         list_add(set->scratch, &set->joints, &found.id, sizeof found.id);
         for (uint32_t side = 0; side < 2; side++)
             if (found.records[side])
@@ -97,5 +103,5 @@ bool zoe__find_differences(const workspace *work, dirty_set *set) {
     add_resting(set, then->world, now->world);
     add_sensed(set, then->world, now->world);
     add_joined(set);
-    return !work->scratch->failed;
+    return can_go_on(set);
 }

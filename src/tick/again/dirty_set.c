@@ -2,6 +2,10 @@
 
 #include "base/hash.h"
 
+enum {
+    LEAST_BUDGET = 160 /* About what any tick costs before its first body. */
+};
+
 /* A slot is empty while its standing is 0. */
 struct other_body {
     zoe_body_id id;
@@ -9,8 +13,11 @@ struct other_body {
 };
 
 dirty_set zoe__no_dirt(const workspace *work, const timelines *of) {
-    return (dirty_set){
-        .of = of, .scratch = work->scratch, .standings = zoe__take_zeroed(work, of->now->count, 1)};
+    const body_set now = zoe__bodies_of(of->now);
+    return (dirty_set){.of = of,
+                       .scratch = work->scratch,
+                       .standings = zoe__take_zeroed(work, now.count, 1),
+                       .budget = (int64_t)(work_of_set(&now) / 4 + LEAST_BUDGET)};
 }
 
 uint32_t zoe__index_now(const dirty_set *set, zoe_body_id id) {
@@ -58,6 +65,7 @@ void zoe__add_standing(dirty_set *set, zoe_body_id id, uint32_t index, enum stan
         set->cast_size += added != WOKE_THEN && !(old & (IS_DIRTY | IS_BYSTANDER));
     } else if (make_room_for_other(set)) {
         set->other_count += old == 0;
+        set->budget -= old == 0 ? COST_OF_A_GRAFT : 0;
         *other_slot(set, id) = (struct other_body){id, (uint8_t)(old | added)};
     }
     if (added == IS_DIRTY)
@@ -80,20 +88,39 @@ static void follow_links_of(dirty_set *set, zoe_body_id id) {
     tree_walk walk;
     walk_start(&walk, zoe__tree_with_major(now->joints.ends, id));
     for (const tree_leaf *end; (end = walk_next(&walk, NULL));) {
+        if (resting_joint_of(&now->joints, end->minor) && !can_spend(set, COST_OF_A_LEAF))
+            return;
         const zoe_body_id *ends = joint_record_of(&now->joints, end->minor)->spec.bodies;
         list_add(set->scratch, &set->joints, &end->minor, sizeof end->minor);
         take_in(set, ends[ends[0] == id]);
     }
     walk_start(&walk, zoe__tree_with_major(now->overlaps, id));
-    for (const tree_leaf *half; (half = walk_next(&walk, NULL));)
+    for (const tree_leaf *half; (half = walk_next(&walk, NULL)) && can_spend(set, COST_OF_A_LEAF);)
         take_in(set, half->minor);
     if (zoe__standing(set, id, zoe__index_now(set, id)) & WOKE_THEN)
         take_in(set, world_resting(set->of->then->world, id)->next);
 }
 
 void zoe__follow_links(dirty_set *set) {
-    while (set->followed < set->bodies.count && !set->scratch->failed)
+    while (set->followed < set->bodies.count && can_go_on(set))
         follow_links_of(set, ((const zoe_body_id *)set->bodies.items)[set->followed++]);
+}
+
+static bool has_resting_joint(dirty_set *set, const joint_set *joints, zoe_body_id id) {
+    tree_walk walk;
+    walk_start(&walk, zoe__tree_with_major(joints->ends, id));
+    for (const tree_leaf *end; (end = walk_next(&walk, NULL)) && can_spend(set, COST_OF_A_LEAF);)
+        if (resting_joint_of(joints, end->minor))
+            return true;
+    return false;
+}
+
+void zoe__add_anchors(dirty_set *set) {
+    const draft *now = set->of->now;
+    const joint_set *joints = &now->world->joints;
+    for (uint32_t i = 0; joints->resting && i < now->count; i++)
+        if (!now->bodies[i].traits->pushed && has_resting_joint(set, joints, now->bodies[i].id))
+            zoe__add_standing(set, now->bodies[i].id, i, IS_BYSTANDER);
 }
 
 static bool is_lower(const void *a, const void *b) {

@@ -22,7 +22,15 @@ typedef struct dirty_set {
     list bodies;        /* Of the ids of the dirty, as they became so. */
     uint32_t followed;  /* So many of those have had their links followed. */
     list joints;        /* Of ids, which may repeat. */
+    /* A whole tick costs nothing for what rests, or was awake only then, and a part does. This is
+     * what may yet be spent on those, in the units of work_of. */
+    int64_t budget;
 } dirty_set;
+
+enum {
+    COST_OF_A_LEAF = 1,  /* To look at one. */
+    COST_OF_A_GRAFT = 12 /* Of a body that is not awake now, with its zones. */
+};
 
 dirty_set zoe__no_dirt(const workspace *work, const timelines *of);
 
@@ -40,11 +48,24 @@ static inline void make_dirty(dirty_set *set, zoe_body_id id) {
 /* Takes in what joints, sensors' overlaps and the rings of sleepers tie to the dirty bodies. */
 void zoe__follow_links(dirty_set *set);
 
+/* A sleeper that a run wakes brings its joints, whose other ends must be there. So this makes a
+ * bystander of each awake body that has a resting joint. */
+void zoe__add_anchors(dirty_set *set);
+
 dirty_ids zoe__sort_dirt(const dirty_set *set);
 
 /* Past this, a whole tick is quicker than finding the bounds of a part and splicing it in. */
 static inline bool is_too_dirty(const dirty_set *set, uint64_t cast_size) {
     return 3 * cast_size > 2 * (uint64_t)set->of->now->count;
+}
+
+static inline bool can_go_on(const dirty_set *set) {
+    return set->budget >= 0 && !set->scratch->failed && !is_too_dirty(set, set->cast_size);
+}
+
+static inline bool can_spend(dirty_set *set, int64_t cost) {
+    set->budget -= cost;
+    return can_go_on(set);
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "tick/again/splice.h"
 
 #include "tick/again/weave.h"
+#include "tick/publish/crowd_changes.h"
 #include "world/changes.h"
 
 /* These return false if memory ran out. */
@@ -82,7 +83,8 @@ static void note_traits(const zoe_world *ended, id_list dirty, draft *d) {
 void zoe__splice(const timelines *of, const dirty_ids *dirty, const zoe_world *ran) {
     draft *d = of->now;
     zoe_world *world = zoe__world_start(d->engine->pool, of->ended);
-    draft_require(d, world && graft_trees(world, of->ended, ran, dirty));
+    draft_require(d, world && graft_trees(world, of->ended, ran, dirty) &&
+                         zoe__inherit_sensor_notes(of->ended, dirty->bodies, world));
     if (!draft_failed(d) && dirty->joints.count > 0)
         zoe__weave_joints(d->engine, &ran->joints, dirty->joints, world);
     if (!draft_failed(d))

@@ -102,9 +102,9 @@ static bool search_window(const workspace *work, const zone_set *zones, const wi
             return false;
         known = set->bodies.count;
         flood(&w, reached, set);
-        if (is_too_dirty(set, set->cast_size))
-            return false;
         zoe__follow_links(set);
+        if (!can_go_on(set))
+            return false;
     }
     find_bystanders(&w, set);
     return true;
@@ -112,9 +112,11 @@ static bool search_window(const workspace *work, const zone_set *zones, const wi
 
 bool zoe__spread_dirt(const workspace *work, const zone_set *zones, dirty_set *set) {
     zoe__follow_links(set);
+    if (!can_go_on(set))
+        return false;
     window within = zoe__frame_dirt(zones, set);
     for (uint32_t passes = 0; search_window(work, zones, &within, &passes, set);)
         if (!zoe__widen_window(zones, set, &within))
-            return !work->scratch->failed && !is_too_dirty(set, set->cast_size);
+            return can_go_on(set);
     return false;
 }

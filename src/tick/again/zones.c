@@ -50,10 +50,11 @@ static void add_plain_zone(dirty_set *set, const body *b, const zoe_world *ended
  * woke, which are given a standing. */
 static void add_outcome(dirty_set *set, draft *began, const zoe_world *ended, enum standing woken,
                         zone_set *zones) {
-    for (const body_range *r = ended->origin.ranges; r < ended->origin.ranges + ended->origin.count;
-         r++)
+    for (uint32_t i = 0; i < ended->origin.count; i++) {
+        const body_range *r = &ended->origin.ranges[i];
         add_zone(set, bounds_of_aabb(&r->box), zoe__draft_peek(began, r->id), ended, zones);
-    for (uint32_t i = 0; i < ended->event_count; i++) {
+    }
+    for (uint32_t i = 0; i < ended->event_count && can_go_on(set); i++) {
         const zoe_event *event = &ended->events[i];
         const resting_body *record =
             event->kind == ZOE_EVENT_WAKE ? world_resting(began->world, event->a) : NULL;

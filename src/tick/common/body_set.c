@@ -19,9 +19,7 @@ body_set zoe__bodies_of(const draft *d) {
 }
 
 void zoe__size_team(const workspace *work, const body_set *bodies) {
-    work->team->solo =
-        work_of(bodies->count, bodies->expected_contacts, bodies->expected_particle_contacts,
-                bodies->joint_count) < LITTLE_WORK;
+    work->team->solo = work_of_set(bodies) < LITTLE_WORK;
 }
 
 void zoe__assert_bodies(const body_set *bodies) {

@@ -43,6 +43,11 @@ static inline uint64_t work_of(uint64_t bodies, uint64_t contacts, uint64_t part
     return bodies + 2 * contacts + particle_contacts + 4 * joints;
 }
 
+static inline uint64_t work_of_set(const body_set *bodies) {
+    return work_of(bodies->count, bodies->expected_contacts, bodies->expected_particle_contacts,
+                   bodies->joint_count);
+}
+
 /* The set of one body's world; and where the bodies of such a set start. */
 static inline const body_set *world_at(const body_set *bodies, uint32_t index) {
     return bodies->worlds ? bodies->body_worlds[index] : bodies;

@@ -52,9 +52,10 @@ void zoe__move_free_bodies(const workspace *work, const solver_plan *plan, const
 /* Points a new body at the contacts that this step made for it. */
 ALWAYS_INLINE void adopt_contacts(const contact_set *set, uint32_t index, body *b) {
     owned_contacts owned = set->owned[index];
-    b->contacts = set->contacts + owned.contacts.first;
+    b->contacts = set->contacts ? set->contacts + owned.contacts.first : NULL;
     b->contact_count = owned.contacts.end - owned.contacts.first;
-    b->particle_contacts = set->particle_contacts + owned.particles.first;
+    b->particle_contacts =
+        set->particle_contacts ? set->particle_contacts + owned.particles.first : NULL;
     b->particle_contact_count = owned.particles.end - owned.particles.first;
 }
 

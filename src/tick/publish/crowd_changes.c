@@ -109,3 +109,23 @@ void zoe__note_crowded_sensors(draft *d, const tick_outcome *outcome, const uint
     d->world->sensor_note_count = count;
     d->world->sensed = zoe__block_retain(d->world->resting);
 }
+
+bool zoe__inherit_sensor_notes(const zoe_world *from, id_list changed, zoe_world *world) {
+    if (from->sensor_note_count == 0)
+        return true;
+    pool *owner = zoe__block_pool(world);
+    struct sensor_note *notes = zoe__block_take(owner, from->sensor_note_count * sizeof *notes);
+    if (!notes)
+        return false;
+    world->sensor_notes = notes;
+    for (uint32_t k = 0; k < from->sensor_note_count; k++)
+        if (!has_id(changed, from->sensor_notes[k].id))
+            notes[world->sensor_note_count++] = from->sensor_notes[k];
+    world->sensed = zoe__block_retain(from->sensed);
+    for (uint32_t k = 0; k < changed.count; k++) {
+        const tree_leaf *seen = zoe__tree_find(from->sensed, KEY_MINOR, 0, changed.ids[k]);
+        if (seen && !zoe__tree_remove(owner, &world->sensed, seen))
+            return false;
+    }
+    return true;
+}

@@ -6,6 +6,7 @@
 #ifndef ZOE_TICK_PUBLISH_CROWD_CHANGES_H
 #define ZOE_TICK_PUBLISH_CROWD_CHANGES_H
 
+#include "tick/common/id_list.h"
 #include "tick/publish/crossings.h"
 
 /* Lists each such body once, in scratch. False if it cannot tell which they are. */
@@ -14,5 +15,9 @@ bool zoe__find_crowd_changes(const draft *d, const passage *sensor, leaf_list *c
 /* Leaves the notes for the next tick, before anything comes to rest in this one. */
 void zoe__note_crowded_sensors(draft *d, const tick_outcome *outcome, const uint32_t *sensors,
                                uint32_t count);
+
+/* Gives a world those of one that it is the same as, but for some bodies. False
+ * if memory ran out. */
+bool zoe__inherit_sensor_notes(const zoe_world *from, id_list changed, zoe_world *world);
 
 #endif
