@@ -57,8 +57,10 @@ static uint32_t root_of(uint32_t *parents, uint32_t k) {
 
 static bool join_zones(const workspace *work, view *w) {
     w->parents = TAKE(work, uint32_t, w->bounds.count);
-    if (!w->parents || zoe__find_pairs(work, &w->bounds, &w->pairs) != ZOE_OK)
+    pair_list pairs;
+    if (!w->parents || zoe__find_pairs(work, &w->bounds, &pairs) != ZOE_OK)
         return false;
+    w->pairs = pairs;
     for (uint32_t k = 0; k < w->bounds.count; k++)
         w->parents[k] = k;
     for (uint32_t k = 0; k < w->bounds.count; k++)

@@ -1,6 +1,7 @@
 #include "tick/many/part.h"
 
 #include "base/error.h"
+#include "base/invariant.h"
 
 /* Where a world's bodies lie among the joined ones. */
 typedef struct span {
@@ -62,6 +63,9 @@ static void part_contacts(const workspace *work, const contact_set *all, span of
     for (uint32_t i = 0; i < of.count && !work->scratch->failed; i++) {
         own[i].contacts.first = next;
         own[i].particles.first = next_particle;
+        ASSERT(owned[i].contacts.first >= owned[i].contacts.end ||
+               (out->contacts && out->hit_speeds));
+        ASSERT(owned[i].particles.first >= owned[i].particles.end || out->particle_contacts);
         for (uint32_t k = owned[i].contacts.first; k < owned[i].contacts.end; k++) {
             out->hit_speeds[next] = all->hit_speeds[k];
             out->contacts[next++] = all->contacts[k];
