@@ -1,7 +1,6 @@
 #include "tick/many/part.h"
 
 #include "base/error.h"
-#include "base/invariant.h"
 
 /* Where a world's bodies lie among the joined ones. */
 typedef struct span {
@@ -37,14 +36,27 @@ static void part_moved(const workspace *work, const moved_bodies *all, span of, 
                           .any_wanting = (notes & MOVED_WANTING) != 0};
 }
 
+static uint32_t length_of(index_range range) {
+    return range.end - range.first;
+}
+
+/* Copies a range of items to `at` in an array, which is NULL if no range has any. */
+static index_range copy_range(void *to, uint32_t at, const void *from, index_range range,
+                              size_t size) {
+    if (to)
+        memcpy((char *)to + at * size, (const char *)from + range.first * size,
+               length_of(range) * size);
+    return (index_range){at, at + length_of(range)};
+}
+
 /* It also moves the bodies that already point at their new contacts to the copies. */
 static void part_contacts(const workspace *work, const contact_set *all, span of,
                           moved_bodies *moved, contact_set *out) {
     const owned_contacts *owned = all->owned + of.first;
     *out = (contact_set){0};
     for (uint32_t i = 0; i < of.count; i++) {
-        out->count += owned[i].contacts.end - owned[i].contacts.first;
-        out->particle_count += owned[i].particles.end - owned[i].particles.first;
+        out->count += length_of(owned[i].contacts);
+        out->particle_count += length_of(owned[i].particles);
     }
     owned_contacts *own = TAKE(work, owned_contacts, of.count);
     out->owned = own;
@@ -58,22 +70,14 @@ static void part_contacts(const workspace *work, const contact_set *all, span of
                                              out->particle_count * sizeof(particle_contact));
         work->scratch->failed |= !out->particle_contacts;
     }
-    uint32_t next = 0;
-    uint32_t next_particle = 0;
+    owned_contacts last = {{0, 0}, {0, 0}};
     for (uint32_t i = 0; i < of.count && !work->scratch->failed; i++) {
-        own[i].contacts.first = next;
-        own[i].particles.first = next_particle;
-        ASSERT(owned[i].contacts.first >= owned[i].contacts.end ||
-               (out->contacts && out->hit_speeds));
-        ASSERT(owned[i].particles.first >= owned[i].particles.end || out->particle_contacts);
-        for (uint32_t k = owned[i].contacts.first; k < owned[i].contacts.end; k++) {
-            out->hit_speeds[next] = all->hit_speeds[k];
-            out->contacts[next++] = all->contacts[k];
-        }
-        for (uint32_t k = owned[i].particles.first; k < owned[i].particles.end; k++)
-            out->particle_contacts[next_particle++] = all->particle_contacts[k];
-        own[i].contacts.end = next;
-        own[i].particles.end = next_particle;
+        const uint32_t at = last.contacts.end;
+        copy_range(out->hit_speeds, at, all->hit_speeds, owned[i].contacts, sizeof(float));
+        own[i] = last = (owned_contacts){
+            copy_range(out->contacts, at, all->contacts, owned[i].contacts, sizeof(contact)),
+            copy_range(out->particle_contacts, last.particles.end, all->particle_contacts,
+                       owned[i].particles, sizeof(particle_contact))};
         if (!(notes_at(moved->notes, i) & MOVED_WITH_OLD_CONTACTS))
             adopt_contacts(out, i, &moved->bodies[i]);
     }
