@@ -86,14 +86,13 @@ sources() {
     git ls-files --cached --others --exclude-standard -- "$@"
 }
 
-# Usage: test_sanitized NAME SANITIZERS
+# Usage: test_sanitized NAME SANITIZERS WIDTHS [MESON_TEST_ARGUMENT...]
 test_sanitized() {
     need_clang
     need_test_packages
     CC=clang configure "$scratch/$1" -Dwerror=true -Db_sanitize="$2" -Db_lundef=false \
-        -Doptimization=1 -Ddebug=true
-    meson test -C "$scratch/$1" --print-errorlogs --no-suite reference --no-suite heavy \
-        --timeout-multiplier 10
+        -Doptimization=1 -Ddebug=true -Dsimd_widths="$3"
+    meson test -C "$scratch/$1" --print-errorlogs --timeout-multiplier 10 "${@:4}"
     require_asserts "$scratch/$1"
 }
 

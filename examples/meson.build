@@ -3,12 +3,12 @@ horde_dep = declare_dependency(
   link_with: static_library('horde', 'horde.c', c_args: source_args, include_directories: public_include),
   dependencies: [zoetrope_static_dep, libm, openmp],
 )
-test('horde_example', executable('horde', 'horde_main.c', dependencies: horde_dep))
-test('platformer_example', executable('platformer', 'platformer.c', dependencies: [zoetrope_dep, libm]))
+test('horde_example', executable('horde', 'horde_main.c', dependencies: horde_dep), suite: 'threads')
+test('platformer_example', executable('platformer', 'platformer.c', dependencies: [zoetrope_dep, libm]), suite: 'threads')
 
 foreach name : ['first', 'job_system', 'replay_test', 'rollback']
   program = executable(name, name + '.c', c_args: exact_args, dependencies: [zoetrope_dep, dependency('threads')])
-  test(name + '_example', program, timeout: 120)
+  test(name + '_example', program, suite: 'threads', timeout: 120)
 endforeach
 
 # Python can load neither a library for another machine nor one that needs a sanitizer's run time.
@@ -17,7 +17,7 @@ if get_option('b_sanitize') == 'none' and not meson.is_cross_build()
 endif
 
 foreach name : ['cart', 'ragdoll']
-  test(name + '_example', executable(name, name + '.c', dependencies: [zoetrope_dep, libm]))
+  test(name + '_example', executable(name, name + '.c', dependencies: [zoetrope_dep, libm]), suite: 'threads')
 endforeach
 
 with_netplay = (

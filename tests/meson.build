@@ -3,6 +3,9 @@ cmocka = dependency('cmocka')
 # Tests run side by side, and a worker that spins would take the core of one that has work.
 add_test_setup('shared_cores', env: ['OMP_WAIT_POLICY=passive'], is_default: true)
 
+# Only a test that starts a second thread can find a race, so ThreadSanitizer runs only the suite
+# `threads`. The fixtures' engines have one thread.
+
 # What the tests of the command are told: the program, and the narrowest width that it has.
 command_env = {}
 if jansson.found()

@@ -17,10 +17,10 @@
 #error "Zoetrope supports little-endian machines only"
 #endif
 
-/* A sanitizer multiplies the code of each inlined copy, and a kernel then takes minutes to compile.
- */
+/* A sanitizer multiplies the code of each inlined copy. With all of them a kernel takes minutes to
+ * compile, and with none it runs at a third of the speed. */
 #ifdef SANITIZED_KERNEL
-#define ALWAYS_INLINE static __attribute__((noinline, unused))
+#define ALWAYS_INLINE static inline
 #else
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #endif

@@ -6,7 +6,7 @@ foreach name : ['gltf', 'run', 'store']
     args: ['-B', files('test_' + name + '.py')],
     env: command_env,
     depends: zoetrope_command,
-    suite: 'command',
+    suite: ['command', 'threads'],
     timeout: 120,
   )
 endforeach

@@ -1,3 +1,4 @@
 foreach name : ['bulk', 'forces', 'lives', 'mechanics', 'strains']
-  test('joint_' + name, executable('test_' + name, 'test_' + name + '.c', dependencies: [lab_dep, snippets_dep]), suite: 'joints', timeout: 120)
+  program = executable('test_' + name, 'test_' + name + '.c', dependencies: [lab_dep, snippets_dep])
+  test('joint_' + name, program, suite: name == 'lives' ? ['joints', 'threads'] : 'joints', timeout: 120)
 endforeach

@@ -15,7 +15,7 @@ test(
   args: ['-B', files('test_snippets.py')],
   env: command_env,
   depends: jansson.found() ? [zoetrope_command] : [],
-  suite: 'manual',
+  suite: ['manual', 'threads'],
   timeout: 300,
 )
 test(

@@ -5,7 +5,7 @@ foreach group : ['Games', 'Failures']
     args: ['-B', files('test_netplay.py'), group],
     env: {'NETPLAY': netplay.full_path()},
     depends: netplay,
-    suite: 'netplay',
+    suite: ['netplay', 'threads'],
     timeout: 300,
   )
 endforeach

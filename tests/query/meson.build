@@ -9,7 +9,7 @@ foreach name : ['brute_force', 'character', 'manual', 'queries', 'threads']
       link_with: [query_stage, geometry_fixture],
       dependencies: [query_deps, name == 'manual' ? snippets_dep : []],
     ),
-    suite: 'query',
+    suite: name == 'threads' ? ['query', 'threads'] : 'query',
     timeout: 120,
   )
 endforeach

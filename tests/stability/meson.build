@@ -24,6 +24,7 @@ foreach name : stability_tests
   # The sanitizer runs skip the heavy suite.
   test(name, program, suite: name == 'multitudes' ? ['stability', 'heavy'] : 'stability', timeout: 300)
   if name == 'random_worlds'
+    test('other_random_worlds', program, env: ['ZOE_TEST_SEED=108', 'ZOE_TEST_WORLDS=1'], suite: ['stability', 'heavy', 'threads'], timeout: 300)
     test('more_random_worlds', program, env: ['ZOE_TEST_SEED=8', 'ZOE_TEST_WORLDS=100'], suite: ['stability', 'heavy'], timeout: 300)
   endif
 endforeach

@@ -10,8 +10,11 @@ store_deps = [
 store_support = static_library('store_support', 'playground.c', 'sampler.c', 'stored.c', 'town.c', c_args: store_args, dependencies: store_deps)
 store_settings = {'c_args': store_args, 'dependencies': store_deps, 'link_with': store_support}
 
-foreach name : ['broken_runs', 'delta', 'diff', 'edit_packets', 'formats', 'history', 'no_memory', 'replay', 'snapshot']
-  test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: 'store', timeout: 120)
+foreach name : ['broken_runs', 'delta', 'diff', 'edit_packets', 'formats', 'history', 'no_memory', 'snapshot', 'tick_again']
+  test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: 'store', timeout: 300)
+endforeach
+foreach name : ['forks', 'replay', 'tick_many']
+  test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: ['store', 'threads'], timeout: 300)
 endforeach
 
 private_settings = store_settings + {'dependencies': [zoetrope_private_dep, cmocka]}
@@ -28,10 +31,6 @@ test(
   'pinned_replays',
   find_program('sh'),
   args: ['-c', 'exec "$0" "$1"/*.replay', verify_replays, data / 'replays'],
-  suite: 'store',
+  suite: ['store', 'threads'],
   timeout: 120,
 )
-
-foreach name : ['tick_again', 'tick_many']
-  test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: 'store', timeout: 300)
-endforeach

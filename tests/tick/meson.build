@@ -26,10 +26,11 @@ tick_tests = [
   'whirling',
   'workers',
 ]
+threaded = ['crowding', 'crowds', 'families', 'same_bits', 'workers']
 foreach name : tick_tests
   deps = [lab_dep, horde_dep, name == 'manual' ? snippets_dep : []]
   program = executable('test_' + name, 'test_' + name + '.c', dependencies: deps)
-  test('tick_' + name, program, suite: 'tick', timeout: 300)
+  test('tick_' + name, program, suite: name in threaded ? ['tick', 'threads'] : 'tick', timeout: 300)
 endforeach
 
 test('tick_effort', executable('test_effort', 'test_effort.c', c_args: store_args, dependencies: lab_dep), suite: 'tick', timeout: 300)

@@ -72,7 +72,7 @@ enum {
 static void follow_touches(const lab *l, zoe_body_id first, bool touching[IDS][IDS]) {
     size_t count = 0;
     const zoe_event *events = zoe_world_events(l->world, &count);
-    for (const zoe_event *e = events; e < events + count; e++) {
+    for (const zoe_event *e = events; e && e < events + count; e++) {
         if (e->kind > ZOE_EVENT_HIT)
             continue;
         assert_true(e->a < e->b && e->b - first < IDS);
