@@ -21,9 +21,7 @@ typedef struct tick_call {
 
 static void take_tick(void *context) {
     tick_call *call = context;
-    const order *given = call->given;
-    call->status = given->past ? zoe__tick_again(&call->work, given->edits, given->past, call->d)
-                               : zoe__tick(&call->work, given->edits, call->d);
+    call->status = zoe__tick(&call->work, call->given->edits, call->given->past, call->d);
 }
 
 /* A small world gathers no workers. If its edits make it large, each job does so by itself. */

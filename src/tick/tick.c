@@ -78,10 +78,12 @@ void zoe__end_tick(const zoe_edits *edits, draft *d) {
         zoe__draft_publish_origin(d, zoe__cause_of(d->before, edits));
 }
 
-zoe_status zoe__tick(const workspace *work, const zoe_edits *edits, draft *d) {
+zoe_status zoe__tick(const workspace *work, const zoe_edits *edits, const zoe_past_tick *past,
+                     draft *d) {
     TRY(zoe__apply_edits(d, edits));
     zoe__end_phase(work, ZOE_PHASE_APPLY_EDITS);
-    TRY(zoe__pass_time(work, (progress){0}, d));
+    if (!past || !zoe__take_part_again(work, edits, past, d))
+        TRY(draft_failed(d) ? FAIL_MEMORY() : zoe__pass_time(work, (progress){0}, d));
     zoe__end_tick(edits, d);
     return ZOE_OK;
 }

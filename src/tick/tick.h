@@ -5,13 +5,10 @@
 #include "tick/step/step.h"
 #include "world/edits.h"
 
-/* Applies the edits, which may be NULL, and moves a draft that has just been started by one tick.
- */
-zoe_status zoe__tick(const workspace *work, const zoe_edits *edits, draft *d);
-
-/* The same, with the help of a tick that was run before. */
-zoe_status zoe__tick_again(const workspace *work, const zoe_edits *edits, const zoe_past_tick *past,
-                           draft *d);
+/* Applies the edits, and moves a draft that has just been started by one tick. `past` is one that
+ * was run before, and may spare some of the work. It and the edits may be NULL. */
+zoe_status zoe__tick(const workspace *work, const zoe_edits *edits, const zoe_past_tick *past,
+                     draft *d);
 
 /* zoe_tick, for an engine that the caller has claimed. */
 zoe_status zoe__tick_claimed(zoe_engine *engine, const zoe_world *before, const zoe_edits *edits,
@@ -67,6 +64,10 @@ zoe_status zoe__follow_step(const workspace *work, const step_laws *laws, const 
 
 /* All the phases that remain. */
 zoe_status zoe__pass_time(const workspace *work, progress so_far, draft *d);
+
+/* The same, for only what differs from a past tick. False if only a whole tick will do. */
+bool zoe__take_part_again(const workspace *work, const zoe_edits *edits, const zoe_past_tick *past,
+                          draft *d);
 
 /* Counts the tick, and gives the world its origin. */
 void zoe__end_tick(const zoe_edits *edits, draft *d);

@@ -91,8 +91,6 @@ static bool run_what_is_reached(const workspace *work, dirty_set *set) {
 }
 
 static bool run_part(const workspace *work, const timelines *of) {
-    if (!settings_equal(&of->now->world->settings, &of->then->world->settings))
-        return false;
     dirty_set set = zoe__no_dirt(work, of);
     if (!zoe__find_differences(work, &set))
         return false;
@@ -110,9 +108,12 @@ static bool was_much_busier(const zoe_past_tick *past, const zoe_edits *edits, c
            2 * (work_of_set(&now) + zoe_edits_count(edits)) + LITTLE_WORK / 4;
 }
 
-static bool try_part(const workspace *work, const zoe_past_tick *past, draft *d) {
+bool zoe__take_part_again(const workspace *work, const zoe_edits *edits, const zoe_past_tick *past,
+                          draft *d) {
     draft then;
-    if (past->after->origin.cause != zoe__cause_of(past->before, past->edits) ||
+    if (was_much_busier(past, edits, d) ||
+        !settings_equal(&d->world->settings, &past->after->settings) ||
+        past->after->origin.cause != zoe__cause_of(past->before, past->edits) ||
         zoe__draft_start(&then, d->engine, past->before) != ZOE_OK)
         return false;
     /* A splice replaces the draft's world, so the laws may not point into that. */
@@ -120,14 +121,4 @@ static bool try_part(const workspace *work, const zoe_past_tick *past, draft *d)
     bool done = zoe__apply_edits(&then, past->edits) == ZOE_OK && run_part(work, &both);
     zoe__draft_discard(&then);
     return done;
-}
-
-zoe_status zoe__tick_again(const workspace *work, const zoe_edits *edits, const zoe_past_tick *past,
-                           draft *d) {
-    TRY(zoe__apply_edits(d, edits));
-    zoe__end_phase(work, ZOE_PHASE_APPLY_EDITS);
-    if (was_much_busier(past, edits, d) || !try_part(work, past, d))
-        TRY(draft_failed(d) ? FAIL_MEMORY() : zoe__pass_time(work, (progress){0}, d));
-    zoe__end_tick(edits, d);
-    return ZOE_OK;
 }

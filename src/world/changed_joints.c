@@ -7,12 +7,12 @@
 #include <string.h>
 
 /* The lowest `capacity` of `count` ids, in order. */
-typedef struct id_list {
+typedef struct found_ids {
     zoe_joint_id *ids;
     size_t capacity, count;
-} id_list;
+} found_ids;
 
-static void insert_id(id_list *list, zoe_joint_id id) {
+static void insert_id(found_ids *list, zoe_joint_id id) {
     size_t at = list->count < list->capacity ? list->count : list->capacity;
     list->count++;
     for (; at > 0 && list->ids[at - 1] > id; at--)
@@ -55,7 +55,7 @@ static bool is_shared_body(const zoe_world *const worlds[2], zoe_body_id id) {
 }
 
 /* A joint that holds no pushed body rests even while a kinematic body moves it. */
-static void add_carried(const zoe_world *const worlds[2], id_list *list) {
+static void add_carried(const zoe_world *const worlds[2], found_ids *list) {
     body_changes bodies;
     zoe__body_changes_start(&bodies, worlds[0], worlds[1]);
     for (body_sides moved; zoe__body_changes_next(&bodies, &moved);) {
@@ -84,7 +84,7 @@ zoe_status zoe_world_changed_joints(const zoe_world *world, const zoe_world *sin
     REQUIRE(count);
     REQUIRE_ARRAY(joints, capacity);
     const zoe_world *const worlds[2] = {world, since};
-    id_list list = {joints, capacity, 0};
+    found_ids list = {joints, capacity, 0};
     uint32_t guesses[2][2] = {{0}};
     joint_changes walk;
     zoe__joint_changes_start(&walk, &world->joints, &since->joints);

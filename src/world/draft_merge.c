@@ -1,43 +1,14 @@
 /* Making a draft's array of awake bodies. */
+#include "base/copy_plan.h"
 #include "base/error.h"
 #include "base/key_sort.h"
 #include "base/sort.h"
 #include "world/draft_joints.h"
 
-enum {
-    COPY_RUN = 512
-};
-
-typedef struct copy_run {
-    const body *from;
-    uint32_t to, count;
-} copy_run;
-
-typedef struct copy_plan {
-    list runs;
-    uint32_t count;
-    body *out;
-} copy_plan;
-
-static void plan_copy(draft *d, copy_plan *plan, const body *from, uint32_t first, uint32_t end) {
-    for (; first < end; first += COPY_RUN) {
-        copy_run run = {from + first, plan->count, min_u(end - first, COPY_RUN)};
-        plan->count += run.count;
-        copy_run *last =
-            plan->runs.count > 0 ? (copy_run *)plan->runs.items + plan->runs.count - 1 : NULL;
-        if (last && last->from + last->count == run.from && last->count < COPY_RUN)
-            last->count += run.count;
-        else
-            list_add(&d->engine->scratch, &plan->runs, &run, sizeof run);
-    }
-}
-
 static void copy_runs(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
-    const copy_plan *plan = job;
-    for (const copy_run *run = (const copy_run *)plan->runs.items + first; first < end;
-         first++, run++)
-        memcpy(plan->out + run->to, run->from, run->count * sizeof(body));
+    for (uint32_t k = first; k < end; k++)
+        carry_out_run(job, k);
 }
 
 static body *take_array(draft *d, uint32_t count) {
@@ -50,13 +21,13 @@ static body *take_array(draft *d, uint32_t count) {
 }
 
 static bool carry_out(draft *d, copy_plan *plan) {
-    plan->out = take_array(d, plan->count);
-    if (!plan->out)
+    body *bodies = take_array(d, plan->count);
+    if (!bodies)
         return false;
-    uint32_t grain = plan->runs.count / (plan->count / (4 * COPY_RUN) + 1) + 1;
-    zoe__pmap(&d->engine->team, plan->runs.count, grain, copy_runs, plan);
+    plan->out = (char *)bodies;
+    zoe__pmap(&d->engine->team, plan->runs.count, runs_for(plan, 4 * COPY_RUN), copy_runs, plan);
     zoe__block_release(d->own);
-    d->world->awake = d->bodies = d->own = plan->out;
+    d->world->awake = d->bodies = d->own = bodies;
     d->count = plan->count;
     return true;
 }
@@ -120,7 +91,7 @@ static bool weave_arrivals(draft *d, const arrivals *all) {
         sorted++;
     if (sorted < d->dead.count)
         zoe__sort_indices(dead, d->dead.count);
-    copy_plan plan = {0};
+    copy_plan plan = {.scratch = &d->engine->scratch, .size = sizeof(body)};
     uint32_t next = 0;
     uint32_t buried = 0;
     for (uint32_t i = 0; i <= all->count; i++) {
@@ -128,13 +99,13 @@ static bool weave_arrivals(draft *d, const arrivals *all) {
         if (stop < d->count && d->bodies[stop].id < all->order[i].minor)
             stop = zoe__lower_bound(d->bodies, d->count, all->order[i].minor, next);
         for (; buried < d->dead.count && dead[buried] < stop; buried++) {
-            plan_copy(d, &plan, d->bodies, next, dead[buried]);
+            plan_copy(&plan, d->bodies, next, dead[buried]);
             next = dead[buried] + 1;
         }
-        plan_copy(d, &plan, d->bodies, next, stop);
+        plan_copy(&plan, d->bodies, next, stop);
         next = stop;
         if (i < all->count)
-            plan_copy(d, &plan, arrival_at(all, all->order[i].index), 0, 1);
+            plan_copy(&plan, arrival_at(all, all->order[i].index), 0, 1);
     }
     d->dead.count = 0;
     return carry_out(d, &plan);

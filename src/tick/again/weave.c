@@ -1,8 +1,6 @@
 #include "tick/again/weave.h"
 
-enum {
-    LONGEST_RUN = 256
-};
+#include "base/copy_plan.h"
 
 /* Records that have their ids at one offset, in order. */
 typedef struct by_id {
@@ -32,48 +30,22 @@ static uint32_t place_of(by_id array, uint32_t low, uint64_t id) {
     return low;
 }
 
-typedef struct run {
-    const char *from;
-    uint32_t to, count;
-    size_t loose_bytes; /* Of its bodies' contacts that must be copied. */
-} run;
-
-typedef struct weave {
-    zoe_engine *engine;
-    list runs;
-    uint32_t count;
-    size_t size;
-    char *out;
-} weave;
-
-static void add_runs(weave *w, by_id from, uint32_t first, uint32_t end) {
-    for (; first < end; first += LONGEST_RUN) {
-        const run next = {from.items + first * from.size, w->count, min_u(end - first, LONGEST_RUN),
-                          0};
-        w->count += next.count;
-        run *last = w->runs.count > 0 ? (run *)w->runs.items + w->runs.count - 1 : NULL;
-        if (last && last->from + last->count * w->size == next.from && last->count < LONGEST_RUN)
-            last->count += next.count;
-        else
-            list_add(&w->engine->scratch, &w->runs, &next, sizeof next);
-    }
-}
-
 /* Its array is NULL if memory ran out. */
-static weave plan_weave(zoe_engine *engine, buffer_role role, by_id old, by_id ran, id_list dirty) {
-    weave w = {.engine = engine, .size = old.size};
+static copy_plan plan_weave(zoe_engine *engine, buffer_role role, by_id old, by_id ran,
+                            id_list dirty) {
+    copy_plan w = {.scratch = &engine->scratch, .size = old.size};
     uint32_t next = 0;
     for (uint32_t k = 0, at = 0; k < dirty.count; k++) {
         uint32_t stop = place_of(old, next, dirty.ids[k]);
-        add_runs(&w, old, next, stop);
+        plan_copy(&w, old.items, next, stop);
         next = stop + (stop < old.count && id_at(old, stop) == dirty.ids[k]);
         at = place_of(ran, at, dirty.ids[k]);
         if (at < ran.count && id_at(ran, at) == dirty.ids[k]) {
-            add_runs(&w, ran, at, at + 1);
+            plan_copy(&w, ran.items, at, at + 1);
             at++;
         }
     }
-    add_runs(&w, old, next, old.count);
+    plan_copy(&w, old.items, next, old.count);
     uint64_t bytes = (uint64_t)w.count * w.size;
     if (!engine->scratch.failed && bytes <= SIZE_MAX / 2)
         w.out = zoe__buffer_take(engine->pool, role, (size_t)bytes);
@@ -81,18 +53,15 @@ static weave plan_weave(zoe_engine *engine, buffer_role role, by_id old, by_id r
     return w;
 }
 
-static void *copy_run(const weave *w, const run *r) {
-    return memcpy(w->out + r->to * w->size, r->from, r->count * w->size);
-}
-
 void zoe__weave_joints(zoe_engine *engine, const joint_set *ran, id_list dirty, zoe_world *world) {
     joint_set *set = &world->joints;
-    const weave w = plan_weave(engine, BUFFER_JOINTS, BY_ID(set->awake, set->awake_count, joint),
-                               BY_ID(ran->awake, ran->awake_count, joint), dirty);
+    const copy_plan w =
+        plan_weave(engine, BUFFER_JOINTS, BY_ID(set->awake, set->awake_count, joint),
+                   BY_ID(ran->awake, ran->awake_count, joint), dirty);
     if (!w.out)
         return;
     for (uint32_t k = 0; k < w.runs.count; k++)
-        copy_run(&w, (const run *)w.runs.items + k);
+        carry_out_run(&w, k);
     joint *joints = (joint *)w.out;
     zoe__block_release(set->awake);
     set->awake = joints;
@@ -112,8 +81,9 @@ typedef struct shared_block {
 } shared_block;
 
 typedef struct body_weave {
-    weave weave;
+    copy_plan weave;
     shared_block contacts, touches;
+    size_t *loose; /* By run: the bytes of its bodies' contacts that must be copied. */
 } body_weave;
 
 static shared_block share_block(const void *block) {
@@ -136,33 +106,26 @@ static size_t loose_touches(const body_weave *w, const body *b) {
 static void copy_bodies(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const body_weave *w = job;
-    for (run *r = (run *)w->weave.runs.items + first; first < end; first++, r++) {
-        const body *bodies = copy_run(&w->weave, r);
-        for (const body *b = bodies; b < bodies + r->count; b++)
-            r->loose_bytes += loose_contacts(w, b) + loose_touches(w, b);
+    for (uint32_t k = first; k < end; k++) {
+        const body *bodies = carry_out_run(&w->weave, k);
+        w->loose[k] = 0;
+        for (const body *b = bodies; b < bodies + run_at(&w->weave, k)->count; b++)
+            w->loose[k] += loose_contacts(w, b) + loose_touches(w, b);
     }
 }
 
-static const void *moved_to(char **room, const void *items, size_t bytes) {
-    if (bytes == 0)
-        return items;
-    *room += bytes;
-    return memcpy(*room - bytes, items, bytes);
-}
-
-static void copy_loose_contacts(const body_weave *w, zoe_world *world) {
-    const run *runs = w->weave.runs.items;
+static void copy_loose_contacts(zoe_engine *engine, const body_weave *w, zoe_world *world) {
     size_t total = 0;
     for (uint32_t k = 0; k < w->weave.runs.count; k++)
-        total += runs[k].loose_bytes;
+        total += w->loose[k];
     if (total == 0)
         return;
-    char *room = zoe__buffer_take(w->weave.engine->pool, BUFFER_RETAKEN, total);
+    char *room = zoe__buffer_take(engine->pool, BUFFER_RETAKEN, total);
     world->retaken_contacts = room;
-    w->weave.engine->scratch.failed |= !room;
-    for (const run *r = runs; room && r < runs + w->weave.runs.count; r++)
-        for (uint32_t i = 0; r->loose_bytes > 0 && i < r->count; i++) {
-            body *b = (body *)w->weave.out + r->to + i;
+    engine->scratch.failed |= !room;
+    for (uint32_t k = 0; room && k < w->weave.runs.count; k++)
+        for (uint32_t i = 0; w->loose[k] > 0 && i < run_at(&w->weave, k)->count; i++) {
+            body *b = (body *)w->weave.out + run_at(&w->weave, k)->to + i;
             b->contacts = moved_to(&room, b->contacts, loose_contacts(w, b));
             b->particle_contacts = moved_to(&room, b->particle_contacts, loose_touches(w, b));
         }
@@ -173,16 +136,18 @@ void zoe__weave_bodies(zoe_engine *engine, const zoe_world *ended, const zoe_wor
     body_weave w = {plan_weave(engine, BUFFER_BODIES, BY_ID(ended->awake, ended->awake_count, body),
                                BY_ID(ran ? ran->awake : NULL, ran ? ran->awake_count : 0, body),
                                dirty),
-                    share_block(ended->contacts), share_block(ended->particle_contacts)};
+                    share_block(ended->contacts), share_block(ended->particle_contacts), NULL};
     world->contacts = w.contacts.start;
     world->particle_contacts = w.touches.start;
     world->contact_count = ended->contact_count;
     world->particle_contact_count = ended->particle_contact_count;
-    if (!w.weave.out)
+    w.loose = ARENA_TAKE(&engine->scratch, size_t, w.weave.runs.count);
+    if (engine->scratch.failed) {
+        zoe__block_release(w.weave.out);
         return;
+    }
     world->awake = (const body *)w.weave.out;
     world->awake_count = w.weave.count;
-    uint32_t runs = w.weave.runs.count;
-    zoe__pmap(&engine->team, runs, runs / (w.weave.count / LIGHT_GRAIN + 1) + 1, copy_bodies, &w);
-    copy_loose_contacts(&w, world);
+    zoe__pmap(&engine->team, w.weave.runs.count, runs_for(&w.weave, LIGHT_GRAIN), copy_bodies, &w);
+    copy_loose_contacts(engine, &w, world);
 }
