@@ -192,6 +192,29 @@ static void meet_parts(compound_search *s, const shape_pair *pair, const side *a
     }
 }
 
+static convex box_around(const placed_shape *solid) {
+    const zoe_shape *shape = solid->shape;
+    convex box = {.kind = CORE_BOX,
+                  .thickness = shape->thickness,
+                  .half = shape->half_span,
+                  .origin = d3_round(solid->position),
+                  .axes = mat3_from_quat(solid->rotation)};
+    box.origin = convex_point(&box, shape->center);
+    return box;
+}
+
+/* Long bodies at a slant have bounds that meet far more often than they do. */
+static bool boxes_are_apart(const shape_pair *pair, const side *a, const side *b) {
+    if (!is_solid(pair->a.shape) || !is_solid(pair->b.shape) ||
+        !(pair->a.shape->slender || pair->b.shape->slender))
+        return false;
+    const convex boxes[] = {box_around(&a->whole), box_around(&b->whole)};
+    /* Boxes that are apart corner to corner may still get contacts, and rounding counts. */
+    float limit = 2 * (pair->margin + v3_length(pair->travel)) +
+                  1e-3F * (pair->a.shape->extent + pair->b.shape->extent);
+    return !zoe__separate_boxes(&boxes[0], &boxes[1], limit, pair->tie, &(separation){0});
+}
+
 void zoe__find_compound_manifolds(const shape_pair *pair, manifold_fn emit, void *context) {
     /* With a at the origin, placing the parts rounds the same wherever the pair is. */
     const side a =
@@ -199,6 +222,8 @@ void zoe__find_compound_manifolds(const shape_pair *pair, manifold_fn emit, void
     const side b = side_of(
         (placed_shape){pair->b.shape, d3_sub(pair->b.position, pair->a.position), pair->b.rotation},
         pair->swings, 1);
+    if (boxes_are_apart(pair, &a, &b))
+        return;
     const piece whole = whole_piece(&a.whole);
     compound_search s;
     s.count = 0;
