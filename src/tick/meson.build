@@ -17,6 +17,7 @@ core_sources += files(
   'calls.c',
   'common/body_set.c',
   'common/collect.c',
+  'common/select.c',
   'common/workspace.c',
   'edit/apply_edits.c',
   'edit/bearings.c',

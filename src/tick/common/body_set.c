@@ -18,8 +18,26 @@ body_set zoe__bodies_of(const draft *d) {
     return bodies;
 }
 
+enum {
+    PART_SAMPLES = 15,
+    WORK_OF_A_PART = 4
+};
+
+uint32_t zoe__guess_parts(const body_set *bodies) {
+    uint32_t count = min_u(bodies->count, PART_SAMPLES);
+    uint32_t parts = 0;
+    for (uint64_t k = 0; k < count; k++) {
+        const body *b = &bodies->awake[(2 * k + 1) * bodies->count / (2 * (uint64_t)count)];
+        parts += b->traits->pushed ? b->traits->shape->desc.part_count : 0;
+    }
+    return parts / max_u(count, 1);
+}
+
 void zoe__size_team(const workspace *work, const body_set *bodies) {
-    work->team->solo = work_of_set(bodies) < LITTLE_WORK;
+    uint64_t sum = work_of_set(bodies);
+    if (sum < LITTLE_WORK && work->team->running > 1)
+        sum += (uint64_t)WORK_OF_A_PART * zoe__guess_parts(bodies) * bodies->count;
+    work->team->solo = sum < LITTLE_WORK;
 }
 
 void zoe__assert_bodies(const body_set *bodies) {

@@ -35,7 +35,27 @@ void zoe__end_phase(const workspace *work, zoe_phase phase) {
     stats->barriers = work->team->barriers;
 }
 
+enum {
+    ZEROED_AT_ONCE = 1 << 15 /* Bytes. */
+};
+
+typedef struct blank_job {
+    char *start;
+    size_t bytes;
+} blank_job;
+
+static void zero_pieces(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const blank_job *blank = job;
+    size_t from = (size_t)first * ZEROED_AT_ONCE;
+    size_t to = (size_t)end * ZEROED_AT_ONCE;
+    memset(blank->start + from, 0, (to < blank->bytes ? to : blank->bytes) - from);
+}
+
 void *zoe__take_zeroed(const workspace *work, size_t count, size_t size) {
-    void *taken = zoe__arena_take(work->scratch, count, size);
-    return taken ? memset(taken, 0, count * size) : NULL;
+    blank_job blank = {zoe__arena_take(work->scratch, count, size), count * size};
+    if (blank.start)
+        zoe__pmap(work->team, (uint32_t)((blank.bytes + ZEROED_AT_ONCE - 1) / ZEROED_AT_ONCE), 2,
+                  zero_pieces, &blank);
+    return blank.start;
 }

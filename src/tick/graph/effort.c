@@ -21,7 +21,7 @@ typedef struct chooser {
     const body_set *bodies;
     const body_forces *forces;
     const island_set *islands;
-    extremes *most; /* By root. */
+    extremes *most; /* By root with ISLAND_STRAINED. */
     island_effort *efforts;
     atomic_bool *any_new;
 } chooser;
@@ -70,6 +70,14 @@ static bool is_crushed(const chooser *c, uint32_t index) {
     bool slack = b->effort_ticks > 0 && b->effort_ticks <= SLACK_TICKS;
     return b->effort_level > 1 && !slack && is_turning(c->islands, index) &&
            v3_length(b->velocity) < FIRMING_SPEED;
+}
+
+static void clear_extremes(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const chooser *c = job;
+    for (uint32_t i = first; i < end; i++)
+        if (notes_at(c->islands->notes, i) & ISLAND_STRAINED)
+            memset(&c->most[i], 0, sizeof c->most[i]);
 }
 
 static void find_extremes(void *job, uint32_t first, uint32_t end, uint32_t worker) {
@@ -157,11 +165,12 @@ zoe_status zoe__choose_levels(const workspace *work, const step_laws *laws, cons
                  bodies,
                  forces,
                  islands,
-                 zoe__take_zeroed(work, bodies->count, sizeof(extremes)),
+                 TAKE(work, extremes, bodies->count),
                  zoe__take_zeroed(work, bodies->count, sizeof(island_effort)),
                  &any_new};
     if (work->scratch->failed)
         return FAIL_MEMORY();
+    zoe__pmap(work->team, bodies->count, 16 * LIGHT_GRAIN, clear_extremes, &c);
     zoe__pmap(work->team, bodies->count, 4 * LIGHT_GRAIN, find_extremes, &c);
     if (any_new)
         zoe__guess_first_levels(work, laws, bodies, forces, constraints, islands, c.efforts);

@@ -223,9 +223,9 @@ static void make_for_bodies(void *context, uint32_t first, uint32_t end, uint32_
 }
 
 /* Makes sure that the source's array has room for `expected` items and the gaps between slabs. */
-static bool supply(const workspace *work, uint32_t body_count, slab_source *source,
-                   buffer_role role, uint64_t expected) {
-    source->workers = min_u(workers_at_hand(work->team), body_count / (2 * RUN) + 1);
+static bool supply(const workspace *work, uint32_t grains, slab_source *source, buffer_role role,
+                   uint64_t expected) {
+    source->workers = min_u(workers_at_hand(work->team), grains + 1);
     uint64_t wanted = zoe__slab_room(expected, source->workers);
     if (wanted > INT32_MAX / 2)
         return false;
@@ -251,11 +251,15 @@ static uint64_t more_room(const slab_source *source, uint64_t refused) {
 static zoe_status fill(const workspace *work, narrow_phase *phase) {
     narrow_job *job = &phase->job;
     uint32_t count = job->bodies.count;
+    uint32_t grain = workers_at_hand(work->team) > 1
+                         ? max_u(2 * RUN / (1 + 2 * zoe__guess_parts(&job->bodies)), 1)
+                         : 2 * RUN;
     uint64_t contacts = job->bodies.expected_contacts;
     uint64_t particles = job->bodies.expected_particle_contacts;
     do {
-        bool supplied = supply(work, count, &phase->contacts, BUFFER_CONTACTS, contacts) &&
-                        supply(work, count, &phase->particles, BUFFER_PARTICLE_CONTACTS, particles);
+        bool supplied =
+            supply(work, count / grain, &phase->contacts, BUFFER_CONTACTS, contacts) &&
+            supply(work, count / grain, &phase->particles, BUFFER_PARTICLE_CONTACTS, particles);
         job->contacts = (contact *)phase->contacts.items;
         job->particle_contacts = (particle_contact *)phase->particles.items;
         job->links = (contact_link *)phase->contacts.links;
@@ -267,7 +271,7 @@ static zoe_status fill(const workspace *work, narrow_phase *phase) {
                 (contact_maker){.job = job,
                                 .contacts = {.source = &phase->contacts, .worker = worker},
                                 .particles = {.source = &phase->particles, .worker = worker}};
-        zoe__pmap(work->team, count, 2 * RUN, make_for_bodies, phase);
+        zoe__pmap(work->team, count, grain, make_for_bodies, phase);
         uint64_t *most = &phase->makers->most;
         if (is_too_much(phase, load_of(phase->makers, work->team->count), most))
             return FAIL(ZOE_ERROR_LIMIT,

@@ -36,18 +36,18 @@ static bool is_due(const retaker *r, uint32_t index, uint32_t level) {
 
 static void list_members(const workspace *work, const retaker *r, company *c) {
     list members = {0};
-    for (uint32_t i = 0; i < r->old->count; i++) {
+    for (uint32_t k = 0; k < r->enlisted.count; k++) {
+        uint32_t i = r->enlisted.indices[k];
         bool due = is_due(r, i, c->laws.inner_level);
-        if (due || (notes_at(r->step->moved.notes, i) & MOVED_UNFINISHED &&
-                    !r->old->awake[i].traits->pushed))
+        if (due || !r->old->awake[i].traits->pushed)
             list_add(work->scratch, &members,
                      &(member){.index = i, .path = due ? TAKE(work, zoe_pose, c->ticks + 1) : NULL},
                      sizeof(member));
     }
     list joints = {0};
-    for (uint32_t k = 0; k < r->old->joint_count; k++) {
-        uint32_t owner = r->step->joints.owners[k];
-        if (owner != NO_INDEX && is_due(r, owner, c->laws.inner_level))
+    for (uint32_t n = 0; n < r->enlisted_joints.count; n++) {
+        uint32_t k = r->enlisted_joints.indices[n];
+        if (is_due(r, r->step->joints.owners[k], c->laws.inner_level))
             list_add(work->scratch, &joints, &(member_joint){.index = k}, sizeof(member_joint));
     }
     c->members = members.items;

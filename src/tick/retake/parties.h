@@ -38,6 +38,11 @@ void zoe__take_in(party_set *parties, uint32_t member, uint32_t reached);
 /* Starts a round. Returns a bit for each level of inner ticks at which some party is due. */
 uint32_t zoe__grant_effort(party_set *parties);
 
+/* Whether a body is in a party. Unlike party_of it writes nothing, so any worker may ask. */
+static inline bool is_enlisted(const party_set *parties, uint32_t index) {
+    return parties->numbers[island_of(parties->islands, index)] > 0;
+}
+
 /* NULL if it is in none. It lasts until the set is changed. */
 static inline party *party_of(const party_set *parties, uint32_t index) {
     uint32_t number = parties->numbers[island_of(parties->islands, index)];

@@ -68,25 +68,55 @@ static void consider(retaker *r, uint32_t stray, uint32_t other, list *reached) 
         list_add(r->parties.scratch, reached, (uint32_t[]){stray, other}, 2 * sizeof(uint32_t));
 }
 
-/* The pushed bodies within the bounds of all the strays together. The pair finder passes over two
- * passive bodies, so all but the strays are tagged as that. */
+/* The bounds of all the strays together, and the pushed bodies within them. */
+typedef struct vicinity {
+    const retaker *r;
+    const dvec3 *origin;
+    quad_bounds all;
+    selection near;
+    quad_bounds *boxes;
+    uint32_t *tags;
+} vicinity;
+
+static uint32_t choose_near(const void *job, uint32_t first, uint32_t end, uint32_t *chosen) {
+    const vicinity *v = job;
+    uint32_t count = 0;
+    for (uint32_t i = first; i < end; i++)
+        if (bounds_meet(reach_from(v->r, i, v->origin), v->all) &&
+            v->r->old->awake[i].traits->pushed)
+            chosen[count++] = i;
+    return count;
+}
+
+static void box_near(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const vicinity *v = job;
+    for (uint32_t k = first; k < end; k++) {
+        v->boxes[k] = reach_from(v->r, v->near.indices[k], v->origin);
+        v->tags[k] = k << TAG_SHIFT | TAG_PASSIVE;
+    }
+}
+
+/* The pair finder passes over two passive bodies, so all but the strays are tagged as that. */
 static bounds_set gather_near(const workspace *work, const retaker *r, uint32_t *indices) {
     const uint32_t *strays = r->strays.items;
-    const dvec3 *origin = &r->old->awake[*strays].position;
-    quad_bounds all = reach_from(r, *strays, origin);
+    vicinity v = {.r = r, .origin = &r->old->awake[*strays].position};
+    v.all = reach_from(r, *strays, v.origin);
     for (uint32_t k = 1; k < r->strays.count; k++)
-        all = bounds_around(all, reach_from(r, strays[k], origin));
-    quad_bounds *boxes = ARENA_TAKE(work->passing, quad_bounds, r->old->count);
-    uint32_t *tags = ARENA_TAKE(work->passing, uint32_t, r->old->count);
-    bounds_set near = {.boxes = boxes, .tags = tags};
-    for (uint32_t i = 0; i < r->old->count && !work->passing->failed; i++) {
-        boxes[near.count] = reach_from(r, i, origin);
-        if (!bounds_meet(boxes[near.count], all) || !r->old->awake[i].traits->pushed)
-            continue;
-        tags[near.count] = near.count << TAG_SHIFT | (is_stray(r, i) ? 0 : TAG_PASSIVE);
-        near.passive_count += !is_stray(r, i);
-        indices[near.count++] = i;
-    }
+        v.all = bounds_around(v.all, reach_from(r, strays[k], v.origin));
+    v.near = zoe__select(work, r->old->count, choose_near, &v, indices);
+    v.boxes = ARENA_TAKE(work->passing, quad_bounds, v.near.count);
+    v.tags = ARENA_TAKE(work->passing, uint32_t, v.near.count);
+    bounds_set near = {
+        .boxes = v.boxes, .tags = v.tags, .count = v.near.count, .passive_count = v.near.count};
+    if (work->passing->failed)
+        return near;
+    zoe__pmap(work->team, near.count, LIGHT_GRAIN, box_near, &v);
+    for (uint32_t k = 0; k < near.count; k++)
+        if (is_stray(r, indices[k])) {
+            v.tags[k] = k << TAG_SHIFT;
+            near.passive_count--;
+        }
     return near;
 }
 
@@ -94,11 +124,9 @@ zoe_status zoe__take_in_reached(const workspace *work, retaker *r) {
     if (r->strays.count == 0)
         return ZOE_OK;
     const workspace inner = zoe__inner_workspace(work);
-    uint32_t *indices = TAKE(&inner, uint32_t, r->old->count);
-    if (!indices)
-        return FAIL_MEMORY();
+    uint32_t *indices = r->body_room;
     const bounds_set near = gather_near(&inner, r, indices);
-    if (work->passing->failed)
+    if (inner.scratch->failed || work->passing->failed)
         return FAIL_MEMORY();
     pair_list pairs;
     TRY(zoe__find_pairs(&inner, &near, &pairs));

@@ -1,18 +1,51 @@
 #include "tick/retake/retake.h"
 #include "tick/common/effort_constants.h"
 
+#include "base/copy_plan.h"
 #include "base/error.h"
 #include "tick/retake/rounds.h"
 
+static uint32_t choose_wanting(const void *job, uint32_t first, uint32_t end, uint32_t *chosen) {
+    const moved_bodies *moved = job;
+    uint32_t count = 0;
+    for (uint32_t i = first; i < end; i++)
+        if (notes_at(moved->notes, i) & MOVED_WANTING)
+            chosen[count++] = i;
+    return count;
+}
+
+static uint32_t choose_enlisted(const void *job, uint32_t first, uint32_t end, uint32_t *chosen) {
+    const retaker *r = job;
+    uint32_t count = 0;
+    for (uint32_t i = first; i < end; i++)
+        if (is_enlisted(&r->parties, i) || (notes_at(r->step->moved.notes, i) & MOVED_UNFINISHED &&
+                                            !r->old->awake[i].traits->pushed))
+            chosen[count++] = i;
+    return count;
+}
+
+static uint32_t choose_joints(const void *job, uint32_t first, uint32_t end, uint32_t *chosen) {
+    const retaker *r = job;
+    const uint32_t *owners = r->step->joints.owners;
+    uint32_t count = 0;
+    for (uint32_t k = first; k < end; k++)
+        if (owners[k] != NO_INDEX && is_enlisted(&r->parties, owners[k]))
+            chosen[count++] = k;
+    return count;
+}
+
 static zoe_status run_rounds(const workspace *work, retaker *r) {
     const moved_bodies *moved = &r->step->moved;
-    for (uint32_t i = 0; i < moved->count; i++)
-        if (notes_at(moved->notes, i) & MOVED_WANTING)
-            zoe__ask_for_effort(&r->parties, i, moved->wanted[i]);
+    const selection wanting = zoe__select(work, moved->count, choose_wanting, moved, r->body_room);
+    for (uint32_t k = 0; k < wanting.count; k++)
+        zoe__ask_for_effort(&r->parties, wanting.indices[k], moved->wanted[wanting.indices[k]]);
     for (uint32_t round = 1; round <= MOST_TAKES && !work->scratch->failed; round++) {
         uint32_t levels = zoe__grant_effort(&r->parties);
         if (levels == 0)
             break;
+        r->enlisted = zoe__select(work, r->old->count, choose_enlisted, r, r->body_room);
+        r->enlisted_joints =
+            zoe__select(work, r->old->joint_count, choose_joints, r, r->joint_room);
         for (uint32_t level = 0; level <= MOST_INNER_LEVEL; level++)
             if (levels >> level & 1)
                 TRY(zoe__run_inner_ticks(work, level, r));
@@ -39,11 +72,6 @@ static zoe_status join_islands(const workspace *work, const retaker *r) {
     }
     step->islands.roots = roots;
     return ZOE_OK;
-}
-
-static const void *moved_to(char **room, const void *items, size_t bytes) {
-    *room += bytes;
-    return memcpy(*room - bytes, items, bytes);
 }
 
 static zoe_status pack_contacts(const workspace *work, const retaker *r, retakes *again) {
@@ -91,7 +119,9 @@ zoe_status zoe__retake(const workspace *work, const step_laws *laws, const body_
                  .bounds = bounds->items,
                  .step = step,
                  .parties = zoe__no_parties(work, laws, &step->islands),
-                 .retaken = TAKE(work, retaken_body *, old->count)};
+                 .retaken = TAKE(work, retaken_body *, old->count),
+                 .body_room = TAKE(work, uint32_t, old->count),
+                 .joint_room = TAKE(work, uint32_t, old->joint_count)};
     if (work->scratch->failed)
         return FAIL_MEMORY();
     const zoe_tick_stats first = *stats;

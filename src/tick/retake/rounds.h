@@ -2,6 +2,7 @@
 #ifndef ZOE_TICK_RETAKE_ROUNDS_H
 #define ZOE_TICK_RETAKE_ROUNDS_H
 
+#include "tick/common/select.h"
 #include "tick/retake/parties.h"
 #include "tick/retake/retaken.h"
 #include "tick/step/step.h"
@@ -16,6 +17,10 @@ typedef struct retaker {
     list members;           /* Of the indices of those. */
     list strays;            /* Of the indices of those that strayed in this round. */
     list touched;           /* Of zoe_event: sleepers that some inner tick would have woken. */
+    /* As a round begins: the bodies that are in a party or that nothing pushes, and the parties'
+     * joints. Each has its room. */
+    selection enlisted, enlisted_joints;
+    uint32_t *body_room, *joint_room;
 } retaker;
 
 static inline bool is_retaken(const moved_bodies *moved, uint32_t index) {
