@@ -20,7 +20,13 @@ LIBRARY = [
     ["tick/step/"],
     ["tick/finish/"],
     ["tick/solve/"],
-    ["tick/solve/bodies/", "tick/solve/contacts/", "tick/solve/joints/", "tick/solve/particles/"],
+    [
+        "tick/solve/bodies/",
+        "tick/solve/contacts/",
+        "tick/solve/joints/",
+        "tick/solve/particles/",
+        "tick/solve/wheels/",
+    ],
     ["tick/solve/shared/"],
     ["tick/graph/"],
     ["tick/narrow/"],
@@ -36,7 +42,14 @@ DEPTHS = {folder: depth for depth, row in enumerate(LIBRARY) for folder in row}
 
 # Only their own files may include these: the first two are built on the public API, and the solver
 # reaches a family only through its table.
-PRIVATE = ["cli/", "scene/", "tick/solve/contacts/", "tick/solve/joints/", "tick/solve/particles/"]
+PRIVATE = [
+    "cli/",
+    "scene/",
+    "tick/solve/contacts/",
+    "tick/solve/joints/",
+    "tick/solve/particles/",
+    "tick/solve/wheels/",
+]
 
 
 def layer_of(path: str) -> str | None:

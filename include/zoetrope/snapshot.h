@@ -147,7 +147,8 @@ typedef enum zoe_subject {
     ZOE_SUBJECT_BODY = 2,     /**< Body `id`: its state, description, sleep or contacts. */
     ZOE_SUBJECT_SENSOR = 3,   /**< What overlaps the sensor `id`. */
     ZOE_SUBJECT_STREAM = 4,   /**< How far the automatic ids of stream `id` have got. */
-    ZOE_SUBJECT_JOINT = 5     /**< Joint `id`: its description, sleep or impulses. */
+    ZOE_SUBJECT_JOINT = 5,    /**< Joint `id`: its description, sleep or impulses. */
+    ZOE_SUBJECT_VEHICLE = 6   /**< The vehicle of body `id`: its description, input or wheels. */
 } zoe_subject;
 
 /** A word for a subject, such as "body"; NULL for any other value. */

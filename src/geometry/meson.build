@@ -1,6 +1,7 @@
 core_sources += files(
   'bounds.c',
   'cast/cast.c',
+  'cast/disc_cast.c',
   'cast/ray.c',
   'contact/compound_contact.c',
   'contact/contact.c',

@@ -25,6 +25,7 @@ static void end_loader(loader *load) {
     free(load->shapes.items);
     free(load->arrays.items);
     free(load->bodies.items);
+    free(load->vehicles.items);
     zoe__scene_forget_names(&load->body_names);
     zoe__scene_forget_names(&load->shape_names);
     zoe_world_release(load->world);
@@ -44,7 +45,7 @@ static zoe_status check_version(const node *root) {
 }
 
 typedef struct sections {
-    node world, shapes, bodies, joints, script;
+    node world, shapes, bodies, joints, vehicles, script;
 } sections;
 
 static const field section_fields[] = {
@@ -53,6 +54,7 @@ static const field section_fields[] = {
     OPTIONAL(sections, shapes, zoe__json_later),
     OPTIONAL(sections, bodies, zoe__json_later),
     OPTIONAL(sections, joints, zoe__json_later),
+    OPTIONAL(sections, vehicles, zoe__json_later),
     OPTIONAL(sections, script, zoe__json_later),
     {0},
 };
@@ -75,6 +77,8 @@ static zoe_status fill_world(loader *load, const sections *file) {
         TRY(zoe__json_each(load, &file->bodies, zoe__scene_read_body, NULL, 0));
     if (file->joints.json)
         TRY(zoe__json_each(load, &file->joints, zoe__scene_read_joint, NULL, 0));
+    if (file->vehicles.json)
+        TRY(zoe__json_each(load, &file->vehicles, zoe__scene_read_vehicle, NULL, 0));
     TRY(relay(NULL, zoe_commit(load->engine, &load->world, load->edits)));
     return check_nothing_skipped(load->world);
 }

@@ -35,7 +35,7 @@ struct zoe_scene {
 /* What the script needs to know of a body to tell whether an edit suits it. */
 typedef struct body_record {
     uint8_t motion;
-    bool despawned;
+    bool despawned, wheeled;
 } body_record;
 
 typedef struct named_shape named_shape;
@@ -46,6 +46,7 @@ struct loader {
     zoe_world *world;
     zoe_edits *edits; /* Where the readers write: the first world's list, then each tick's. */
     list bodies;      /* Of body_record, by id. */
+    list vehicles;    /* Of the ids of their bodies. */
     list shapes;      /* Of zoe_shape *: all that were made. */
     list arrays;      /* Of void *: points, triangles and the like. */
     name_index body_names;
@@ -80,6 +81,9 @@ reader zoe__scene_read_shape;    /* An object or a name, into a const zoe_shape 
 reader zoe__scene_read_body;     /* Spawns it with the next id. */
 reader zoe__scene_read_body_id;  /* The id or name of a living body, into a zoe_body_id. */
 reader zoe__scene_read_joint;    /* Its id is its place in the list. */
+reader zoe__scene_read_vehicle;  /* So is the number by which the script names it. */
 reader zoe__scene_read_script;   /* The `script` section. */
+
+zoe_status zoe__scene_read_input(loader *load, const node *vehicle, const node *at);
 
 #endif

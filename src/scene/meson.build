@@ -12,6 +12,7 @@ scene_sources = files(
   'shapes.c',
   'spelling.c',
   'values.c',
+  'vehicles.c',
 )
 scene_deps = [libm, jansson]
 scene_settings = {

@@ -75,7 +75,7 @@ static const field set_fields[] = {
 
 typedef struct entry_keys {
     zoe_body_id body;
-    node spawn, despawn, set, impulse, at;
+    node spawn, despawn, set, impulse, at, vehicle, input;
 } entry_keys;
 
 static const field entry_fields[] = {
@@ -86,6 +86,8 @@ static const field entry_fields[] = {
     OPTIONAL(entry_keys, set, zoe__json_later),
     OPTIONAL(entry_keys, impulse, zoe__json_later),
     OPTIONAL(entry_keys, at, zoe__json_later),
+    OPTIONAL(entry_keys, vehicle, zoe__json_later),
+    OPTIONAL(entry_keys, input, zoe__json_later),
     {0},
 };
 
@@ -108,9 +110,13 @@ static zoe_status despawn(loader *load, const node *at) {
 
 static zoe_status check_entry(const node *at, const entry_keys *keys) {
     bool edits_body = keys->set.json || keys->impulse.json;
-    if (edits_body + (keys->spawn.json != NULL) + (keys->despawn.json != NULL) != 1)
-        return REFUSE(at, "an entry does one thing: \"spawn\", \"despawn\", or \"set\" and "
-                          "\"impulse\" on a \"body\"");
+    bool drives = keys->input.json;
+    if (drives != (keys->vehicle.json != NULL))
+        return REFUSE(at, "the key \"%s\" is missing", drives ? "vehicle" : "input");
+    if (edits_body + drives + (keys->spawn.json != NULL) + (keys->despawn.json != NULL) != 1)
+        return REFUSE(at,
+                      "an entry does one thing: \"spawn\", \"despawn\", \"input\", or \"set\" and "
+                      "\"impulse\" on a \"body\"");
     if (edits_body && keys->body == ZOE_NO_ID)
         return REFUSE(at, "the key \"body\" is missing");
     if (!edits_body && keys->body != ZOE_NO_ID)
@@ -128,6 +134,8 @@ static zoe_status read_entry(loader *load, const node *at, UNUSED void *out) {
         return zoe__scene_read_body(load, &keys.spawn, NULL);
     if (keys.despawn.json)
         return despawn(load, &keys.despawn);
+    if (keys.input.json)
+        return zoe__scene_read_input(load, &keys.vehicle, &keys.input);
     if (keys.set.json)
         TRY(zoe__json_object(load, &keys.set, set_fields, &keys.body));
     return keys.impulse.json ? add_impulse(load, at, &keys) : ZOE_OK;

@@ -113,7 +113,11 @@ void zoe__put_delta(writer *out, const zoe_world *world, const zoe_save_desc *de
     zoe__put_lenders(&to);
     for (size_t i = 0; i < COUNT_OF(parts) && !out->failed; i++)
         parts[i].put(&to);
-    put_small(&to.packet.bits, 0); /* The number of later parts. */
+    /* The number of later parts. */
+    bool with_vehicles = to.base->vehicles || world->vehicles;
+    put_small(&to.packet.bits, with_vehicles);
+    if (with_vehicles)
+        zoe__put_delta_vehicles(&to);
     zoe__end_packet(&to.packet);
     zoe__arena_free(&to.scratch);
 }
@@ -161,8 +165,12 @@ static zoe_status get_parts(zoe_engine *engine, delta_reader *from, catalog *kno
     TRY(zoe__get_delta_shapes(engine, from, known));
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         TRY(parts[i].get(from));
-    return get_small(&from->packet.bits) > 0 ? zoe__too_new("a delta", "has a part that is unknown")
-                                             : ZOE_OK;
+    const uint32_t later = get_small(&from->packet.bits);
+    if (later > 1)
+        return zoe__too_new("a delta", "has a part that is unknown");
+    if (later > 0)
+        TRY(zoe__get_delta_vehicles(from));
+    return zoe__check_old_vehicles(from);
 }
 
 zoe_status zoe__get_delta(zoe_engine *engine, reader in, const zoe_world *base, catalog *known,

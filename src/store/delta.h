@@ -89,4 +89,9 @@ zoe_status zoe__get_delta_overlaps(delta_reader *from);
 void zoe__put_delta_joints(delta_writer *to);
 zoe_status zoe__get_delta_joints(delta_reader *from);
 
+/* vehicle_records.c. The last refuses a vehicle of the base whose body has gone. */
+void zoe__put_delta_vehicles(delta_writer *to);
+zoe_status zoe__get_delta_vehicles(delta_reader *from);
+zoe_status zoe__check_old_vehicles(const delta_reader *from);
+
 #endif

@@ -14,7 +14,8 @@ typedef struct findings {
 } findings;
 
 const char *zoe_subject_name(zoe_subject subject) {
-    static const char *const names[] = {"tick", "settings", "body", "sensor", "stream", "joint"};
+    static const char *const names[] = {"tick",   "settings", "body",   "sensor",
+                                        "stream", "joint",    "vehicle"};
     return (size_t)subject < COUNT_OF(names) ? names[subject] : NULL;
 }
 
@@ -167,6 +168,30 @@ static void compare_joints(const joint_set *a, const joint_set *b, findings *fou
     }
 }
 
+static bool vehicles_differ(const vehicle *a, const vehicle *b, zoe_difference *d) {
+    if (zoe__fields_differ(&zoe__vehicle_layout, &a->model->spec, &b->model->spec, d) ||
+        zoe__fields_differ(&zoe__drive_layout, &a->drive, &b->drive, d))
+        return true;
+    for (uint32_t k = 0; k < wheel_count(a); k++)
+        if (zoe__fields_differ(&zoe__wheel_layout, &a->model->wheels[k].given,
+                               &b->model->wheels[k].given, d) ||
+            zoe__fields_differ(&zoe__wheel_state_layout, &a->wheels[k], &b->wheels[k], d))
+            return within("wheels", k, d);
+    return false;
+}
+
+static void compare_vehicles(const zoe_world *a, const zoe_world *b, findings *found) {
+    unshared_walk walk;
+    zoe__unshared_start(&walk, KEY_MINOR, a->vehicles, b->vehicles);
+    for (const tree_leaf *leaf; (leaf = unshared_leaf(&walk)); zoe__unshared_step(&walk)) {
+        const vehicle *in_a = (const vehicle *)walk.leaves[0];
+        const vehicle *in_b = (const vehicle *)walk.leaves[1];
+        if (answers_differ("exists", in_a, in_b, &found->next) ||
+            (in_a && in_b && vehicles_differ(in_a, in_b, &found->next)))
+            note(found, ZOE_SUBJECT_VEHICLE, leaf->minor);
+    }
+}
+
 static void compare_marks(const zoe_world *a, const zoe_world *b, findings *found) {
     for (mark_sides of = {0}; zoe__next_mark_change(a, b, &of);)
         if (numbers_differ("counter", of.counters[0], of.counters[1], &found->next))
@@ -189,6 +214,7 @@ zoe_status zoe_world_diff(const zoe_world *a, const zoe_world *b, zoe_difference
     compare_overlaps(a, b, &found);
     compare_marks(a, b, &found);
     compare_joints(&a->joints, &b->joints, &found);
+    compare_vehicles(a, b, &found);
     *count = found.count;
     return ZOE_OK;
 }

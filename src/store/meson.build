@@ -27,4 +27,5 @@ core_sources += files(
   'snapshot.c',
   'snapshot_diff.c',
   'steps.c',
+  'vehicle_records.c',
 )

@@ -83,6 +83,7 @@ static const struct section {
     {"BODY", zoe__put_bodies, zoe__get_bodies, false},
     {"SENS", put_overlaps, get_overlaps, false},
     {"JOIN", zoe__put_joints, zoe__get_joints, false},
+    {"VEHI", zoe__put_vehicles, zoe__get_vehicles, false},
     {"CACH", zoe__put_caches, zoe__get_caches, true},
     {"EVNT", put_events, get_events, false},
 };

@@ -95,6 +95,10 @@ zoe_status zoe__check_ends(const loader *load, const uint32_t *islands, const jo
 zoe_status zoe__load_joint(loader *load, const uint32_t *islands, zoe_joint_id id, joint_spec *spec,
                            const joint_state *state, bool asleep);
 
+/* vehicle_records.c. */
+void zoe__put_vehicles(saver *save);
+zoe_status zoe__get_vehicles(reader *in, loader *load);
+
 /* loaded_bodies.c: what must hold between bodies for a tick to be safe, and their way into the
  * world once it does. */
 zoe_status zoe__check_motion(const loader *load, uint32_t index);

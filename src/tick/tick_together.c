@@ -50,7 +50,7 @@ static zoe_status step_together(const workspace *work, draft *const *drafts, uin
 }
 
 static bool can_join(const draft *d, draft *const *others, uint32_t count) {
-    return d->count <= MOST_JOINED_BODIES &&
+    return d->count <= MOST_JOINED_BODIES && !d->world->vehicles &&
            (count == 0 || settings_equal(&d->world->settings, &others[0]->world->settings));
 }
 

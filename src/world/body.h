@@ -139,10 +139,17 @@ static inline placed_shape body_placed(const body *b) {
     return (placed_shape){b->traits->shape, b->position, b->rotation};
 }
 
-/* Its shape's bounds in the world's coordinates, rounded outward. */
+/* Of a vehicle's wheels, relative to its origin. */
+static inline aabb wheel_bounds(const body *b) {
+    const body_props *props = &b->traits->props;
+    return zoe__turn_bounds((aabb){props->wheels_low, props->wheels_high}, b->rotation);
+}
+
+/* Of its shape and any wheels, in the world's coordinates, rounded outward. */
 static inline aabb body_bounds(const body *b, float margin) {
+    aabb box = zoe__shape_bounds(b->traits->shape, b->rotation);
     return aabb_at(b->position,
-                   aabb_grow(zoe__shape_bounds(b->traits->shape, b->rotation), margin));
+                   aabb_grow(b->traits->wheeled ? aabb_union(box, wheel_bounds(b)) : box, margin));
 }
 
 static inline zoe_body_state body_state(const body *b) {

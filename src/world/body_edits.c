@@ -7,12 +7,22 @@
 
 /* ---- What an edit disturbs */
 
-static bool rests_elsewhere(const void *id, const tree_node *node) {
+typedef struct support {
+    const zoe_world *world;
+    zoe_body_id id;
+} support;
+
+static bool rests_elsewhere(const void *context, const tree_node *node) {
+    const support *on = context;
     if (node->bit != LEAF_BIT)
         return false;
     const body *sleeper = &resting_of((const tree_leaf *)node)->body;
     for (uint32_t i = 0; i < sleeper->contact_count; i++)
-        if (sleeper->contacts[i].partner == *(const zoe_body_id *)id)
+        if (sleeper->contacts[i].partner == on->id)
+            return false;
+    const vehicle *v = vehicle_in(on->world->vehicles, sleeper->id);
+    for (uint32_t k = 0; v && k < wheel_count(v); k++)
+        if (v->wheels[k].ground == on->id)
             return false;
     return true;
 }
@@ -20,7 +30,7 @@ static bool rests_elsewhere(const void *id, const tree_node *node) {
 /* Static and kinematic bodies join no island, so what rests on one must be looked for. */
 static void wake_dependants(draft *d, zoe_body_id id, aabb near) {
     zoe__draft_wake_where(d, d->before->places[RESTING_SLEEPER],
-                          (leaf_filter){&near, rests_elsewhere, &id});
+                          (leaf_filter){&near, rests_elsewhere, &(support){d->before, id}});
 }
 
 static bool is_static(const void *context, const tree_node *node) {
@@ -80,6 +90,7 @@ void zoe__despawn(draft *d, body *b) {
     zoe__draft_remove(d, b);
     zoe__draft_remove_joints_of(d, b->id);
     end_overlaps(d, b->id);
+    draft_require(d, !draft_failed(d) && zoe__world_drop_vehicle(d->world, b->id));
 }
 
 /* ---- Edits of the world */

@@ -5,6 +5,7 @@
 #include "base/rotation.h"
 #include "world/body_edits.h"
 #include "world/joint_edits.h"
+#include "world/vehicles/edits.h"
 
 #include <inttypes.h>
 
@@ -45,6 +46,16 @@ static zoe_status check_joint(const edit_job *job, edit_value *value) {
 static zoe_status check_joint_change(const edit_job *job, edit_value *value) {
     (void)job;
     return zoe__check_joint_change(&value->joint_change);
+}
+
+static zoe_status check_vehicle(const edit_job *job, edit_value *value) {
+    (void)job;
+    return zoe__check_vehicle(&value->vehicle);
+}
+
+static zoe_status check_wheel(const edit_job *job, edit_value *value) {
+    (void)job;
+    return zoe__check_wheel(&value->wheel.spec);
 }
 
 /* ---- Which bodies an edit suits */
@@ -290,6 +301,21 @@ static const edit_class classes[] = {
     [EDIT_ADD_JOINT_FORCE] = {VALUE(joint_force, 1, 4,
                                     MEMBER("force", joint_force, FLOAT, WITHIN(MAX_FORCE))),
                               .make = zoe__add_joint_force},
+    [EDIT_VEHICLE] = {.records = {{.table = &zoe__vehicle_layout}},
+                      SIZE_OF(vehicle),
+                      .check = check_vehicle,
+                      .make = zoe__set_vehicle},
+    [EDIT_WHEEL] = {.records = {{.table = &zoe__wheel_layout},
+                                {.table = RECORD(1, offsetof(edit_value, wheel.number), 4,
+                                                 MEMBER("wheel", wheel.number, U32,
+                                                        RANGE(0, ZOE_MAX_WHEELS - 1)))}},
+                    SIZE_OF(wheel),
+                    .check = check_wheel,
+                    .make = zoe__set_wheel},
+    [EDIT_REMOVE_VEHICLE] = {NO_VALUE, .make = zoe__remove_vehicle},
+    [EDIT_VEHICLE_INPUT] = {.records = {{.table = &zoe__input_layout}},
+                            SIZE_OF(input),
+                            .make = zoe__set_vehicle_input},
     LATER_PROPS(LATER_PROP_ROW)};
 
 const edit_class *zoe__edit_class(uint32_t kind) {

@@ -4,6 +4,7 @@
 #define ZOE_WORLD_EDITS_H
 
 #include "world/joint.h"
+#include "world/vehicles/vehicle.h"
 
 #define NUMBER_PROP_EDIT(kind, member, ...) EDIT_SET_##member,
 
@@ -39,6 +40,10 @@ typedef enum edit_kind {
     EDIT_REMOVE_JOINT,
     EDIT_CHANGE_JOINT,
     EDIT_ADD_JOINT_FORCE,
+    EDIT_VEHICLE = 50,
+    EDIT_WHEEL,
+    EDIT_REMOVE_VEHICLE,
+    EDIT_VEHICLE_INPUT,
     EDIT_LAST_NAMED = 127,
     LATER_PROPS(NUMBER_PROP_EDIT) EDIT_KINDS
 } edit_kind;
@@ -68,6 +73,12 @@ typedef union edit_value {
     joint_placing joint;
     joint_change joint_change;
     float joint_force;
+    vehicle_spec vehicle;
+    struct {
+        wheel_spec spec;
+        uint32_t number;
+    } wheel;
+    zoe_vehicle_input input;
 } edit_value;
 
 /* Its value follows it, padded with zeros to a multiple of 8 bytes. */

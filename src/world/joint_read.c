@@ -24,24 +24,12 @@ bool zoe_world_has_joint(const zoe_world *world, zoe_joint_id id) {
     return world && joint_record_of(&world->joints, id);
 }
 
-/* Lists the minors of at most `most` leaves, and returns how many that was. */
-static size_t list_joints(const tree_node *root, size_t most, zoe_joint_id *joints,
-                          size_t capacity) {
-    tree_walk walk;
-    walk_start(&walk, root);
-    size_t count = 0;
-    for (const tree_leaf *leaf; count < most && (leaf = walk_next(&walk, NULL)); count++)
-        if (count < capacity)
-            joints[count] = leaf->minor;
-    return count;
-}
-
 zoe_status zoe_world_joints(const zoe_world *world, zoe_joint_id *joints, size_t capacity,
                             size_t *count) {
     REQUIRE(world);
     REQUIRE(count);
     REQUIRE_ARRAY(joints, capacity);
-    list_joints(world->joints.records, capacity, joints, capacity);
+    zoe__tree_list(world->joints.records, capacity, joints, capacity);
     *count = world->joints.count;
     return ZOE_OK;
 }
@@ -52,7 +40,8 @@ zoe_status zoe_world_body_joints(const zoe_world *world, zoe_body_id id, zoe_joi
     TRY(zoe__world_need(world, id, NULL, &b));
     REQUIRE_ARRAY(joints, capacity);
     REQUIRE(count);
-    *count = list_joints(zoe__tree_with_major(world->joints.ends, id), SIZE_MAX, joints, capacity);
+    *count =
+        zoe__tree_list(zoe__tree_with_major(world->joints.ends, id), SIZE_MAX, joints, capacity);
     return ZOE_OK;
 }
 

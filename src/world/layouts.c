@@ -60,7 +60,8 @@ const record_layout zoe__event_layout = LAYOUT("an event", event_fields, 8, 0, 6
 /* ---- Bodies, from the lists in traits.h and body.h */
 
 #define PROP(kind, member, ...) DESCRIBED(initial_body, body_props, member, kind, __VA_ARGS__),
-const field zoe__props_fields[PROP_COUNT] = {BODY_PROPS(PROP)};
+#define OWN_PROP(kind, member, ...) FIELD(body_props, member, kind, __VA_ARGS__),
+const field zoe__props_fields[PROP_COUNT] = {BODY_PROPS(PROP) OWN_PROPS(OWN_PROP)};
 const record_layout zoe__props_layout =
     LAYOUT("a record of properties", zoe__props_fields, 17, 0, 84);
 

@@ -28,5 +28,9 @@ core_sources += files(
   'tree.c',
   'tree_gather.c',
   'tree_toggle.c',
+  'vehicles/calls.c',
+  'vehicles/edits.c',
+  'vehicles/garage.c',
+  'vehicles/model.c',
   'world.c',
 )

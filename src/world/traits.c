@@ -68,6 +68,9 @@ const traits *zoe__traits_create(pool *owner, const body_props *props, const zoe
         .dragged = props->drag > 0 || props->spin_drag > 0,
         .needs_full_rows = !v3_is_zero(props->surface_velocity) || props->rolling_resistance > 0,
     };
+    vec3 wheels = v3_max(v3_abs(props->wheels_low), v3_abs(props->wheels_high));
+    made->wheeled = !v3_is_zero(wheels);
+    made->extent = max_f(shape->extent, v3_length(wheels));
     if (made->pushed) {
         made->mass = (float)mass_of(props, shape);
         made->inverse_mass = 1 / made->mass;

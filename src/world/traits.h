@@ -44,14 +44,20 @@ enum {
     LATER_PROPS(X)
 #define LATER_PROPS(X)
 
+/* Those that no descriptor has. They start at zero, and come after the rest in a file. */
+#define OWN_PROPS(X)                                                                         \
+    X(VEC3, wheels_low, WITHIN(2 * ZOE_MAX_SIZE)) /* A box that holds a vehicle's wheels. */ \
+    X(VEC3, wheels_high, WITHIN(2 * ZOE_MAX_SIZE))
+
 /* As the caller gave them. */
 typedef struct body_props {
     BODY_PROPS(DECLARE_FIELD)
+    OWN_PROPS(DECLARE_FIELD)
 } body_props;
 
 #define NUMBER_PROP(kind, member, ...) PROP_##member,
 enum {
-    BODY_PROPS(NUMBER_PROP) PROP_COUNT
+    BODY_PROPS(NUMBER_PROP) OWN_PROPS(NUMBER_PROP) PROP_COUNT
 };
 extern const field zoe__props_fields[PROP_COUNT];
 
@@ -66,9 +72,11 @@ typedef struct traits {
     float gravity_factor;      /* Its gravity scale; 0 unless contacts push the body. */
     float margin;              /* Its half of the gap within which contacts are made. */
     float radius, thickness;   /* As its shape has them. */
+    float extent;              /* Neither its shape nor a wheel is further from its origin. */
     bool pushed;               /* Dynamic, or a particle. */
     bool sensor;
     bool sphere;
+    bool wheeled;
     bool is_ball;         /* A sphere without locks of its own. */
     bool isotropic;       /* The three moments are equal. */
     bool off_center;      /* The centre of mass is not the shape's origin. */

@@ -91,6 +91,28 @@ bool zoe__tree_remove(pool *owner, const tree_node **root, const tree_leaf *leaf
     return true;
 }
 
+bool zoe__tree_replace(pool *owner, const tree_node **root, const tree_leaf *leaf) {
+    while ((*root)->bit != LEAF_BIT) {
+        tree_branch *branch = own_branch(owner, root);
+        if (!branch)
+            return false;
+        root = &branch->child[side_of(leaf->major, leaf->minor, branch->node.bit)];
+    }
+    zoe__tree_release(*root);
+    *root = zoe__block_retain(leaf);
+    return true;
+}
+
+size_t zoe__tree_list(const tree_node *root, size_t most, uint64_t *minors, size_t capacity) {
+    tree_walk walk;
+    walk_start(&walk, root);
+    size_t count = 0;
+    for (const tree_leaf *leaf; count < most && (leaf = walk_next(&walk, NULL)); count++)
+        if (count < capacity)
+            minors[count] = leaf->minor;
+    return count;
+}
+
 /* Negative, zero or positive, as the first key of `a` is below, at or above that of `b`. */
 static int compare_firsts(const tree_node *a, const tree_node *b, tree_key key) {
     const tree_leaf *x = nearest_leaf(a, 0, 0);

@@ -60,6 +60,12 @@ bool zoe__tree_insert(pool *owner, const tree_node **root, tree_key key, const t
 /* Releases the leaf, which must be in the tree. */
 bool zoe__tree_remove(pool *owner, const tree_node **root, const tree_leaf *leaf);
 
+/* Puts the leaf in place of the one with its key, whose bounds it has too. */
+bool zoe__tree_replace(pool *owner, const tree_node **root, const tree_leaf *leaf);
+
+/* Lists the minors of the first `capacity` leaves, and counts them up to `most`. */
+size_t zoe__tree_list(const tree_node *root, size_t most, uint64_t *minors, size_t capacity);
+
 /* Releases a tree, or a leaf. NULL is ignored. */
 void zoe__tree_release(const tree_node *node);
 

@@ -51,6 +51,7 @@ zoe_world *zoe__world_start(pool *owner, const zoe_world *parent) {
     world->resting = zoe__block_retain(parent->resting);
     world->overlaps = zoe__block_retain(parent->overlaps);
     world->joints = zoe__joints_share(&parent->joints);
+    world->vehicles = zoe__block_retain(parent->vehicles);
     world->traits = zoe__block_retain(parent->traits);
     world->awake_statics = parent->awake_statics;
     world->resting_count = parent->resting_count;
@@ -116,6 +117,7 @@ void zoe_world_release(zoe_world *world) {
     zoe__block_release(world->origin.ranges);
     zoe__tree_release(world->sensed);
     zoe__joints_release(&world->joints);
+    zoe__tree_release(world->vehicles);
     for (uint32_t kind = 0; kind < RESTING_KINDS; kind++)
         zoe__tree_release(world->places[kind]);
     zoe__block_recycle(world);

@@ -11,6 +11,7 @@
 #include "world/body.h"
 #include "world/joint.h"
 #include "world/tree.h"
+#include "world/vehicles/vehicle.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -71,6 +72,7 @@ struct zoe_world {
     const tree_node *resting;  /* Of resting_body, by id. */
     const tree_node *overlaps; /* With sensors: a bare leaf for (a, b), and one for (b, a). */
     joint_set joints;
+    const tree_node *vehicles; /* Of vehicle. */
 
     /* Saved but not hashed: they cannot affect a later world. */
     const zoe_event *events;
@@ -87,7 +89,7 @@ struct zoe_world {
     /* Derived from the state. */
     uint32_t awake_statics;
     size_t resting_count, overlap_count;
-    uint64_t shared_hash; /* A sum over `resting` and `overlaps`. */
+    uint64_t shared_hash; /* A sum over `resting`, `overlaps` and `vehicles`. */
     const tree_node *places[RESTING_KINDS];
     _Atomic(void *) query_index;   /* Of the awake bodies; the first query that needs it sets it. */
     _Atomic(void *) contact_index; /* See contact_index.h. */

@@ -1,5 +1,5 @@
 scene_fixture = static_library('scene_fixture', 'fixture.c', dependencies: [zoetrope_scene_dep, cmocka])
-foreach name : ['forms', 'joints', 'keys', 'refusals', 'shapes']
+foreach name : ['forms', 'joints', 'keys', 'refusals', 'shapes', 'vehicles']
   test(
     'scene_' + name,
     executable(

@@ -4,6 +4,7 @@
 #include "playground.h"
 #include "sampler.h"
 #include "tour.h"
+#include "traffic.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -135,6 +136,15 @@ static void edits(playground *p, int tick) {
     write_edits(p, tick > 45 ? 2 : 0);
 }
 
+static void traffic(playground *p, int tick) {
+    if (tick == 0) {
+        furnish_all(p);
+        add_buggies(p, 10);
+    } else {
+        MUST(stir_traffic(p, 10));
+    }
+}
+
 static void character(playground *p, int tick) {
     static tour state;
     MUST(tour_script(&state, p->engine, p->world, p->edits, tick) ? ZOE_OK : ZOE_ERROR_ARGUMENT);
@@ -195,6 +205,7 @@ int main(int argc, char **argv) {
     record(argv[1], "joints", joints, 90, 0);
     record(argv[1], "edits", edits, 180, 0);
     record(argv[1], "tour", character, TOUR_TICKS, 0);
+    record(argv[1], "traffic", traffic, 70, 0);
     if (argc > 2)
         write_fixtures(argv[2]);
     return 0;

@@ -196,6 +196,45 @@ void join_extreme(extremes *x, zoe_edits *edits, zoe_joint_id id) {
         tune(x, edits, id);
 }
 
+static float or_fitted(extremes *x, float usual, float least, float most) {
+    return choose(x, 2) ? amount(x, usual, least, most) : ZOE_FITTED;
+}
+
+static zoe_wheel_desc extreme_wheel(extremes *x) {
+    zoe_wheel_desc wheel = ZOE_WHEEL_DESC_INIT;
+    wheel.position = vector(x, x->size, ZOE_MAX_SIZE);
+    wheel.radius = amount(x, x->size, 1e-3F, 1e3F);
+    if (choose(x, 2) == 0)
+        return wheel;
+    wheel.mass = or_fitted(x, 20, 1e-9F, 1e12F);
+    wheel.friction = amount(x, 1, 0, 1e6F);
+    wheel.length = or_fitted(x, x->size, 0, 1e3F);
+    wheel.hertz = or_fitted(x, 2, 1e-3F, 1e3F);
+    wheel.damping_ratio = amount(x, 0.5F, 0, 100);
+    wheel.max_steer = 0.75F * about_one(x);
+    wheel.drive = or_fitted(x, 1, 0, 1e6F);
+    wheel.brake_torque = or_fitted(x, 1e3F, 0, 1e18F);
+    wheel.tyre_stiffness = or_fitted(x, 10, 0.1F, 1e6F);
+    return wheel;
+}
+
+static void drive_extreme(extremes *x, zoe_edits *edits, zoe_body_id id, uint32_t word) {
+    zoe_wheel_desc wheels[4];
+    zoe_vehicle_desc desc = ZOE_VEHICLE_DESC_INIT;
+    desc.wheel_count = 2 + word % 3;
+    desc.wheels = wheels;
+    for (uint32_t k = 0; k < desc.wheel_count; k++)
+        wheels[k] = extreme_wheel(x);
+    desc.max_torque = or_fitted(x, 300, 0, 1e18F);
+    desc.max_speed = amount(x, 600, 1e-3F, 1e5F);
+    desc.anti_roll = amount(x, 0.5F, 0, 10);
+    desc.flags = word % 8;
+    (void)(word % 16 == 15 ? zoe_remove_vehicle(edits, id) : zoe_set_vehicle(edits, id, &desc));
+    zoe_vehicle_input input = {.throttle = 0.5F * about_one(x), .brake = word % 5 == 0};
+    input.steer = 0.5F * about_one(x);
+    (void)zoe_set_vehicle_input(edits, id, input);
+}
+
 void edit_extreme(extremes *x, zoe_edits *edits) {
     typedef zoe_status (*vector_fn)(zoe_edits *, zoe_body_id, zoe_vec3);
     static const vector_fn speeds[] = {zoe_set_velocity, zoe_set_spin, zoe_set_surface_velocity};
@@ -204,7 +243,9 @@ void edit_extreme(extremes *x, zoe_edits *edits) {
     uint64_t id = choose(x, EXTREME_BODIES);
     uint32_t kind = choose(x, 16);
     uint32_t word = choose(x, 240);
-    if (kind < 2) {
+    if (kind >= 12 && word >= 160) {
+        drive_extreme(x, edits, id, word);
+    } else if (kind < 2) {
         (void)speeds[word % 3](edits, id, vector(x, 3, ZOE_MAX_SPEED));
     } else if (kind < 4) {
         (void)pushes[word % 6](edits, id, vector(x, 1e13F, 1e24F));

@@ -102,6 +102,10 @@ static void check_readings(const zoe_world *world) {
             require(isfinite(joint.position + (double)joint.speed + (double)joint.swing +
                              (double)joint.axis.x),
                     "its reading is not finite", id);
+        zoe_wheel_info wheel = ZOE_WHEEL_INFO_INIT;
+        if (zoe_world_wheel_info(world, id, 1, &wheel) == ZOE_OK)
+            require(isfinite(wheel.pose.position.y + (double)wheel.pose.rotation.w + wheel.point.x),
+                    "its wheel is not finite", id);
         zoe_contact contacts[8];
         size_t count = 0;
         (void)zoe_world_contacts(world, id, contacts, 8, &count);

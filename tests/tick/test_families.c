@@ -108,7 +108,8 @@ static void solve_step(zoe_engine *engine, const draft *d, uint32_t substeps, ta
     solver_plan plan;
     solution solved;
     MUST(zoe__find_forces(&work, &laws, &bodies, &forces));
-    zoe__list_constraints(&work, &laws, &(contact_set){0}, &(joint_links){0}, &constraints);
+    zoe__list_constraints(&work, &laws, &(contact_set){0}, &(joint_links){0}, &(wheel_links){0},
+                          &constraints);
     add_family(&laws, &PULLEY_FAMILY, t, &constraints);
     MUST(zoe__find_islands(&work, &laws, &bodies, &forces, &constraints, &islands));
     MUST(zoe__plan_solver(&work, &laws, &forces, &constraints, &islands, &plan));

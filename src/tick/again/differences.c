@@ -50,6 +50,14 @@ static void add_resting(dirty_set *set, const zoe_world *then, const zoe_world *
             make_dirty(set, leaf->minor);
 }
 
+static void add_vehicles(dirty_set *set, const zoe_world *then, const zoe_world *now) {
+    unshared_walk walk;
+    zoe__unshared_start(&walk, KEY_MINOR, then->vehicles, now->vehicles);
+    for (const tree_leaf *leaf; (leaf = unshared_leaf(&walk)); zoe__unshared_step(&walk))
+        if (!vehicles_equal(walk.leaves[0], walk.leaves[1]))
+            make_dirty(set, leaf->minor);
+}
+
 /* One body of a pair is enough, and a sensor would bring in all else that it holds. */
 static void add_sensed(dirty_set *set, const zoe_world *then, const zoe_world *now) {
     unshared_walk walk;
@@ -102,6 +110,7 @@ bool zoe__find_differences(const workspace *work, dirty_set *set) {
         add_awake_only_then(set);
     add_resting(set, then->world, now->world);
     add_sensed(set, then->world, now->world);
+    add_vehicles(set, then->world, now->world);
     add_joined(set);
     return can_go_on(set);
 }

@@ -14,6 +14,11 @@ static bool graft_record(zoe_world *world, const zoe_world *ended, const zoe_wor
                                           (!record || zoe__world_adopt(world, record)));
 }
 
+static bool graft_vehicle(zoe_world *world, const zoe_world *ran, zoe_body_id id) {
+    const vehicle *found = vehicle_in(ran->vehicles, id);
+    return found ? zoe__world_put_vehicle(world, found) : zoe__world_drop_vehicle(world, id);
+}
+
 static bool set_half(zoe_world *world, const tree_leaf *half, bool present) {
     return !half || (((const overlap *)half)->major_is_sensor
                          ? zoe__world_set_overlap(world, half->major, half->minor, present)
@@ -53,6 +58,7 @@ static bool graft_trees(zoe_world *world, const zoe_world *ended, const zoe_worl
                         const dirty_ids *dirty) {
     for (uint32_t k = 0; k < dirty->bodies.count; k++)
         if (!graft_record(world, ended, ran, dirty->bodies.ids[k]) ||
+            !graft_vehicle(world, ran, dirty->bodies.ids[k]) ||
             !graft_overlaps(world, ended, ran, dirty->bodies, dirty->bodies.ids[k]))
             return false;
     for (uint32_t k = 0; k < dirty->joints.count; k++)

@@ -25,6 +25,10 @@ ALWAYS_INLINE swept_bounds sweep_body(const step_laws *laws, const body *b, quad
         box = turned;
         turning += rim_swing(laws, b);
     }
+    if (__builtin_expect(kind->wheeled, 0)) {
+        const aabb wheels = wheel_bounds(b);
+        box = bounds_around(box, bounds_of_aabb(&wheels));
+    }
     quad end = travel + fall;
     box.low += quad_min(quad_min(travel, end), quad_all(0));
     box.high += quad_max(quad_max(travel, end), quad_all(0));

@@ -1,8 +1,9 @@
 #include "tick/broad/wake.h"
 
 #include "base/error.h"
-#include "tick/broad/pair_tests.h"
+#include "tick/broad/wheel_tests.h"
 #include "tick/common/crowding.h"
+#include "tick/common/vehicle_constants.h"
 
 typedef struct wake_job {
     const step_laws *laws;
@@ -27,9 +28,26 @@ static bool can_wake(const step_laws *laws, const body *b) {
             !quad_is_zero(starting_spin(laws, b)));
 }
 
+static bool would_bear_wheels(const body_set *bodies, swept_body chassis, swept_body ground) {
+    const vehicle *v = vehicle_of(bodies, chassis.body);
+    if (!v || !may_bear_wheels(chassis, ground))
+        return false;
+    const placed_shape placed = body_placed(ground.body);
+    for (uint32_t k = 0; k < wheel_count(v); k++) {
+        const disc wheel = disc_of(chassis.body, v, k);
+        const wheel_state *now = &v->wheels[k];
+        disc_hit hit = {.drop = now->ground == ZOE_NO_ID
+                                    ? furthest_drop(chassis, ground, &wheel, now->length)
+                                    : now->length - WAKING_LIFT * wheel.radius};
+        if (zoe__lower_disc(&wheel, &placed, &hit))
+            return true;
+    }
+    return false;
+}
+
 /* The same test as make contacts will apply, or two islands could wake each other for ever. */
-static bool would_touch(const step_laws *laws, swept_body mover, const body *sleeper) {
-    swept_bounds r = zoe__sweep_body(laws, sleeper);
+static bool would_touch(const wake_job *w, swept_body mover, const body *sleeper) {
+    swept_bounds r = zoe__sweep_body(w->laws, sleeper);
     bool owns = mover.body->traits->pushed && mover.body->id < sleeper->id;
     swept_body a = owns ? mover : (swept_body){sleeper, &r};
     swept_body b = owns ? (swept_body){sleeper, &r} : mover;
@@ -38,7 +56,7 @@ static bool would_touch(const step_laws *laws, swept_body mover, const body *sle
         shape_pair pair = pair_shapes(a, b);
         zoe__find_manifolds(&pair, note_found, &found);
     }
-    return found;
+    return found || would_bear_wheels(w->bodies, a, b) || would_bear_wheels(w->bodies, b, a);
 }
 
 static void find_touched(const void *job, uint32_t first, uint32_t end, event_sink *sink) {
@@ -51,7 +69,7 @@ static void find_touched(const void *job, uint32_t first, uint32_t end, event_si
         walk_start(&walk, can_wake(w->laws, mover.body) ? sleepers : NULL);
         for (const tree_leaf *leaf = walk_next(&walk, &bounds); leaf;
              leaf = walk_next(&walk, &bounds))
-            if (would_touch(w->laws, mover, &resting_of(leaf)->body))
+            if (would_touch(w, mover, &resting_of(leaf)->body))
                 sink_add(sink, event_of(ZOE_EVENT_WAKE, leaf->minor, ZOE_NO_ID));
     }
 }

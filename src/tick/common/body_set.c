@@ -10,6 +10,7 @@ body_set zoe__bodies_of(const draft *d) {
                        .joint_count = world->joints.awake_count,
                        .resting = world->resting,
                        .overlaps = world->overlaps,
+                       .vehicles = world->vehicles,
                        .resting_count = world->resting_count,
                        .expected_contacts = d->expected_contacts,
                        .expected_particle_contacts = d->expected_particle_contacts};

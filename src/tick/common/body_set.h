@@ -21,8 +21,11 @@ typedef struct body_set {
     /* By body, or NULL: how far it may be knocked off its path in this step, in any direction. */
     const float *leeways;
 
+    /* By body, or NULL: its vehicle, where an earlier step has moved that on. */
+    const vehicle *const *carried_vehicles;
+
     /* As a world has them. */
-    const tree_node *resting, *places[RESTING_KINDS], *overlaps;
+    const tree_node *resting, *places[RESTING_KINDS], *overlaps, *vehicles;
     size_t resting_count;
 
     /* Guesses at the room that the step needs. They affect no result. */

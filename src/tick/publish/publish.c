@@ -83,6 +83,9 @@ static void adopt_arrays(const tick_outcome *outcome, draft *d) {
         zoe__block_release(world->joints.awake);
         world->joints.awake = zoe__block_retain(outcome->step->joints.joints);
     }
+    const wheel_links *wheels = &outcome->step->wheels;
+    for (uint32_t k = 0; k < wheels->vehicle_count && !draft_failed(d); k++)
+        draft_require(d, zoe__world_put_vehicle(world, wheels->vehicles[k].moved));
 }
 
 zoe_status zoe__publish(const workspace *work, const tick_outcome *outcome, draft *d) {

@@ -26,6 +26,7 @@ typedef struct company {
     body_set bodies; /* Before the next inner tick. */
     member *members;
     member_joint *joints;
+    vehicle **vehicles; /* By member, once it has taken a step. NULL if the world has none. */
     uint32_t ticks;
 } company;
 
@@ -75,6 +76,9 @@ static zoe_status gather_company(const workspace *work, const retaker *r, uint32
     uint8_t *levels = TAKE(work, uint8_t, c->bodies.count);
     float *leeways = TAKE(work, float, c->bodies.count);
     joint *joints = TAKE(work, joint, c->bodies.joint_count);
+    if (r->old->vehicles)
+        c->vehicles = (vehicle **)zoe__take_zeroed(work, c->bodies.count, sizeof *c->vehicles);
+    c->bodies.carried_vehicles = (const vehicle *const *)c->vehicles;
     if (work->scratch->failed)
         return FAIL_MEMORY();
     c->bodies.expected_contacts = c->bodies.expected_particle_contacts = 0;
@@ -117,6 +121,18 @@ static void carry_on(const step_outcome *step, const body *before, uint32_t k, b
     }
 }
 
+/* A step's own copies go with its scratch. */
+static void carry_vehicles(const workspace *work, const wheel_links *wheels, company *c) {
+    for (uint32_t k = 0; k < wheels->vehicle_count; k++) {
+        const vehicle_link *of = &wheels->vehicles[k];
+        vehicle **kept = &c->vehicles[of->index];
+        if (!*kept)
+            *kept = zoe__arena_take(work->scratch, 1, vehicle_bytes(of->moved));
+        if (*kept)
+            memcpy(*kept, of->moved, vehicle_bytes(of->moved));
+    }
+}
+
 static void note_step(const workspace *work, const step_outcome *step, uint32_t tick, company *c,
                       retaker *r) {
     for (uint32_t k = 0; k < c->bodies.count; k++) {
@@ -142,6 +158,7 @@ static void note_step(const workspace *work, const step_outcome *step, uint32_t 
         sum->force = v3_step(sum->force, state->force, 1 / (float)c->ticks);
         sum->torque = v3_step(sum->torque, state->torque, 1 / (float)c->ticks);
     }
+    carry_vehicles(work, &step->wheels, c);
     c->bodies.awake = step->moved.bodies;
     c->bodies.joints = step->joints.joints;
     c->bodies.expected_contacts = step->contacts.count;
@@ -196,6 +213,9 @@ static void hand_back_body(const workspace *work, const company *c, uint32_t k, 
     if (!is_retaken(moved, m->index))
         list_add(work->scratch, &r->members, &m->index, sizeof m->index);
 
+    if (c->vehicles && c->vehicles[k])
+        memcpy(zoe__moved_vehicle(&r->step->wheels, m->index), c->vehicles[k],
+               vehicle_bytes(c->vehicles[k]));
     body *b = &moved->bodies[m->index];
     *b = c->bodies.awake[k];
     b->marks = old->marks;

@@ -7,10 +7,11 @@
 extern const constraint_family AT_EACH_WIDTH(zoe__contact_family);
 extern const constraint_family AT_EACH_WIDTH(zoe__particle_family);
 extern const constraint_family AT_EACH_WIDTH(zoe__joint_family);
+extern const constraint_family AT_EACH_WIDTH(zoe__wheel_family);
 
 void zoe__list_constraints(const workspace *work, const step_laws *laws,
                            const contact_set *contacts, const joint_links *joints,
-                           constraint_set *constraints) {
+                           const wheel_links *wheels, constraint_set *constraints) {
     const struct {
         const constraint_family *family;
         const void *source;
@@ -18,6 +19,7 @@ void zoe__list_constraints(const workspace *work, const step_laws *laws,
         {OF_WIDTH(work, zoe__contact_family), contacts},
         {OF_WIDTH(work, zoe__particle_family), contacts},
         {OF_WIDTH(work, zoe__joint_family), joints},
+        {OF_WIDTH(work, zoe__wheel_family), wheels},
     };
     constraints->count = constraints->kind_count = 0;
     constraints->turn_bytes = OF_WIDTH(work, zoe__schedule)->turn_bytes();

@@ -4,9 +4,10 @@
 #define ZOE_TICK_SOLVE_FAMILIES_H
 
 #include "tick/graph/constraints.h"
+#include "tick/narrow/wheel_links.h"
 
 void zoe__list_constraints(const workspace *work, const step_laws *laws,
                            const contact_set *contacts, const joint_links *joints,
-                           constraint_set *constraints);
+                           const wheel_links *wheels, constraint_set *constraints);
 
 #endif

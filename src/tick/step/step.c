@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "tick/broad/sensor_pairs.h"
 #include "tick/finish/jams.h"
+#include "tick/finish/running_vehicles.h"
 #include "tick/solve/families.h"
 #include "tick/solve/solve.h"
 
@@ -24,11 +25,12 @@ zoe_status zoe__take_step(const workspace *work, const step_laws *laws, const bo
 
     TRY(zoe__link_joints(work, laws, old, &out->joints));
     TRY(zoe__make_contacts(work, laws, old, forces, bounds, &pairs, &out->joints, &out->contacts));
+    TRY(zoe__link_wheels(work, laws, old, bounds, &pairs, &out->joints, &out->wheels));
     zoe__end_phase(work, ZOE_PHASE_MAKE_CONTACTS);
 
     constraint_set constraints;
     solver_plan plan;
-    zoe__list_constraints(work, laws, &out->contacts, &out->joints, &constraints);
+    zoe__list_constraints(work, laws, &out->contacts, &out->joints, &out->wheels, &constraints);
     TRY(zoe__find_islands(work, laws, old, forces, &constraints, &out->islands));
     TRY(zoe__plan_solver(work, laws, forces, &constraints, &out->islands, &plan));
     work->engine->stats.effort += effort_of(&plan, old->count);
@@ -43,6 +45,7 @@ zoe_status zoe__take_step(const workspace *work, const step_laws *laws, const bo
     zoe__end_phase(work, ZOE_PHASE_SUBSTEPS);
 
     zoe__move_free_bodies(work, &plan, &mover);
+    zoe__keep_vehicles_awake(&out->wheels, &mover);
     TRY(zoe__relieve_jams(work, &out->joints, &mover));
     zoe__end_phase(work, ZOE_PHASE_MOVE_BODIES);
     return ZOE_OK;

@@ -4,11 +4,13 @@
 #define ZOE_TICK_STEP_STEP_H
 
 #include "tick/finish/move_bodies.h"
+#include "tick/narrow/wheel_links.h"
 
 typedef struct step_outcome {
     moved_bodies moved;
     contact_set contacts;
     joint_links joints;
+    wheel_links wheels;
     solution solved;
     island_set islands;
     pair_list sensor_pairs;
