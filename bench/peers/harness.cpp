@@ -16,6 +16,10 @@ void fail(const std::string &reason) {
     std::_Exit(1);
 }
 
+void Engine::make(const Edit & /*edit*/) {
+    refuse("the script may only set velocities");
+}
+
 double now_seconds() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
         .count();

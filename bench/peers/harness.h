@@ -28,6 +28,8 @@ class Engine {
     virtual ~Engine() = default;
     virtual void tick() = 0;
     virtual void set_velocity(size_t body, const Vec3 &velocity) = 0;
+    // The other kinds of edit. It refuses them unless it is overridden.
+    virtual void make(const Edit &edit);
     virtual State state(size_t body) const = 0;
     virtual size_t awake() const = 0;
     virtual Figures measure_rollback() {

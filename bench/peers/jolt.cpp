@@ -1,6 +1,7 @@
 // Jolt with its default solver settings and one collision step a tick. Its default rules for
 // mixing friction (geometric mean) and restitution (larger) are already those of the format.
-// --opt-ins turns on linear-cast motion, gyroscopic force and enhanced internal edge removal.
+// --opt-ins turns on linear-cast motion, gyroscopic force, enhanced internal edge removal, and
+// wheels that are cast as cylinders.
 #include <Jolt/Jolt.h>
 
 #include <Jolt/Core/Factory.h>
@@ -22,6 +23,7 @@
 
 #include "jolt.h"
 #include "jolt_joints.h"
+#include "jolt_vehicles.h"
 
 namespace peer {
 namespace {
@@ -156,7 +158,7 @@ class Jolt final : public JoltEngine {
         : scene_(scene), opt_ins_(options.opt_ins), joints_(system_, options) {
         // Room for a dense pile, or for 500 bodies that all touch. Unused room is never paged in.
         const size_t count = scene.bodies.size();
-        const size_t contacts = std::max<size_t>(8 * count, 1 << 17);
+        const size_t contacts = std::max<size_t>(8 * (count + scene.spawned.size()), 1 << 17);
         scratch_ = std::make_unique<JPH::TempAllocatorImpl>(
             1024 * (contacts + scene.joints.size()) + (32 << 20));
         if (options.threads == 1)
@@ -164,28 +166,29 @@ class Jolt final : public JoltEngine {
         else
             jobs_ = std::make_unique<JPH::JobSystemThreadPool>(
                 JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, options.threads - 1);
-        system_.Init(JPH::uint(count + 1), 0, JPH::uint(2 * contacts), JPH::uint(contacts), layers_,
-                     layers_, layers_);
+        system_.Init(JPH::uint(count + scene.spawned.size() + 1), 0, JPH::uint(2 * contacts),
+                     JPH::uint(contacts), layers_, layers_, layers_);
         system_.SetGravity(native(scene.gravity));
         JPH::PhysicsSettings settings;
         settings.mAllowSleeping = scene.sleep;
         system_.SetPhysicsSettings(settings);
 
-        std::vector<JPH::ShapeRefC> shapes;
         for (const Shape &shape : scene.shapes) {
-            const JPH::ShapeSettings::ShapeResult result = cook(shape, shapes);
+            const JPH::ShapeSettings::ShapeResult result = cook(shape, shapes_);
             if (!result.IsValid())
                 refuse("the engine rejected a shape: " + std::string(result.GetError()));
-            shapes.push_back(result.Get().GetPtr());
+            shapes_.push_back(result.Get().GetPtr());
         }
         std::vector<JPH::BodyID> ids;
         for (const Body &body : scene.bodies)
-            ids.push_back(create_body(body, *shapes[body.shape]));
+            ids.push_back(create_body(body, *shapes_[body.shape]));
         JPH::BodyInterface &bodies = system_.GetBodyInterface();
         const auto batch = bodies.AddBodiesPrepare(ids.data(), int(count));
         bodies.AddBodiesFinalize(ids.data(), int(count), batch, JPH::EActivation::Activate);
         for (const Joint &joint : scene.joints)
             add_joint(joint);
+        for (const Vehicle &vehicle : scene.vehicles)
+            vehicles_.push_back(&add_vehicle(system_, vehicle, *bodies_[vehicle.body], opt_ins_));
         system_.OptimizeBroadPhase();
     }
 
@@ -203,6 +206,22 @@ class Jolt final : public JoltEngine {
 
     void set_velocity(size_t id, const Vec3 &velocity) override {
         system_.GetBodyInterface().SetLinearVelocity(bodies_[id]->GetID(), native(velocity));
+    }
+
+    void make(const Edit &edit) override {
+        JPH::BodyInterface &bodies = system_.GetBodyInterface();
+        if (edit.kind == Edit::Kind::input) {
+            drive(*vehicles_[edit.subject], edit.input);
+        } else if (edit.kind == Edit::Kind::spawn) {
+            const Body &body = scene_.spawned[edit.subject];
+            bodies.AddBody(create_body(body, *shapes_[body.shape]), JPH::EActivation::Activate);
+        } else if (edit.subject < scene_.bodies.size()) {
+            refuse("only a spawned body can be despawned");
+        } else {
+            const JPH::BodyID id = bodies_[edit.subject]->GetID();
+            bodies.RemoveBody(id);
+            bodies.DestroyBody(id);
+        }
     }
 
     State state(size_t id) const override {
@@ -299,7 +318,9 @@ class Jolt final : public JoltEngine {
     std::unique_ptr<JPH::JobSystem> jobs_;
     JPH::PhysicsSystem system_;
     JoltJoints joints_;
+    std::vector<JPH::ShapeRefC> shapes_;
     std::vector<JPH::Body *> bodies_;
+    std::vector<JPH::VehicleConstraint *> vehicles_;
 };
 
 } // namespace

@@ -134,7 +134,10 @@ void run(const Options &options) {
         if (tick > 0) {
             const double start = now_seconds();
             for (; edit != scene.script.end() && edit->tick < tick; ++edit)
-                engine.set_velocity(edit->body, edit->velocity);
+                if (edit->kind == Edit::Kind::velocity)
+                    engine.set_velocity(edit->subject, edit->velocity);
+                else
+                    engine.make(*edit);
             engine.tick();
             const double spent = now_seconds() - start;
             seconds += spent;

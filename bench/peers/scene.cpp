@@ -99,11 +99,15 @@ class SceneReader {
             json_object_foreach(part, name, shape) shape_names_[name] = add_shape(shape);
         }
         for (json_t *body : fields.need<std::vector<json_t *>>("bodies"))
-            add_body(body);
+            scene.bodies.push_back(read_body(body));
         std::vector<json_t *> joints;
         fields.maybe("joints", joints);
         for (json_t *joint : joints)
             add_joint(joint);
+        std::vector<json_t *> vehicles;
+        fields.maybe("vehicles", vehicles);
+        for (json_t *vehicle : vehicles)
+            add_vehicle(vehicle);
         std::vector<json_t *> script;
         fields.maybe("script", script);
         for (json_t *edit : script)
@@ -185,7 +189,7 @@ class SceneReader {
         return part;
     }
 
-    void add_body(json_t *object) {
+    Body read_body(json_t *object) {
         Fields fields(object, "body");
         Body body;
         std::string name;
@@ -216,7 +220,7 @@ class SceneReader {
         fields.maybe("gravity_scale", body.gravity_scale);
         fields.maybe("category", body.category);
         fields.maybe("mask", body.mask);
-        scene.bodies.push_back(body);
+        return body;
     }
 
     void add_joint(json_t *object) {
@@ -258,14 +262,47 @@ class SceneReader {
         scene.joints.push_back(joint);
     }
 
+    void add_vehicle(json_t *object) {
+        Fields fields(object, "vehicle");
+        Vehicle vehicle{body_id(fields.need<json_t *>("body")), {}};
+        for (json_t *wheel : fields.need<std::vector<json_t *>>("wheels")) {
+            Fields keys(wheel, "wheel");
+            vehicle.wheels.push_back({keys.need<Vec3>("position"), keys.need<float>("radius")});
+        }
+        scene.vehicles.push_back(vehicle);
+    }
+
+    Edit read_edit(Fields &fields) {
+        Edit edit;
+        if (json_t *value = nullptr; fields.maybe("spawn", value)) {
+            edit.kind = Edit::Kind::spawn;
+            edit.subject = scene.spawned.size();
+            scene.spawned.push_back(read_body(value));
+        } else if (fields.maybe("despawn", value)) {
+            edit.kind = Edit::Kind::despawn;
+            edit.subject = body_id(value);
+        } else if (fields.maybe("input", value)) {
+            edit.kind = Edit::Kind::input;
+            edit.subject = size_t(fields.need<int>("vehicle"));
+            if (edit.subject >= scene.vehicles.size())
+                refuse("the script names a missing vehicle");
+            Fields keys(value, "input");
+            keys.maybe("throttle", edit.input.throttle);
+            keys.maybe("steer", edit.input.steer);
+        } else {
+            edit.subject = body_id(fields.need<json_t *>("body"));
+            edit.velocity = Fields(fields.need<json_t *>("set"), "set").need<Vec3>("velocity");
+            if (edit.subject < scene.bodies.size() &&
+                scene.bodies[edit.subject].motion == Motion::fixed)
+                refuse("a static body has no velocity");
+        }
+        return edit;
+    }
+
     void add_edit(json_t *object) {
         Fields fields(object, "script");
-        VelocityEdit edit;
+        Edit edit = read_edit(fields);
         edit.tick = fields.need<int>("tick");
-        edit.body = body_id(fields.need<json_t *>("body"));
-        edit.velocity = Fields(fields.need<json_t *>("set"), "set").need<Vec3>("velocity");
-        if (scene.bodies[edit.body].motion == Motion::fixed)
-            refuse("a static body has no velocity");
         if (!scene.script.empty() && edit.tick < scene.script.back().tick)
             refuse("the script must be in order of tick");
         scene.script.push_back(edit);
@@ -276,7 +313,7 @@ class SceneReader {
             return look_up(body_names_, value, "body");
         int id;
         read(value, "body", id);
-        if (size_t(id) >= scene.bodies.size())
+        if (size_t(id) >= scene.bodies.size() + scene.spawned.size())
             refuse("no body " + std::to_string(id));
         return size_t(id);
     }

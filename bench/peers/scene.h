@@ -95,11 +95,34 @@ struct Joint {
     std::optional<Motor> motor;
 };
 
-// Applied to the world at `tick`, before it advances.
-struct VelocityEdit {
-    int tick = 0;
+struct Wheel {
+    Vec3 position{};
+    float radius = 0;
+};
+
+struct Vehicle {
     size_t body = 0;
+    std::vector<Wheel> wheels;
+};
+
+struct Input {
+    float throttle = 0;
+    float steer = 0;
+};
+
+// Applied to the world at `tick`, before it advances.
+struct Edit {
+    enum class Kind {
+        velocity,
+        spawn,
+        despawn,
+        input
+    };
+    Kind kind = Kind::velocity;
+    int tick = 0;
+    size_t subject = 0; // a body's id, or an index in Scene::spawned or Scene::vehicles
     Vec3 velocity{};
+    Input input;
 };
 
 struct Scene {
@@ -111,7 +134,9 @@ struct Scene {
     std::vector<Shape> shapes;
     std::vector<Body> bodies;
     std::vector<Joint> joints;
-    std::vector<VelocityEdit> script; // in order of tick
+    std::vector<Vehicle> vehicles;
+    std::vector<Body> spawned;
+    std::vector<Edit> script; // in order of tick
 };
 
 Scene load_scene(const std::string &path);

@@ -117,6 +117,7 @@ class Scene:
         self.shapes: dict[str, Json] = {}
         self.bodies: list[Json] = []
         self.joints: list[Json] = []
+        self.vehicles: list[Json] = []
         self.script: list[Json] = []
         self.decimals = 5  # of every number in the text
 
@@ -173,7 +174,8 @@ class Scene:
             '"shapes":{\n' + ",\n".join(shapes) + "\n}",
             '"bodies":[\n' + ",\n".join(map(line, self.bodies)) + "\n]",
         ]
-        for key, items in (("joints", self.joints), ("script", self.script)):
+        lists = {"joints": self.joints, "vehicles": self.vehicles, "script": self.script}
+        for key, items in lists.items():
             if items:
                 parts.append(f'"{key}":[\n' + ",\n".join(map(line, items)) + "\n]")
         return "{\n" + ",\n".join(parts) + "\n}\n"

@@ -110,3 +110,46 @@ def tray(scene: Scene) -> None:
     marble = scene.shape("marble", sphere(radius))
     for x, _, z in square(side * side, pitch):
         scene.body(marble, (x, 2 * thick + radius + 0.05, z), velocity=scene.dice.jitter(1))
+
+
+@recipe("cliff", 300)
+def fountain(scene: Scene) -> None:
+    """20 balls and boxes are spawned in each tick, rain on 400 others, and go after 150 ticks"""
+    dice, jets, life = scene.dice, scene.count(20), 150
+    width = 7 * math.ceil(math.sqrt(jets))
+    scene.bin(width, 12)
+    shapes = [scene.shape("ball", sphere(0.25)), scene.shape("brick", box(0.2, 0.2, 0.2))]
+    for x, _, z in square(20 * jets, 1.2):
+        scene.body(dice.pick(shapes), (x, 0.25, z))
+    for tick in range(300):
+        for jet, (x, _, z) in enumerate(square(jets, 6)):
+            angle = 2.4 * tick
+            place = (x + 2 * math.cos(angle), 6, z + 2 * math.sin(angle))
+            body = {"shape": dice.pick(shapes), "position": place, "spin": dice.jitter(3)}
+            body["velocity"] = add((0, -3, 0), dice.jitter(0.5))
+            scene.script.append({"tick": tick, "spawn": body})
+            if tick >= life:
+                oldest = len(scene.bodies) + (tick - life) * jets + jet
+                scene.script.append({"tick": tick, "despawn": oldest})
+
+
+@recipe("cliff", 300)
+def cars(scene: Scene) -> None:
+    """1,000 cars pull away and weave over rolling ground of 51,200 triangles"""
+    count, dice = scene.count(1_000), scene.dice
+    cells = 32 + 4 * math.ceil(math.sqrt(count))
+
+    def height(x: float, z: float) -> float:
+        return 0.5 * math.sin(0.11 * x) * math.cos(0.09 * z)
+
+    scene.fixed("terrain", scene.shape("terrain", sheet(cells, cells, 3, height)), ZERO)
+    shell = scene.shape("shell", box(2, 0.3, 0.9))
+    corners = itertools.product((1.3, -1.3), (-0.8, 0.8))
+    wheels = [{"position": (x, -0.1, z), "radius": 0.35} for x, z in corners]
+    for x, _, z in square(count, 11):
+        body = scene.body(shell, (x, height(x, z) + 0.9, z), mass=1500)
+        scene.vehicles.append({"body": body, "wheels": wheels})
+    for tick in range(0, 300, 30):
+        for vehicle in range(count):
+            wanted = {"throttle": dice.between(0.4, 0.6), "steer": dice.between(-0.05, 0.05)}
+            scene.script.append({"tick": tick, "vehicle": vehicle, "input": wanted})

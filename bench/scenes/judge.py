@@ -41,6 +41,8 @@ JUDGES: dict[str, tuple[Callable[[Run], figures.Figures], ...]] = {
     "fine_mesh": (figures.terrain, figures.speeds),
     "mixed_sizes": PILE,
     "movers": PILE,
+    "fountain": PILE,
+    "cars": (figures.terrain, figures.speeds),
     "tray": (figures.tray, figures.speeds),
     "stack": COLUMN,
     "heavy_top": COLUMN,

@@ -40,7 +40,7 @@ def read_frames(path: Path, bodies: int) -> dict[int, Frame]:
     if max(rows, default=0) == 0:
         raise ValueError(f"{path}: no rows after tick 0")
     for tick, states in rows.items():
-        if states.keys() != set(range(bodies)):
+        if not states.keys() >= set(range(bodies)):  # spawned bodies are not judged
             raise ValueError(f"{path}: tick {tick} does not hold the scene's {bodies} bodies")
     return {tick: [rows[tick][i] for i in range(bodies)] for tick in sorted(rows)}
 
