@@ -59,6 +59,18 @@ typedef struct zoe_contact {
 ZOE_API zoe_status zoe_world_contacts(const zoe_world *world, zoe_body_id id, zoe_contact *contacts,
                                       size_t capacity, size_t *count);
 
+/** What meets in a contact. Each is an index in the `materials` of a shape, or 0 if it has none. */
+typedef struct zoe_contact_material {
+    uint32_t material;       /**< Of the body's `part`. */
+    uint32_t other_material; /**< Of `other_part`. */
+} zoe_contact_material;
+
+/** Finds the materials of `count` contacts that zoe_world_contacts listed for a body. A part that
+ * an edit has taken away since the latest tick gives 0. */
+ZOE_API zoe_status zoe_world_contact_materials(const zoe_world *world, zoe_body_id id,
+                                               const zoe_contact *contacts, size_t count,
+                                               zoe_contact_material *materials);
+
 #ifdef __cplusplus
 }
 #endif

@@ -106,7 +106,10 @@ typedef struct zoe_hit {
     zoe_vec3 normal;    /**< Unit, out of the body; for a triangle, on the side that was met. */
     uint32_t part;      /**< The compound's part or the triangle, the lowest in a tie; else 0. */
     uint32_t flags;     /**< zoe_hit_flag bits. */
-    uint32_t reserved;  /**< 0. */
+    union {
+        uint32_t material; /**< The triangle's index in its shape's `materials`; else 0. */
+        uint32_t reserved; /**< Another name for it. */
+    };
 } zoe_hit;
 
 /** Finds the first thing that a ray hits. It never slips between triangles that share an edge. */

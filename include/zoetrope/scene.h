@@ -18,7 +18,7 @@ extern "C" {
 #define ZOE_MAX_SCENE_VALUES 64000000
 /** The most entries in one list of a scene file: bodies, joints, edits, points or triangles. */
 #define ZOE_MAX_SCENE_ITEMS 4000000
-/** The most parts that compounds inside compounds may add to a scene. */
+/** The most parts that nested and scaled compounds may add to a scene. */
 #define ZOE_MAX_SCENE_NESTED_PARTS 1000000
 /** The most brackets open at once in a scene file, and the longest chain of named shapes. */
 #define ZOE_MAX_SCENE_DEPTH 64

@@ -55,16 +55,27 @@ static const struct paint *paint_of(const track *path) {
     return &paints[FIRST_MOVING_PAINT + path->body % (PAINT_COUNT - FIRST_MOVING_PAINT)];
 }
 
-static int material_of(exporter *job, const struct paint *paint) {
-    int known = recall(job, paint->name);
+/* A shape's first material has the body's paint, and each of the others a mix of that and a tint.
+ */
+static int material_of(exporter *job, const struct paint *paint, uint32_t number) {
+    char name[24];
+    if (number > 0)
+        snprintf(name, sizeof name, "%s %" PRIu32, paint->name, number);
+    else
+        snprintf(name, sizeof name, "%s", paint->name);
+    int known = recall(job, name);
     if (known >= 0)
         return known;
-    json_t *material = json_pack("{ss ss s{s[ffff] sf sf}}", "name", paint->name, "alphaMode",
+    /* Steps that are prime to 256 give each number a tint of its own, far from the one before. */
+    static const uint32_t steps[] = {209, 171, 41};
+    double color[] = {paint->red, paint->green, paint->blue};
+    for (size_t i = 0; number > 0 && i < 3; i++)
+        color[i] = (color[i] + number * steps[i] % 256 / 255.0) / 2;
+    json_t *material = json_pack("{ss ss s{s[ffff] sf sf}}", "name", name, "alphaMode",
                                  paint->alpha < 1 ? "BLEND" : "OPAQUE", "pbrMetallicRoughness",
-                                 "baseColorFactor", paint->red, paint->green, paint->blue,
-                                 paint->alpha, "metallicFactor", 0.0, "roughnessFactor", 0.7);
-    return remember(job, paint->name,
-                    append_item(&job->file, job->file.root, "materials", material));
+                                 "baseColorFactor", color[0], color[1], color[2], paint->alpha,
+                                 "metallicFactor", 0.0, "roughnessFactor", 0.7);
+    return remember(job, name, append_item(&job->file, job->file.root, "materials", material));
 }
 
 /* Viewers frame all that there is, so a plane is cut down to where things happen. */
@@ -79,21 +90,62 @@ static void trim_plane(const exporter *job, const zoe_shape *shape, zoe_vec3 *co
     }
 }
 
-/* There are no normals, so viewers shade each face flat, which also shows a ball's spin. */
-static int add_vertices(exporter *job, const zoe_shape *shape) {
-    size_t triangles = 0;
-    zoe_shape_triangulate(shape, NULL, 0, &triangles);
-    size_t count = 3 * triangles;
-    zoe_vec3 *corners = count ? calloc(count, sizeof *corners) : NULL;
-    int accessor = -1;
-    if (corners && zoe_shape_triangulate(shape, corners, triangles, &triangles) == ZOE_OK) {
-        trim_plane(job, shape, corners, count);
-        accessor =
-            add_accessor(&job->file, (float_column){corners, count, 3, sizeof *corners}, true);
+typedef struct short_name {
+    char text[48];
+} short_name;
+
+/* The name under which the vertices of one of a shape's materials are remembered. */
+static short_name vertices_name(const zoe_shape *shape, uint32_t number) {
+    short_name name;
+    snprintf(name.text, sizeof name.text, "%016" PRIx64 "/%" PRIu32, zoe_shape_hash(shape), number);
+    return name;
+}
+
+/* Moves the triangles of one material to the front, and returns how many there are. */
+static size_t bring_forward(zoe_vec3 *corners, uint32_t *numbers, size_t count, uint32_t number) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (numbers[i] != number)
+            continue;
+        numbers[i] = numbers[found];
+        numbers[found] = number;
+        for (size_t k = 0; k < 3; k++) {
+            zoe_vec3 moved = corners[3 * i + k];
+            corners[3 * i + k] = corners[3 * found + k];
+            corners[3 * found + k] = moved;
+        }
+        found++;
     }
-    job->file.failed |= accessor < 0;
+    return found;
+}
+
+/* Adds an accessor for each material that is in use, and returns one more than the highest. There
+ * are no normals, so viewers shade each face flat, which also shows a ball's spin. */
+static int add_vertices(exporter *job, const zoe_shape *shape) {
+    size_t count = 0;
+    zoe_shape_triangulate(shape, NULL, 0, &count);
+    zoe_vec3 *corners = count ? calloc(3 * count, sizeof *corners) : NULL;
+    uint32_t *numbers = count ? calloc(count, sizeof *numbers) : NULL;
+    uint32_t number = 0;
+    if (corners && numbers) {
+        zoe_shape_triangulate(shape, corners, count, &count);
+        zoe_shape_triangle_parts(shape, numbers, count, &count);
+        trim_plane(job, shape, corners, 3 * count);
+        for (size_t i = 0; i < count; i++)
+            zoe_shape_get_material(shape, numbers[i], &numbers[i], NULL);
+        for (size_t done = 0; done < count; number++) {
+            size_t found = bring_forward(corners + 3 * done, numbers + done, count - done, number);
+            float_column column = {corners + 3 * done, 3 * found, 3, sizeof *corners};
+            if (found > 0)
+                remember(job, vertices_name(shape, number).text,
+                         add_accessor(&job->file, column, true));
+            done += found;
+        }
+    }
+    job->file.failed |= number == 0;
     free(corners);
-    return accessor;
+    free(numbers);
+    return (int)number;
 }
 
 static int mesh_of(exporter *job, const track *path) {
@@ -105,11 +157,17 @@ static int mesh_of(exporter *job, const track *path) {
     int known = recall(job, name);
     if (known >= 0)
         return known;
-    int vertices = recall(job, shape_name);
-    if (vertices < 0)
-        vertices = remember(job, shape_name, add_vertices(job, path->shape));
-    json_t *mesh = json_pack("{s[{s{si} si}]}", "primitives", "attributes", "POSITION", vertices,
-                             "material", material_of(job, paint));
+    int materials = recall(job, shape_name);
+    if (materials < 0)
+        materials = remember(job, shape_name, add_vertices(job, path->shape));
+    json_t *mesh = json_object();
+    for (uint32_t number = 0; number < (uint32_t)materials; number++) {
+        int vertices = recall(job, vertices_name(path->shape, number).text);
+        if (vertices >= 0)
+            append_item(&job->file, mesh, "primitives",
+                        json_pack("{s{si} si}", "attributes", "POSITION", vertices, "material",
+                                  material_of(job, paint, number)));
+    }
     return remember(job, name, append_item(&job->file, job->file.root, "meshes", mesh));
 }
 

@@ -31,7 +31,7 @@ typedef struct shape_pair {
     const compound_turn *swings; /* a's and b's, or NULL. */
 } shape_pair;
 
-/* A part's own material. A negative value leaves it to the body. */
+/* A part's or a triangle's own material. A negative value leaves it to the body. */
 typedef struct surface {
     float friction, restitution;
 } surface;
@@ -49,6 +49,7 @@ typedef struct manifold {
     float time;
     uint32_t part_a, part_b; /* The compound part or the triangle; else 0. */
     surface surface_a, surface_b;
+    uint32_t material; /* The number of the triangle's; else 0. */
 } manifold;
 
 typedef void (*manifold_fn)(void *context, const manifold *found);

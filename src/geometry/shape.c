@@ -5,6 +5,7 @@
 #include "base/float_mode.h"
 #include "base/hash.h"
 #include "geometry/kinds/kinds.h"
+#include "geometry/materials.h"
 
 #define FIRST_DESC_SIZE (offsetof(zoe_shape_desc, heights) + sizeof(const float *))
 #define FIRST_PROPERTIES_SIZE (offsetof(zoe_shape_properties, bounds_max) + sizeof(zoe_vec3))
@@ -53,7 +54,7 @@ zoe_status zoe__plain_shape(pool *owner, zoe_shape_type type, zoe_shape **shape)
     return *shape ? ZOE_OK : FAIL_MEMORY();
 }
 
-/* The numbers from `type` to `spacing_z`, then each array that is not empty. */
+/* The numbers from `type` to `spacing_z`, then each array that is not empty, and any source. */
 static uint64_t hash_content(const zoe_shape_desc *desc) {
     size_t first = offsetof(zoe_shape_desc, type);
     size_t end = offsetof(zoe_shape_desc, spacing_z) + sizeof(float);
@@ -71,6 +72,14 @@ static uint64_t hash_content(const zoe_shape_desc *desc) {
         hash = zoe__hash_bytes(&part->shape->hash, sizeof(uint64_t), hash);
         hash = zoe__hash_bytes((const char *)part + first, end - first, hash);
     }
+    if (desc->materials) {
+        hash = zoe__hash_bytes(desc->materials, desc->material_count * sizeof(zoe_material), hash);
+        hash = zoe__hash_bytes(desc->material_indices, (size_t)material_index_count(desc), hash);
+    }
+    if (desc->source) {
+        hash = zoe__hash_bytes(&desc->source->hash, sizeof(uint64_t), hash);
+        hash = zoe__hash_bytes(&desc->scale, sizeof(vec3), hash);
+    }
     return hash;
 }
 
@@ -82,6 +91,16 @@ static void measure_span(zoe_shape *shape) {
     shape->slender = v3_dot(half, half) - longest * longest < 0.25F * shape->sweep * shape->sweep;
 }
 
+zoe_status zoe__make_shape(pool *owner, const zoe_shape_desc *desc, zoe_shape **shape) {
+    zoe_shape *made = NULL;
+    TRY(CLASSES[desc->type]->build(owner, desc, &made));
+    made->hash = hash_content(&made->desc);
+    if (is_solid(made))
+        measure_span(made);
+    *shape = made;
+    return ZOE_OK;
+}
+
 zoe_status zoe_shape_create(zoe_engine *engine, const zoe_shape_desc *desc, zoe_shape **shape) {
     REQUIRE(engine);
     REQUIRE(desc);
@@ -91,13 +110,9 @@ zoe_status zoe_shape_create(zoe_engine *engine, const zoe_shape_desc *desc, zoe_
     TRY(zoe__read_desc("zoe_shape_desc", desc, FIRST_DESC_SIZE, &full, sizeof(full)));
     if (full.type >= COUNT_OF(CLASSES))
         return FAIL(ZOE_ERROR_ARGUMENT, "type must be a zoe_shape_type, got %u", full.type);
-    zoe_shape *made = NULL;
-    TRY(CLASSES[full.type]->build(engine->pool, &full, &made));
-    made->hash = hash_content(&made->desc);
-    if (is_solid(made))
-        measure_span(made);
-    *shape = made;
-    return ZOE_OK;
+    if (full.type == ZOE_SHAPE_SCALED)
+        return zoe__scale_shape(engine->pool, full.source, full.scale, shape);
+    return zoe__make_shape(engine->pool, &full, shape);
 }
 
 static zoe_status create(zoe_engine *engine, zoe_shape_type type, zoe_shape_desc desc,
@@ -164,6 +179,12 @@ zoe_status zoe_shape_create_heightfield(zoe_engine *engine, const float *heights
     return create(engine, ZOE_SHAPE_HEIGHTFIELD, desc, shape);
 }
 
+zoe_status zoe_shape_create_scaled(zoe_engine *engine, const zoe_shape *source, zoe_vec3 scale,
+                                   zoe_shape **shape) {
+    return create(engine, ZOE_SHAPE_SCALED, (zoe_shape_desc){.source = source, .scale = scale},
+                  shape);
+}
+
 zoe_shape *zoe_shape_retain(const zoe_shape *shape) {
     return zoe__block_retain(shape);
 }
@@ -174,7 +195,11 @@ void zoe_shape_release(zoe_shape *shape) {
     /* Parts are never compounds, so they hold nothing themselves. */
     for (uint32_t i = 0; i < shape->desc.part_count; i++)
         zoe__block_release(shape->desc.parts[i].shape);
-    zoe__block_release(shape->tree);
+    /* A scaled shape's tree is only a head, in its own block, on its source's nodes. */
+    if (shape->desc.source)
+        zoe_shape_release((zoe_shape *)shape->desc.source);
+    else
+        zoe__block_release(shape->tree);
     zoe__block_recycle(shape);
 }
 

@@ -67,8 +67,9 @@ struct zoe_shape {
     quat axes;       /* Turns the principal axes into the shape's frame. */
     bool flat;       /* It has flat faces or straight sides, so a resting manifold can be kept. */
     bool slender;    /* Turning about one axis moves it far less than `sweep`. */
-    vec3 half_span;  /* Of a box about `center` that holds a solid. */
-    float extent;    /* No point is further than this from the origin. */
+    bool has_materials; /* Its triangles do, or its source's. */
+    vec3 half_span;     /* Of a box about `center` that holds a solid. */
+    float extent;       /* No point is further than this from the origin. */
     const struct hull *solid;
     const struct bvh *tree; /* Over the triangles of a mesh or the parts of a compound. */
     aabb bounds;
@@ -89,6 +90,11 @@ static inline bool is_compound(const zoe_shape *shape) {
 
 static inline bool is_made_of_triangles(const zoe_shape *shape) {
     return shape->kind->form == FORM_TRIANGLES;
+}
+
+/* The shape that holds its arrays: the source of a scaled one, or else itself. */
+static inline const zoe_shape *unscaled(const zoe_shape *shape) {
+    return shape->desc.source ? shape->desc.source : shape;
 }
 
 /* Whether a shape has a finite volume: all but planes, meshes and height fields. */

@@ -12,9 +12,11 @@ enum {
 
 void zoe__draw_triangle(canvas *out, vec3 a, vec3 b, vec3 c) {
     const vec3 corners[3] = {a, b, c};
-    for (uint32_t k = 0; k < 3 && out->count < out->capacity; k++)
+    for (uint32_t k = 0; k < 3 && out->corners && out->count < out->capacity; k++)
         out->corners[3 * (size_t)out->count + k] =
-            v3_add(out->position, quat_rotate(out->rotation, corners[k]));
+            v3_add(out->position, quat_rotate(out->rotation, v3_mul(corners[k], out->scale)));
+    if (out->parts && out->count < out->capacity)
+        out->parts[out->count] = out->part;
     out->count++;
 }
 
@@ -48,15 +50,25 @@ void zoe__draw_box_face(canvas *out, vec3 half, vec3 normal) {
     zoe__draw_triangle(out, face.points[0], face.points[2], face.points[3]);
 }
 
-zoe_status zoe_shape_triangulate(const zoe_shape *shape, zoe_vec3 *corners, size_t capacity,
-                                 size_t *count) {
+static zoe_status draw_whole(const zoe_shape *shape, canvas out, size_t *count) {
     REQUIRE(shape);
     REQUIRE(count);
-    if (capacity > 0)
-        REQUIRE(corners);
     DEFAULT_FLOAT_MODE();
-    canvas out = {.corners = corners, .capacity = capacity, .rotation = quat_identity()};
+    out.rotation = quat_identity();
+    out.scale = v3_all(1);
     shape->kind->draw(&out, shape);
     *count = out.count;
     return ZOE_OK;
+}
+
+zoe_status zoe_shape_triangulate(const zoe_shape *shape, zoe_vec3 *corners, size_t capacity,
+                                 size_t *count) {
+    REQUIRE_ARRAY(corners, capacity);
+    return draw_whole(shape, (canvas){.corners = corners, .capacity = capacity}, count);
+}
+
+zoe_status zoe_shape_triangle_parts(const zoe_shape *shape, uint32_t *parts, size_t capacity,
+                                    size_t *count) {
+    REQUIRE_ARRAY(parts, capacity);
+    return draw_whole(shape, (canvas){.parts = parts, .capacity = capacity}, count);
 }

@@ -8,13 +8,16 @@ enum {
     QUARTER_TURN_STEPS = 6
 };
 
-/* Takes triangles in the frame at `position` and `rotation`, and counts those it has no room for.
- */
+/* Takes triangles in the frame that `position`, `rotation` and `scale` give, and counts those it
+ * has no room for. Either array may be NULL. */
 typedef struct canvas {
     vec3 *corners;
+    uint32_t *parts;
     size_t capacity, count;
     vec3 position;
     quat rotation;
+    vec3 scale;
+    uint32_t part; /* That is being drawn. */
 } canvas;
 
 void zoe__draw_triangle(canvas *out, vec3 a, vec3 b, vec3 c);

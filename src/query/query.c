@@ -59,7 +59,7 @@ ALWAYS_INLINE void fetch_early(const query_job *job, uint32_t index) {
     if (job->gather == GATHER_CLOSEST) {
         const zoe_hit *hit = (const zoe_hit *)job->answers + index;
         __builtin_prefetch(hit, 1);
-        __builtin_prefetch(&hit->reserved, 1);
+        __builtin_prefetch(&hit->material, 1);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "geometry/cast.h"
+#include "geometry/materials.h"
 
 /* Further than any two bodies can be apart, in metres. */
 static const double ENDLESS = 4 * ZOE_MAX_POSITION;
@@ -90,6 +91,7 @@ static bool ask_path(const question *q, const body *b, double within, zoe_hit *h
                      .point = first.hit.point,
                      .normal = first.hit.normal,
                      .part = first.hit.part,
+                     .material = material_number(target.shape, first.hit.part),
                      .flags = first.hit.started_inside ? ZOE_HIT_STARTED_INSIDE : 0};
     return true;
 }
@@ -111,6 +113,7 @@ static bool ask_point(const question *q, const body *b, double within, zoe_hit *
                      .point = gap.on_a,
                      .normal = gap.normal,
                      .part = gap.part_a,
+                     .material = material_number(target.shape, gap.part_a),
                      .flags = gap.distance < 0 ? ZOE_HIT_STARTED_INSIDE : 0};
     return true;
 }

@@ -54,6 +54,7 @@ struct loader {
     named_shape *named_shapes;
     size_t shape_depth;
     size_t nested_parts;
+    uint32_t material_count; /* Of the shape whose indices of materials are being read. */
 };
 
 /* Zeroed memory that lasts until the load ends, or NULL. */

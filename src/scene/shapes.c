@@ -35,8 +35,15 @@ static zoe_status read_triangles(loader *load, const node *at, void *out) {
     return ZOE_OK;
 }
 
-/* Every row is measured before any memory is taken, so that it follows the size of the file. */
-static zoe_status read_heights(loader *load, const node *at, void *out) {
+typedef struct grid {
+    uint32_t columns, rows;
+    const void *items;
+} grid;
+
+/* Reads a list of rows of one length. Every row is measured before any memory is taken, so that it
+ * follows the size of the file. */
+static zoe_status read_rows(loader *load, const node *at, const char *what, reader *read,
+                            size_t item_size, grid *found) {
     size_t rows = 0;
     size_t columns = 0;
     TRY(zoe__json_length(at, &rows));
@@ -45,28 +52,134 @@ static zoe_status read_heights(loader *load, const node *at, void *out) {
         size_t length = 0;
         TRY(zoe__json_length(&row, &length));
         if (i > 0 && length != columns)
-            return REFUSE(&row, "expected %zu heights, as in the first row, got %zu", columns,
+            return REFUSE(&row, "expected %zu %s, as in the first row, got %zu", columns, what,
                           length);
         columns = length;
     }
-    float *heights = zoe__scene_borrow(load, rows * columns, sizeof *heights);
-    if (!heights)
+    char *items = zoe__scene_borrow(load, rows * columns, item_size);
+    if (!items)
         return REFUSE_MEMORY();
     for (size_t i = 0; i < rows; i++) {
         node row = item_of(at, i);
-        TRY(zoe__json_each(load, &row, zoe__json_float, heights + i * columns, sizeof *heights));
+        TRY(zoe__json_each(load, &row, read, items + i * columns * item_size, item_size));
     }
-    zoe_shape_desc *desc = out;
-    desc->rows = (uint32_t)rows;
-    desc->columns = (uint32_t)columns;
-    desc->heights = heights;
+    *found = (grid){(uint32_t)columns, (uint32_t)rows, items};
     return ZOE_OK;
 }
 
-/* To the core, a part's negative value would mean the body's. */
-static zoe_status read_material(loader *load, const node *at, void *out) {
+static zoe_status read_height(loader *load, const node *at, void *out) {
+    float *height = out;
+    if (json_is_null(at->json)) {
+        *height = ZOE_HOLE;
+        return ZOE_OK;
+    }
+    TRY(zoe__json_float(load, at, height));
+    return *height == ZOE_HOLE ? REFUSE(at, "%g is too large", (double)*height) : ZOE_OK;
+}
+
+static zoe_status read_heights(loader *load, const node *at, void *out) {
+    grid samples = {0};
+    TRY(read_rows(load, at, "heights", read_height, sizeof(float), &samples));
+    zoe_shape_desc *desc = out;
+    desc->rows = samples.rows;
+    desc->columns = samples.columns;
+    desc->heights = samples.items;
+    return ZOE_OK;
+}
+
+/* To the core, a negative value would mean the body's. */
+static zoe_status read_own_value(loader *load, const node *at, void *out) {
     TRY(zoe__json_float(load, at, out));
     return *(float *)out < 0 ? REFUSE(at, "must not be negative") : ZOE_OK;
+}
+
+static zoe_status read_material(loader *load, const node *at, void *out) {
+    static const field fields[] = {
+        OPTIONAL(zoe_material, friction, read_own_value),
+        OPTIONAL(zoe_material, restitution, read_own_value),
+        {0},
+    };
+    *(zoe_material *)out = (zoe_material){-1, -1};
+    return zoe__json_object(load, at, fields, out);
+}
+
+static zoe_status read_materials(loader *load, const node *at, void *out) {
+    zoe_shape_desc *desc = out;
+    const void *materials = NULL;
+    TRY(read_array(load, at, read_material, sizeof(zoe_material), &desc->material_count,
+                   &materials));
+    desc->materials = materials;
+    if (desc->material_count > ZOE_MAX_MATERIALS)
+        return REFUSE_AS(ZOE_ERROR_LIMIT, at, "a shape may have at most %u materials, got %u",
+                         ZOE_MAX_MATERIALS, desc->material_count);
+    node indices;
+    bool mesh = desc->type == ZOE_SHAPE_MESH;
+    return zoe__json_tag(at->parent, mesh ? "triangle_materials" : "cell_materials", &indices);
+}
+
+static zoe_status read_material_index(loader *load, const node *at, void *out) {
+    uint32_t index = 0;
+    TRY(zoe__json_uint32(load, at, &index));
+    if (index >= load->material_count)
+        return REFUSE(at, "names material %u, but \"materials\" has only %u", index,
+                      load->material_count);
+    *(uint8_t *)out = (uint8_t)index;
+    return ZOE_OK;
+}
+
+static zoe_status read_triangle_materials(loader *load, const node *at, void *out) {
+    zoe_shape_desc *desc = out;
+    const void *indices = NULL;
+    uint32_t count = 0;
+    load->material_count = desc->material_count;
+    TRY(read_array(load, at, read_material_index, sizeof(uint8_t), &count, &indices));
+    if (count != desc->triangle_count)
+        return REFUSE(at, "expected %u numbers, one for each triangle, got %u",
+                      desc->triangle_count, count);
+    desc->material_indices = indices;
+    return ZOE_OK;
+}
+
+static zoe_status read_cell_materials(loader *load, const node *at, void *out) {
+    zoe_shape_desc *desc = out;
+    grid cells = {0};
+    load->material_count = desc->material_count;
+    TRY(read_rows(load, at, "cells", read_material_index, sizeof(uint8_t), &cells));
+    if (cells.rows + 1 != desc->rows || cells.columns + 1 != desc->columns)
+        return REFUSE(
+            at, "expected one row and one column fewer than the %u by %u heights, got %u by %u",
+            desc->rows, desc->columns, cells.rows, cells.columns);
+    desc->material_indices = cells.items;
+    return ZOE_OK;
+}
+
+static zoe_status read_scale(loader *load, const node *at, void *out) {
+    zoe_vec3 *scale = out;
+    if (json_is_array(at->json))
+        return zoe__json_tuple(at, 3, zoe__json_positive, scale, sizeof(float));
+    if (!json_is_number(at->json))
+        return REFUSE_KIND(at, "a number or a list of three");
+    TRY(zoe__json_positive(load, at, &scale->x));
+    scale->y = scale->z = scale->x;
+    return ZOE_OK;
+}
+
+/* The core limits one compound, but a few lines can have a large one copied many times. */
+static zoe_status count_copied_parts(loader *load, const node *at, const zoe_shape *copied) {
+    zoe_shape_desc inner = ZOE_SHAPE_DESC_INIT;
+    TRY(relay(at, zoe_shape_describe(copied, &inner)));
+    load->nested_parts += inner.part_count;
+    if (load->nested_parts > ZOE_MAX_SCENE_NESTED_PARTS)
+        return REFUSE_AS(ZOE_ERROR_LIMIT, at,
+                         "nested and scaled compounds may add at most %d parts to a scene",
+                         ZOE_MAX_SCENE_NESTED_PARTS);
+    return ZOE_OK;
+}
+
+static zoe_status read_source(loader *load, const node *at, void *out) {
+    zoe_shape_desc *desc = out;
+    TRY(zoe__scene_read_shape(load, at, (void *)&desc->source));
+    return count_copied_parts(load, at, desc->source);
 }
 
 static zoe_status read_part(loader *load, const node *at, void *out) {
@@ -75,23 +188,14 @@ static zoe_status read_part(loader *load, const node *at, void *out) {
         OPTIONAL(zoe_shape_part, position, zoe__json_vec3),
         OPTIONAL(zoe_shape_part, rotation, zoe__json_quat),
         OPTIONAL(zoe_shape_part, relative_density, zoe__json_float),
-        OPTIONAL(zoe_shape_part, friction, read_material),
-        OPTIONAL(zoe_shape_part, restitution, read_material),
+        OPTIONAL(zoe_shape_part, friction, read_own_value),
+        OPTIONAL(zoe_shape_part, restitution, read_own_value),
         {0},
     };
     zoe_shape_part *part = out;
     *part = (zoe_shape_part)ZOE_SHAPE_PART_INIT;
     TRY(zoe__json_object(load, at, fields, part));
-
-    /* The core limits one compound, but a few lines can name a large one many times. */
-    zoe_shape_desc inner = ZOE_SHAPE_DESC_INIT;
-    TRY(relay(at, zoe_shape_describe(part->shape, &inner)));
-    load->nested_parts += inner.part_count;
-    if (load->nested_parts > ZOE_MAX_SCENE_NESTED_PARTS)
-        return REFUSE_AS(ZOE_ERROR_LIMIT, at,
-                         "compounds inside compounds may add at most %d parts to a scene",
-                         ZOE_MAX_SCENE_NESTED_PARTS);
-    return ZOE_OK;
+    return count_copied_parts(load, at, part->shape);
 }
 
 static zoe_status read_parts(loader *load, const node *at, void *out) {
@@ -105,7 +209,12 @@ static zoe_status read_parts(loader *load, const node *at, void *out) {
 #define SIZE(member) REQUIRED(zoe_shape_desc, member, zoe__json_float)
 #define ARRAY(key, read) \
     { key, read, 0, true }
-#define KEYS(...) ((const field[]){TAG("type"), __VA_ARGS__, {0}})
+#define MATERIALS(key, read)                   \
+    {"materials", read_materials, 0, false}, { \
+        key, read, 0, false                    \
+    }
+#define KEYS(...) \
+    ((const field[]){TAG("type"), OPTIONAL(zoe_shape_desc, scale, read_scale), __VA_ARGS__, {0}})
 
 static const struct {
     const char *name;
@@ -119,11 +228,28 @@ static const struct {
     [ZOE_SHAPE_HULL] = {"hull", KEYS(ARRAY("points", read_points))},
     [ZOE_SHAPE_COMPOUND] = {"compound", KEYS(ARRAY("parts", read_parts))},
     [ZOE_SHAPE_MESH] = {"mesh",
-                        KEYS(ARRAY("vertices", read_points), ARRAY("triangles", read_triangles))},
-    [ZOE_SHAPE_HEIGHTFIELD] = {"heightfield", KEYS(ARRAY("heights", read_heights),
-                                                   {"spacing", zoe__json_pair,
-                                                    offsetof(zoe_shape_desc, spacing_x), true})},
+                        KEYS(ARRAY("vertices", read_points), ARRAY("triangles", read_triangles),
+                             MATERIALS("triangle_materials", read_triangle_materials))},
+    [ZOE_SHAPE_HEIGHTFIELD] = {"heightfield",
+                               KEYS(ARRAY("heights", read_heights),
+                                    {"spacing", zoe__json_pair, offsetof(zoe_shape_desc, spacing_x),
+                                     true},
+                                    MATERIALS("cell_materials", read_cell_materials))},
+    [ZOE_SHAPE_SCALED] = {"scaled", (const field[]){TAG("type"),
+                                                    {"shape", read_source, 0, true},
+                                                    REQUIRED(zoe_shape_desc, scale, read_scale),
+                                                    {0}}},
 };
+
+static zoe_status create_shape(loader *load, const node *at, const zoe_shape_desc *desc,
+                               const zoe_shape **shape) {
+    zoe_shape **made = zoe__scene_push(&load->shapes, sizeof(zoe_shape *));
+    if (!made)
+        return REFUSE_MEMORY();
+    TRY(relay(at, zoe_shape_create(load->engine, desc, made)));
+    *shape = *made;
+    return ZOE_OK;
+}
 
 static zoe_status make_shape(loader *load, const node *at, const zoe_shape **shape) {
     node tag;
@@ -131,15 +257,14 @@ static zoe_status make_shape(loader *load, const node *at, const zoe_shape **sha
     zoe_shape_desc desc = ZOE_SHAPE_DESC_INIT;
     TRY(zoe__json_tag(at, "type", &tag));
     TRY(READ_CHOICE(&tag, "shape type", shape_types, &type));
-    TRY(zoe__json_object(load, at, shape_types[type].fields, &desc));
     desc.type = (uint32_t)type;
-
-    zoe_shape **made = zoe__scene_push(&load->shapes, sizeof(zoe_shape *));
-    if (!made)
-        return REFUSE_MEMORY();
-    TRY(relay(at, zoe_shape_create(load->engine, &desc, made)));
-    *shape = *made;
-    return ZOE_OK;
+    TRY(zoe__json_object(load, at, shape_types[type].fields, &desc));
+    /* A scale that was given is positive. The shape that it applies to is made first. */
+    if (type != ZOE_SHAPE_SCALED && desc.scale.x > 0) {
+        TRY(create_shape(load, at, &desc, &desc.source));
+        desc.type = ZOE_SHAPE_SCALED;
+    }
+    return create_shape(load, at, &desc, shape);
 }
 
 struct named_shape {

@@ -2,6 +2,7 @@
 
 #include "base/engine.h"
 #include "base/error.h"
+#include "geometry/materials.h"
 #include "store/records.h"
 
 #include <inttypes.h>
@@ -77,12 +78,18 @@ void zoe__put_shape(shape_writer *shapes, const zoe_shape *shape) {
     const zoe_shape_desc *desc = &shape->desc;
     for (uint32_t i = 0; i < desc->part_count; i++)
         zoe__put_shape(shapes, desc->parts[i].shape);
+    if (desc->source)
+        zoe__put_shape(shapes, desc->source);
     size_t start = shapes->bare ? begin_bare(out) : zoe__begin_chunk(out, "SHAP");
     put_u64(out, shape->hash);
     zoe__put_record(out, &zoe__shape_layout, desc);
     put_bytes(out, desc->points, desc->point_count * sizeof(vec3));
     put_bytes(out, desc->triangles, 3 * sizeof(uint32_t) * desc->triangle_count);
     put_bytes(out, desc->heights, sizeof(float) * desc->columns * desc->rows);
+    put_bytes(out, desc->materials, desc->material_count * sizeof(zoe_material));
+    put_bytes(out, desc->material_indices, (size_t)material_index_count(desc));
+    if (desc->source)
+        put_u64(out, desc->source->hash);
     for (uint32_t i = 0; i < desc->part_count; i++) {
         put_u64(out, desc->parts[i].shape->hash);
         zoe__put_record(out, &zoe__part_layout, &desc->parts[i]);
@@ -108,13 +115,28 @@ static const void *get_array(reader *in, arena *scratch, uint64_t count, size_t 
     return copy;
 }
 
+/* Any other source would be copied, and so let a short file unfold into any amount of memory. */
+static zoe_status get_source(reader *in, const catalog *known, zoe_shape_desc *desc) {
+    if (!can_hold(in, 1, sizeof(uint64_t)))
+        return ZOE_ERROR_FORMAT;
+    TRY(zoe__catalog_need(known, get_u64(in), &desc->source));
+    uint32_t type = desc->source->desc.type;
+    if (type != ZOE_SHAPE_MESH && type != ZOE_SHAPE_HEIGHTFIELD)
+        return FAIL(ZOE_ERROR_ARGUMENT, "source must be a mesh or a height field");
+    return ZOE_OK;
+}
+
 static zoe_status get_desc(reader *in, const catalog *known, arena *scratch, zoe_shape_desc *desc) {
     TRY(zoe__get_record(in, &zoe__shape_layout, desc));
     desc->points = get_array(in, scratch, desc->point_count, sizeof(vec3));
     desc->triangles = get_array(in, scratch, desc->triangle_count, 3 * sizeof(uint32_t));
     desc->heights = get_array(in, scratch, (uint64_t)desc->columns * desc->rows, sizeof(float));
+    desc->materials = get_array(in, scratch, desc->material_count, sizeof(zoe_material));
+    desc->material_indices = get_array(in, scratch, material_index_count(desc), sizeof(uint8_t));
     if (scratch->failed)
         return FAIL_MEMORY();
+    if (desc->type == ZOE_SHAPE_SCALED)
+        TRY(get_source(in, known, desc));
     if (!can_hold(in, desc->part_count, zoe__part_layout.first_size))
         return ZOE_ERROR_FORMAT;
     if (desc->part_count == 0)

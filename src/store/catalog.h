@@ -48,7 +48,7 @@ enum {
 shape_writer zoe__begin_shapes(writer *out, const zoe_save_desc *desc);
 void zoe__release_shapes(const shape_writer *shapes);
 
-/* Each writes a chunk for every shape that is not known yet, parts first. */
+/* Each writes a chunk for every shape that is not known yet, parts and sources first. */
 void zoe__put_shape(shape_writer *shapes, const zoe_shape *shape);
 void zoe__put_world_shapes(shape_writer *shapes, const zoe_world *world);
 

@@ -31,9 +31,11 @@ static void want(search *s, const zoe_shape *shape) {
     s->sample += worth_of(shape);
     for (uint32_t i = 0; i < shape->desc.part_count; i++)
         want(s, shape->desc.parts[i].shape);
+    if (shape->desc.source)
+        want(s, shape->desc.source);
 }
 
-/* Whether it, or a part of it, was missing. */
+/* Whether it, a part of it or its source was missing. */
 static bool borrow(search *s, const zoe_shape *shape) {
     catalog *held = &s->to->packet.shapes.held;
     bool needed = catalog_find(&s->wanted, shape->hash) && !catalog_find(held, shape->hash);
@@ -42,6 +44,8 @@ static bool borrow(search *s, const zoe_shape *shape) {
         s->missing--;
         s->sample -= worth_of(shape);
     }
+    if (shape->desc.source)
+        needed |= borrow(s, shape->desc.source);
     if (!is_compound(shape) || catalog_find(&s->compounds, shape->hash))
         return needed;
     s->to->scratch.failed |= !zoe__catalog_add(&s->compounds, shape->hash, NULL);
@@ -125,6 +129,8 @@ static zoe_status take_shape(const body *lender, catalog *taken, catalog *known)
     for (uint32_t i = 0; added && i < shape->desc.part_count; i++)
         added =
             zoe__catalog_add(known, shape->desc.parts[i].shape->hash, shape->desc.parts[i].shape);
+    if (added && shape->desc.source)
+        added = zoe__catalog_add(known, shape->desc.source->hash, shape->desc.source);
     return added ? ZOE_OK : FAIL_MEMORY();
 }
 

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "base/sort.h"
+#include "geometry/materials.h"
 #include "world/contact_index.h"
 
 enum {
@@ -177,5 +178,25 @@ zoe_status zoe_world_contacts(const zoe_world *world, zoe_body_id id, zoe_contac
     list_sleepers_below(world, &sleepers, ZOE_NO_ID, id, &found);
     zoe__block_release((const void *)sleepers.items);
     *count = found.count;
+    return ZOE_OK;
+}
+
+/* A contact outlasts an edit of either body until the next tick, so its part may be gone. */
+static uint32_t touched_material(const body *b, uint32_t part) {
+    return b && part < part_limit(b->traits->shape) ? material_number(b->traits->shape, part) : 0;
+}
+
+zoe_status zoe_world_contact_materials(const zoe_world *world, zoe_body_id id,
+                                       const zoe_contact *contacts, size_t count,
+                                       zoe_contact_material *materials) {
+    REQUIRE_ARRAY(contacts, count);
+    REQUIRE_ARRAY(materials, count);
+    const body *b = NULL;
+    TRY(zoe__world_need(world, id, NULL, &b));
+    for (size_t i = 0; i < count; i++) {
+        const body *other = zoe__world_find(world, contacts[i].other, NULL);
+        materials[i] = (zoe_contact_material){touched_material(b, contacts[i].part),
+                                              touched_material(other, contacts[i].other_part)};
+    }
     return ZOE_OK;
 }

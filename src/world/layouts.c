@@ -176,7 +176,8 @@ static const field shape_fields[] = {
     SHAPE(type, U32),          SHAPE(radius, FLOAT),    SHAPE(half_height, FLOAT),
     SHAPE(half_extents, VEC3), SHAPE(point_count, U32), SHAPE(triangle_count, U32),
     SHAPE(part_count, U32),    SHAPE(columns, U32),     SHAPE(rows, U32),
-    SHAPE(spacing_x, FLOAT),   SHAPE(spacing_z, FLOAT),
+    SHAPE(spacing_x, FLOAT),   SHAPE(spacing_z, FLOAT), SHAPE(material_count, U32),
+    SHAPE(scale, VEC3),
 };
 const record_layout zoe__shape_layout =
     LAYOUT("a shape", shape_fields, 11, offsetof(zoe_shape_desc, type), 52);

@@ -43,6 +43,26 @@ class Animation(CommandTest):
         self.assertEqual(self.keys("lift", "scale"), [(0, (1, 1, 1)), (281, (0, 0, 0))])
         self.assertEqual(self.keys("ball", "scale"), [(0, (0, 0, 0)), (161, (1, 1, 1))])
 
+    def test_each_material_is_a_primitive_and_holes_and_scales_are_drawn(self):
+        field = {
+            "type": "heightfield",
+            "heights": [[None, 0, 0, 0, 0], [0, 0, 0, 0, 1]],
+            "spacing": [1, 1],
+            "materials": [{}, {}, {}],
+            "cell_materials": [[1, 2, 0, 2]],
+            "scale": [2, 3, 4],
+        }
+        self.export(self.write_scene(bodies=[{"motion": "static", "shape": field}]), "--ticks", 1)
+        (mesh,) = self.document["meshes"]
+        drawn = {}
+        for primitive in mesh["primitives"]:
+            vertices = self.document["accessors"][primitive["attributes"]["POSITION"]]
+            name = self.document["materials"][primitive["material"]]["name"]
+            drawn[name] = (vertices["count"], vertices["min"], vertices["max"])
+        self.assertEqual(
+            drawn, {"static": (6, [4, 0, 0], [6, 0, 4]), "static 2": (12, [2, 0, 0], [8, 3, 4])}
+        )
+
     def test_an_empty_world_has_no_empty_lists(self):
         self.export(self.write_scene(), "--ticks", 1)
         self.assertEqual(set(self.document), {"asset", "scene", "scenes"})

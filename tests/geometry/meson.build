@@ -10,6 +10,7 @@ geometry_tests = {
   'manifolds': [],
   'meshes': [],
   'patches': [],
+  'scaling': [],
   'shapes': [],
   'simulation': [],
 }

@@ -104,7 +104,7 @@ static bool near_point(const trial *t, const placed_shape *target, zoe_hit *hit)
     shape_gap gap;
     assert_true(zoe__find_closest_point(target, t->from.position, FLT_MAX, &gap));
     *hit = (zoe_hit){hit->body,  (double)gap.distance, gap.on_a, gap.normal,
-                     gap.part_a, gap.distance < 0,     0};
+                     gap.part_a, gap.distance < 0,     {0}};
     return gap.distance <= t->max_distance;
 }
 

@@ -4,6 +4,7 @@
 #include "playground.h"
 #include "sampler.h"
 #include "tour.h"
+#include "town.h"
 #include "traffic.h"
 
 #include <inttypes.h>
@@ -145,6 +146,13 @@ static void traffic(playground *p, int tick) {
     }
 }
 
+static void levels(playground *p, int tick) {
+    if (tick == 0)
+        build_outskirts(p);
+    if (tick == 50)
+        MUST(zoe_set_shape(p->edits, ZOE_FIRST_AUTOMATIC_ID, p->level[WIDE_RAMP]));
+}
+
 static void character(playground *p, int tick) {
     static tour state;
     MUST(tour_script(&state, p->engine, p->world, p->edits, tick) ? ZOE_OK : ZOE_ERROR_ARGUMENT);
@@ -203,6 +211,7 @@ int main(int argc, char **argv) {
     record(argv[1], "crowd", crowd, 24, 0);
     record(argv[1], "flight", flight, 90, 0);
     record(argv[1], "joints", joints, 90, 0);
+    record(argv[1], "levels", levels, 70, 0);
     record(argv[1], "edits", edits, 180, 0);
     record(argv[1], "tour", character, TOUR_TICKS, 0);
     record(argv[1], "traffic", traffic, 70, 0);

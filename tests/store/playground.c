@@ -87,6 +87,8 @@ void close_playground(playground *p) {
     zoe_edits_destroy(p->edits);
     for (toy which = 0; which < TOYS; which++)
         zoe_shape_release(p->toys[which]);
+    for (level_shape which = 0; which < LEVEL_SHAPES; which++)
+        zoe_shape_release(p->level[which]);
 }
 
 static uint32_t pick(playground *p, uint32_t choices) {
@@ -163,6 +165,35 @@ zoe_status furnish(playground *p, uint32_t number) {
 void furnish_all(playground *p) {
     for (uint32_t number = 0; number < FURNITURE; number++)
         MUST(furnish(p, number));
+}
+
+zoe_status make_level_shape(playground *p, level_shape which) {
+    static const zoe_material materials[] = {{0.02F, -1}, {-1, 0.7F}, {1.5F, 0.1F}};
+    static const uint8_t indices[] = {0, 1, 2, 2, 1, 0, 0, 2, 2, 1, 0, 1};
+    static const float crater[] = {0.9F, 0.6F, 0.5F, 0.6F, 1,    0.5F, 0.1F, 0.1F, 0.1F,     0.5F,
+                                   0.5F, 0.1F, 0.1F, 0.1F, 0.4F, 0.8F, 0.5F, 0.4F, ZOE_HOLE, 0.9F};
+    const zoe_shape *sources[] = {p->level[STRIPES], p->level[CRATER], p->toys[ROCK],
+                                  p->toys[MALLET]};
+    const zoe_vec3 scales[] = {
+        {1.3F, 0.4F, 0.9F}, {1.1F, 0.7F, 1.2F}, {1.9F, 0.8F, 1}, {0.7F, 0.7F, 0.7F}};
+    if (which >= WIDE_RAMP)
+        return zoe_shape_create_scaled(p->engine, sources[which - WIDE_RAMP],
+                                       scales[which - WIDE_RAMP], &p->level[which]);
+    zoe_shape_desc desc = ZOE_SHAPE_DESC_INIT;
+    MUST(zoe_shape_describe(p->toys[which == STRIPES ? RAMP : HILLS], &desc));
+    desc.heights = crater;
+    desc.columns = 5;
+    desc.rows = 4;
+    desc.materials = materials;
+    desc.material_count = 3;
+    desc.material_indices = indices;
+    return zoe_shape_create(p->engine, &desc, &p->level[which]);
+}
+
+zoe_body_desc level_at(const playground *p, level_shape which, double x, double y, double z) {
+    zoe_body_desc desc = toy_at(p, which < LONG_ROCK ? GROUND : BALL, x, y, z);
+    desc.shape = p->level[which];
+    return desc;
 }
 
 /* Any body but the ground; now and then an id that may be absent. */
@@ -292,6 +323,8 @@ zoe_status write_edit(playground *p, uint32_t kind) {
     case 19:
         return zoe_set_motion(e, id, word % 4);
     case 20:
+        if (p->level[LEVEL_SHAPES - 1] && word < 30)
+            return zoe_set_shape(e, id, p->level[word % LEVEL_SHAPES]);
         return zoe_set_shape(e, id, p->toys[word % TOYS]);
     case 21:
         return zoe_set_property(e, id, word % 10,

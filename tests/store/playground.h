@@ -37,12 +37,24 @@ typedef enum toy {
 /* Makes one of them; a MALLET needs the others in `toys` before it. */
 zoe_status make_toy(zoe_engine *engine, toy which, zoe_shape **toys);
 
+/* Shapes with materials, holes or a scale. A playground has none until it is asked to make them. */
+typedef enum level_shape {
+    STRIPES,     /* A RAMP with materials. */
+    CRATER,      /* A height field with materials and a hole. */
+    WIDE_RAMP,   /* STRIPES, scaled. */
+    WIDE_CRATER, /* CRATER, scaled. */
+    LONG_ROCK,
+    SMALL_MALLET,
+    LEVEL_SHAPES
+} level_shape;
+
 typedef struct playground {
     zoe_engine *engine;
     zoe_world *world;
     zoe_edits *edits;
     zoe_shape *toys[TOYS];
     uint64_t seed;
+    zoe_shape *level[LEVEL_SHAPES];
 } playground;
 
 /* An empty world. */
@@ -65,6 +77,11 @@ enum {
 zoe_status furnish(playground *p, uint32_t number);
 /* Spawns all of it. */
 void furnish_all(playground *p);
+
+/* Makes one of `level`, which needs those before it. With all made, random edits use them too. */
+zoe_status make_level_shape(playground *p, level_shape which);
+/* A body with one of them, which is static unless it is a solid. */
+zoe_body_desc level_at(const playground *p, level_shape which, double x, double y, double z);
 
 /* Writes edit number `kind` of ANY_EDITS, with random values, on a body that is mostly there. */
 enum {

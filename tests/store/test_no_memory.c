@@ -180,6 +180,31 @@ static void edit_and_roll_back(story *s) {
     zoe_history_destroy(history);
 }
 
+/* A short story of its own, since the time that one takes grows as the square of its length. */
+static void tell_of_levels(story *s) {
+    playground *p = &s->p;
+    PERSIST(open_engine(&s->book, 1, &p->engine));
+    PERSIST(zoe_world_create(p->engine, NULL, &p->world));
+    PERSIST(zoe_edits_create(p->engine, p->world, 0, &p->edits));
+    for (toy which = 0; which < TOYS; which++)
+        PERSIST(make_toy(p->engine, which, p->toys));
+    for (level_shape which = 0; which < LEVEL_SHAPES; which++) {
+        PERSIST(make_level_shape(p, which));
+        const zoe_body_desc desc = level_at(p, which, 0, 0.2 * which, 0);
+        zoe_world *later = NULL;
+        PERSIST(zoe_spawn(p->edits, &desc, NULL));
+        PERSIST(zoe_tick(p->engine, p->world, p->edits, &later));
+        zoe_edits_clear(p->edits);
+        send_world(s, later, p->world);
+        zoe_world_release(p->world);
+        p->world = later;
+    }
+    save_and_load(s);
+    note(s, zoe_world_hash(p->world));
+    close_playground(p);
+    assert_int_equal(s->book.held, 0);
+}
+
 static void tell(story *s) {
     build(s);
     save_and_load(s);
@@ -190,19 +215,24 @@ static void tell(story *s) {
     assert_int_equal(s->book.held, 0);
 }
 
-static void each_refused_allocation_is_an_error_that_changes_and_leaks_nothing(void **state) {
-    (void)state;
+static void refuse_each_allocation(void (*told)(story *s)) {
     story plain = {0};
-    tell(&plain);
+    told(&plain);
     size_t errors = 0;
     for (size_t call = 1; call <= plain.book.calls; call++) {
         story s = {.book.refused_call = call};
-        tell(&s);
+        told(&s);
         assert_int_equal(s.ending, plain.ending);
         errors += (size_t)s.failures;
     }
     /* The few others are the engine's attempts to merge its scratch, which it can do without. */
     assert_in_range(errors, plain.book.calls * 9 / 10, plain.book.calls);
+}
+
+static void each_refused_allocation_is_an_error_that_changes_and_leaks_nothing(void **state) {
+    (void)state;
+    refuse_each_allocation(tell);
+    refuse_each_allocation(tell_of_levels);
 }
 
 int main(void) {

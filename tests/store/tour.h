@@ -55,8 +55,9 @@ static inline zoe_shape *tour_shape(tour *t, zoe_shape_type type, zoe_vec3 half)
     zoe_shape *part = type == ZOE_SHAPE_COMPOUND ? tour_shape(t, ZOE_SHAPE_BOX, half) : NULL;
     const zoe_shape_part parts[] = {{part, {0, 0, 0}, {0, 0, 0, 1}, 1, -1, -1},
                                     {part, {0.2F, 0.2F, 0}, {0, 1, 0, 2}, 1, -1, -1}};
-    zoe_shape_desc desc = {sizeof desc, type, half.x, half.y, half,   4,         3,     2,
-                           3,           3,    1,      1,      points, triangles, parts, heights};
+    zoe_shape_desc desc = {
+        sizeof desc, type, half.x, half.y, half,   4,         3,     2,
+        3,           3,    1,      1,      points, triangles, parts, .heights = heights};
     zoe_shape *shape = NULL;
     tour_must(t, zoe_shape_create(t->engine, &desc, &shape));
     zoe_shape_release(part);

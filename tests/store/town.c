@@ -48,6 +48,27 @@ void build_town(playground *p, uint32_t yards) {
     }
 }
 
+void build_outskirts(playground *p) {
+    for (level_shape which = 0; which < LEVEL_SHAPES; which++)
+        MUST(make_level_shape(p, which));
+    for (level_shape which = 0; which < LONG_ROCK; which++) {
+        const bool field = which == CRATER || which == WIDE_CRATER;
+        const double x = 8.0 * which;
+        zoe_body_desc ground = level_at(p, which, field ? x - 3 : x, 1, field ? -12 : -9);
+        ground.motion = which == WIDE_RAMP ? ZOE_MOTION_KINEMATIC : ZOE_MOTION_STATIC;
+        ground.spin.y = which == WIDE_RAMP ? 0.5F : 0;
+        spawn(p, ground);
+        zoe_body_desc things[] = {
+            toy_at(p, BALL, x + 1.4, 2.4, -7.6), toy_at(p, CRATE, x, 2.3, -9),
+            toy_at(p, which % 2 ? DRUM : PILL, x + 1.2, 2.4, -10.2),
+            level_at(p, which < 2 ? SMALL_MALLET : LONG_ROCK, x - 1.3, 2.4, -10)};
+        for (size_t i = 0; i < sizeof things / sizeof *things; i++) {
+            things[i].velocity = roll_vec3(p, 1.5F);
+            spawn(p, things[i]);
+        }
+    }
+}
+
 static zoe_body_id any_body(playground *p, zoe_position *where) {
     zoe_body_id ids[MOST_BODIES];
     size_t count = 0;

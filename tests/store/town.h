@@ -11,6 +11,10 @@ uint32_t choose_one(playground *p, uint32_t choices);
 /* Of 1 to 9 yards, in an empty playground. Some bodies are left to be spawned by the next tick. */
 void build_town(playground *p, uint32_t yards);
 
+/* Makes the playground's level shapes, and spawns each surface among them, from z = -9 on and 8 m
+ * apart along x, with things that slide and fall on it. */
+void build_outskirts(playground *p);
+
 /* Writes up to `most` edits for the playground's world. */
 void stir_town(playground *p, uint32_t most);
 

@@ -85,12 +85,49 @@ static void make_shape(extremes *x, zoe_engine *engine, uint32_t number) {
         MUST(zoe_shape_create_box(engine, desc.half_extents, &x->shapes[number]));
 }
 
+/* Gives a shape materials, a hole and a scale, as far as it takes them. */
+static void dress_shape(extremes *x, zoe_engine *engine, zoe_shape **shape) {
+    zoe_material materials[2];
+    uint8_t indices[4];
+    float heights[6];
+    zoe_shape_desc desc = ZOE_SHAPE_DESC_INIT;
+    MUST(zoe_shape_describe(*shape, &desc));
+    for (uint32_t i = 0; i < 2; i++) {
+        materials[i].friction = amount(x, 0.3F, -1, 1e6F);
+        materials[i].restitution = amount(x, 0.5F, -1, 1);
+    }
+    for (uint32_t i = 0; i < 4; i++)
+        indices[i] = (uint8_t)choose(x, 2);
+    for (uint32_t i = 0; i < 6 && desc.heights; i++)
+        heights[i] = choose(x, 8) == 7 ? ZOE_HOLE : desc.heights[i];
+    desc.heights = heights;
+    desc.materials = materials;
+    desc.material_count = 2;
+    desc.material_indices = indices;
+    zoe_shape *made = NULL;
+    if (zoe_shape_create(engine, &desc, &made) == ZOE_OK) {
+        zoe_shape_release(*shape);
+        *shape = made;
+    }
+    float factors[3];
+    for (uint32_t i = 0; i < 3; i++)
+        factors[i] =
+            i > 0 && choose(x, 2) ? factors[0] : amount(x, 1.5F, ZOE_MIN_SCALE, ZOE_MAX_SCALE);
+    const zoe_vec3 scale = {factors[0], factors[1], factors[2]};
+    if (choose(x, 4) > 0 && zoe_shape_create_scaled(engine, *shape, scale, &made) == ZOE_OK) {
+        zoe_shape_release(*shape);
+        *shape = made;
+    }
+}
+
 extremes open_extremes(zoe_engine *engine, const uint8_t *bytes, size_t size) {
     extremes x = {.bytes = bytes, .left = size};
     x.middle = place(&x);
     x.size = amount(&x, 0.5F, ZOE_MIN_SIZE, ZOE_MAX_SIZE);
     for (uint32_t i = 0; i < EXTREME_SHAPES; i++)
         make_shape(&x, engine, i);
+    for (uint32_t i = 0; i < EXTREME_SHAPES && size % 2 == 1; i++)
+        dress_shape(&x, engine, &x.shapes[i]);
     return x;
 }
 

@@ -21,6 +21,7 @@ typedef struct extremes {
 
 uint32_t choose(extremes *x, uint32_t choices);
 
+/* With an odd number of bytes, the shapes also get materials, holes and scales. */
 extremes open_extremes(zoe_engine *engine, const uint8_t *bytes, size_t size);
 zoe_settings extreme_settings(extremes *x);
 

@@ -14,6 +14,7 @@ tick_tests = [
   'holding',
   'inner_events',
   'kinematic',
+  'levels',
   'limits',
   'manual',
   'phases',

@@ -30,6 +30,21 @@ void zoe__cast_ray_at_triangle(ray_cast *cast, const ray *r, quat rotation, cons
         report_hit(cast, fraction, rotation, d3_scale(area, -rate), t->index);
 }
 
+void zoe__cast_ray_at_triangles(ray_cast *cast, const placed_shape *target) {
+    if (v3_is_zero(cast->path.travel))
+        return;
+    ray r = ray_in(target, cast);
+    triangle_walk walk;
+    double skipped = start_ray_walk(&r, cast->path.most, target->shape, &walk);
+    ray_view view = view_along(&r);
+    while (zoe__next_triangles(&walk)) {
+        for (uint32_t i = 0; i < walk.count; i++)
+            if (pierces(&view, &walk.batch[i]))
+                zoe__cast_ray_at_triangle(cast, &r, target->rotation, &walk.batch[i]);
+        walk.boxes.probe.most = float_above(cast->path.most - skipped);
+    }
+}
+
 double zoe__cast_ray(const placed_shape *target, dvec3 origin, cast_path path, hit_fn report,
                      void *context) {
     ray_cast cast = {origin, path, report, context};

@@ -108,6 +108,9 @@ static inline bool pierces(const ray_view *view, const triangle *t) {
 /* Reports a hit on a triangle that the ray pierces. */
 void zoe__cast_ray_at_triangle(ray_cast *cast, const ray *r, quat rotation, const triangle *t);
 
+/* Reports the hits on any shape that is made of triangles. */
+void zoe__cast_ray_at_triangles(ray_cast *cast, const placed_shape *target);
+
 /* The tree is walked in float, so a ray from afar is first brought up to it. Returns how far. */
 static inline double start_ray_walk(const ray *r, double most, const zoe_shape *shape,
                                     triangle_walk *walk) {

@@ -93,6 +93,10 @@ static bool is_round_part(const zoe_shape *shape) {
     return !shape->tree && is_round(shape->kind->core);
 }
 
+static surface either_surface(surface a, surface b) {
+    return (surface){max_f(a.friction, b.friction), max_f(a.restitution, b.restitution)};
+}
+
 /* Turns a manifold of two parts into one of their wholes. */
 static void take_manifold(void *context, const manifold *found) {
     compound_search *s = context;
@@ -110,8 +114,8 @@ static void take_manifold(void *context, const manifold *found) {
     /* Only one of each is ever set: a triangle by the pair, or a part here. */
     c->found.part_a += s->a.index;
     c->found.part_b += s->b.index;
-    c->found.surface_a = s->a.material;
-    c->found.surface_b = s->b.material;
+    c->found.surface_a = either_surface(found->surface_a, s->a.material);
+    c->found.surface_b = either_surface(found->surface_b, s->b.material);
 }
 
 /* ---- Pairing the parts */

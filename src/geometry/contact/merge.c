@@ -26,7 +26,7 @@ static bool belongs(const manifold_merger *merger, const manifold_group *group,
     return v3_dot(lead->normal, found->normal) > sharing_cosine(round || group->round) &&
            fabsf(v3_dot(v3_sub(found->points[0], lead->points[0]), lead->normal)) < merger->limit &&
            same_surface(lead->surface_a, found->surface_a) &&
-           same_surface(lead->surface_b, found->surface_b);
+           same_surface(lead->surface_b, found->surface_b) && lead->material == found->material;
 }
 
 /* A group's points are kept as at the start of the tick, and its gaps along the lead's normal. */

@@ -6,6 +6,7 @@
 #include "geometry/contact/mesh_contact.h"
 
 #include "geometry/contact/fence.h"
+#include "geometry/materials.h"
 #include "geometry/pieces.h"
 
 enum {
@@ -292,6 +293,7 @@ static bool deflect(mesh_search *s) {
 static void emit_patches(const shape_pair *pair, bool mesh_is_a, patch_set *found, manifold_fn emit,
                          void *context) {
     quat rotation = mesh_is_a ? pair->a.rotation : pair->b.rotation;
+    const zoe_shape *mesh = mesh_is_a ? pair->a.shape : pair->b.shape;
     patch_plane plane;
     cloud points;
     for (uint32_t split; (split = zoe__take_patches(found, &plane, &points));) {
@@ -301,6 +303,11 @@ static void emit_patches(const shape_pair *pair, bool mesh_is_a, patch_set *foun
             points.points[i] = quat_rotate(rotation, points.points[i]);
         manifold made = blank_manifold(mesh_is_a ? normal : v3_neg(normal), plane.time);
         *(mesh_is_a ? &made.part_a : &made.part_b) = plane.triangle;
+        if (mesh->has_materials) {
+            part_material own = material_at(mesh, plane.triangle);
+            *(mesh_is_a ? &made.surface_a : &made.surface_b) = own.surface;
+            made.material = own.number;
+        }
         emit_cloud(&points, split, mesh_is_a ? shift : v3_all(0), &made, emit, context);
     }
 }
@@ -325,6 +332,8 @@ void zoe__find_mesh_manifolds(const shape_pair *pair, manifold_fn emit, void *co
     s.from = v3_all(0);
     s.from_time = 0;
     s.travel = quat_unrotate(mesh->rotation, mesh_is_a ? pair->travel : v3_neg(pair->travel));
+    /* A ball touches a plane at one point, and so in one material. */
+    s.found.mixed = s.mesh->has_materials && s.shape.kind != CORE_POINT ? s.mesh : NULL;
     s.found.kind = s.shape.kind;
     s.found.tolerance = pair_tolerance(&s.shape, &s.shape);
     s.found.count = 0;

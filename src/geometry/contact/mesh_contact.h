@@ -27,12 +27,15 @@ typedef struct patch_plane {
 typedef struct patch {
     patch_plane plane;
     vec3 corners[3]; /* Of the plane's triangle. */
+    uint32_t material;
     uint32_t count;
     vec3 points[PATCH_POINTS]; /* As if the shape had not moved. */
     float gaps[PATCH_POINTS];
 } patch;
 
 typedef struct patch_set {
+    /* The mesh, if each of its materials is to have patches of its own; else NULL. */
+    const zoe_shape *mixed;
     core_kind kind; /* Of the convex shape. */
     bool uneven;    /* Several of its faces are nearly level. */
     float tolerance;
@@ -74,8 +77,9 @@ static inline bool lies_under(const patch *p, vec3 normal, float offset, float s
 /* Removes the patches that another one hides. */
 void zoe__drop_ghosts(patch_set *set);
 
-/* Takes the nearest patch and those that face nearly its way out of the set, as a reduced cloud.
- * Returns how many of its points make the first manifold, or 0 if the set is empty. */
+/* Takes the nearest patch and those of its material that face nearly its way out of the set, as a
+ * reduced cloud. Returns how many of its points make the first manifold, or 0 if the set is empty.
+ */
 uint32_t zoe__take_patches(patch_set *set, patch_plane *plane, cloud *points);
 
 #endif

@@ -6,10 +6,16 @@
 #include "geometry/contact/mesh_contact.h"
 
 #include "geometry/contact/merge.h"
+#include "geometry/materials.h"
 
 #include <string.h>
 
 static const float SAME_PLANE = 0.999999F;
+
+enum {
+    /* With this many patches, materials in one plane share one, to leave room for other planes. */
+    CROWDED_PATCHES = 3 * MOST_PATCHES / 4
+};
 
 static float patch_cosine(const patch_set *set) {
     return sharing_cosine(is_round(set->kind));
@@ -20,6 +26,13 @@ static void pour(const patch *from, vec3 normal, cloud *into) {
     float change = v3_dot(from->plane.moved, v3_sub(from->plane.normal, normal));
     for (uint32_t i = 0; i < from->count; i++)
         cloud_gather(into, normal, from->points[i], from->gaps[i] + change);
+}
+
+static inline void turn_patch(patch *p, vec3 normal) {
+    float change = v3_dot(p->plane.moved, v3_sub(p->plane.normal, normal));
+    for (uint32_t i = 0; i < p->count; i++)
+        p->gaps[i] += change;
+    p->plane.normal = normal;
 }
 
 /* Whether `a` has the better claim to give its normal to a patch that the two share. */
@@ -34,20 +47,28 @@ static bool leads(const patch_plane *a, const patch_plane *b, float tolerance) {
 static patch *find_room(patch_set *set, const patch_plane *plane) {
     patch *furthest = NULL;
     patch *likest = NULL;
+    patch *level = NULL; /* In the same plane, but of another material. */
     float most = patch_cosine(set);
+    uint32_t material = set->mixed ? material_number(set->mixed, plane->triangle) : 0;
     for (patch *p = set->all; p < set->all + set->count; p++) {
         float facing = v3_dot(p->plane.normal, plane->normal);
-        if (facing > SAME_PLANE && fabsf(p->plane.offset - plane->offset) < set->tolerance)
-            return p;
+        if (facing > SAME_PLANE && fabsf(p->plane.offset - plane->offset) < set->tolerance) {
+            if (p->material == material)
+                return p;
+            level = p;
+        }
         likest = facing > most ? p : likest;
         most = max_f(facing, most);
         furthest = !furthest || p->plane.gap > furthest->plane.gap ? p : furthest;
     }
+    if (level && set->count >= CROWDED_PATCHES)
+        return level;
     if (set->count < MOST_PATCHES)
         furthest = &set->all[set->count++];
     else if (likest || !furthest || furthest->plane.gap <= plane->gap)
         return likest;
     furthest->count = 0;
+    furthest->material = material;
     furthest->plane = *plane;
     return furthest;
 }
@@ -68,9 +89,7 @@ void zoe__add_patch(patch_set *set, patch_plane plane, const vec3 *corners, cons
         return;
     bool holds = plane.holds || into->plane.holds;
     if (into->count == 0 || leads(&plane, &into->plane, 0.2F * set->tolerance)) {
-        float change = v3_dot(into->plane.moved, v3_sub(into->plane.normal, plane.normal));
-        for (uint32_t i = 0; i < into->count; i++)
-            into->gaps[i] += change;
+        turn_patch(into, plane.normal);
         into->plane = plane;
         memcpy(into->corners, corners, sizeof into->corners);
     }
@@ -135,14 +154,20 @@ uint32_t zoe__take_patches(patch_set *set, patch_plane *plane, cloud *points) {
     for (const patch *p = first + 1; p < set->all + set->count; p++)
         first = leads(&p->plane, &first->plane, 0.2F * set->tolerance) ? p : first;
     *plane = first->plane;
+    const uint32_t material = first->material;
     points->count = 0;
     uint32_t taken = 0;
     if (set->kind == CORE_POINT)
         cloud_add(points, first->points[0], plane->gap);
     for (uint32_t i = set->count; i-- > 0;) {
-        const patch *p = &set->all[i];
+        patch *p = &set->all[i];
         if (v3_dot(p->plane.normal, plane->normal) <= patch_cosine(set))
             continue;
+        /* It keeps the normal that it would have shared, so a border of materials is no bump. */
+        if (p->material != material) {
+            turn_patch(p, plane->normal);
+            continue;
+        }
         taken++;
         if (set->kind != CORE_POINT)
             pour(p, plane->normal, points);

@@ -10,13 +10,10 @@ static zoe_status check_part(zoe_shape_part *part) {
     TRY(zoe__check_vec3("position", part->position, ZOE_MAX_SIZE));
     TRY(zoe__check_rotation("rotation", &part->rotation));
     TRY(zoe__check_range("relative_density", (double)part->relative_density, (double)1e-6F, 1e6));
-    TRY(zoe__check_range("friction", (double)part->friction, -1e6, 1e6));
-    TRY(zoe__check_range("restitution", (double)part->restitution, -1e6, 1));
+    TRY(zoe__admit_surface(&part->friction, &part->restitution));
     quat q = part->rotation;
     part->position = v3_fold_zero(part->position);
     part->rotation = (quat){fold_zero(q.x), fold_zero(q.y), fold_zero(q.z), fold_zero(q.w)};
-    part->friction = part->friction < 0 ? -1 : fold_zero(part->friction);
-    part->restitution = part->restitution < 0 ? -1 : fold_zero(part->restitution);
     return ZOE_OK;
 }
 
@@ -159,6 +156,7 @@ static void draw_compound(canvas *out, const zoe_shape *shape) {
         const zoe_shape_part *part = &shape->desc.parts[i];
         out->position = part->position;
         out->rotation = part->rotation;
+        out->part = i;
         part->shape->kind->draw(out, part->shape);
     }
 }

@@ -1,11 +1,14 @@
 /* Height fields. A leaf of the tree is a square tile of cells, so that the tree stays smaller than
- * the heights themselves. */
+ * the heights themselves. A hole is a sample that is higher than any other can be, so a cell is
+ * missing if the top of its box is that high. */
 #include "geometry/kinds/kinds.h"
 
 enum {
     TILE_CELLS = 4
 };
 _Static_assert(2 * TILE_CELLS * TILE_CELLS <= BATCH_TRIANGLES, "a tile is one batch");
+
+static const shape_class holed_class;
 
 static inline vec3 field_sample(const zoe_shape_desc *field, uint32_t column, uint32_t row) {
     ASSERT(column < field->columns && row < field->rows);
@@ -23,6 +26,10 @@ static inline void field_cell(const zoe_shape_desc *field, uint32_t column, uint
     pair[1] = (triangle){{along_x, along_z, field_sample(field, column + 1, row + 1)}, index + 1};
 }
 
+static aabb cell_bounds(const triangle *pair) {
+    return aabb_union(triangle_bounds(&pair[0]), triangle_bounds(&pair[1]));
+}
+
 static zoe_status check_field(const zoe_shape_desc *desc) {
     /* Past this many samples a side, float cannot keep neighbours apart. */
     const uint32_t longest = 1U << 20;
@@ -37,10 +44,10 @@ static zoe_status check_field(const zoe_shape_desc *desc) {
     const float *heights = desc->heights;
     REQUIRE(heights);
     for (uint32_t i = 0; i < desc->columns * desc->rows; i++)
-        if (!(fabsf(heights[i]) <= ZOE_MAX_SIZE))
+        if (!(fabsf(heights[i]) <= ZOE_MAX_SIZE) && heights[i] != ZOE_HOLE)
             return FAIL(ZOE_ERROR_ARGUMENT, "heights[%u] must be finite and within %g, got %g", i,
                         (double)ZOE_MAX_SIZE, (double)heights[i]);
-    return ZOE_OK;
+    return zoe__check_materials(desc);
 }
 
 static uint32_t tiles_along(uint32_t samples) {
@@ -69,16 +76,45 @@ static aabb tile_bounds(const zoe_shape_desc *field, tile cells) {
     return box;
 }
 
+/* Around those of a tile's cells that are not missing. It is empty if all are. */
+static aabb holed_tile_bounds(const zoe_shape_desc *field, tile cells) {
+    aabb box = aabb_empty();
+    for (uint32_t row = cells.row; row < cells.end_row; row++)
+        for (uint32_t column = cells.column; column < cells.end_column; column++) {
+            triangle pair[2];
+            field_cell(field, column, row, pair);
+            aabb cell = cell_bounds(pair);
+            box = cell.max.y == ZOE_HOLE ? box : aabb_union(box, cell);
+        }
+    return box;
+}
+
+/* Lists the tiles that have a cell, and returns how many. A field with holes gets their class. */
+static uint32_t list_tiles(zoe_shape *shape, uint32_t tiles, bvh_item *items) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < tiles; i++) {
+        tile cells = tile_at(&shape->desc, i);
+        aabb box = tile_bounds(&shape->desc, cells);
+        if (box.max.y == ZOE_HOLE) {
+            shape->kind = &holed_class;
+            box = holed_tile_bounds(&shape->desc, cells);
+        }
+        if (box.min.x <= box.max.x)
+            items[count++] = (bvh_item){box, i};
+    }
+    return count;
+}
+
 static zoe_status build_heightfield(pool *owner, const zoe_shape_desc *desc, zoe_shape **shape) {
     TRY(check_field(desc));
     uint32_t samples = desc->columns * desc->rows;
     uint32_t tiles = tiles_along(desc->columns) * tiles_along(desc->rows);
+    size_t room = padded(samples * sizeof(float)) + zoe__material_room(desc);
     char *next;
-    zoe_shape *made =
-        zoe__blank_shape(owner, ZOE_SHAPE_HEIGHTFIELD, samples * sizeof(float), &next);
+    zoe_shape *made = zoe__blank_shape(owner, ZOE_SHAPE_HEIGHTFIELD, room, &next);
     bvh_item *items = zoe__block_allocate(owner, tiles * sizeof(bvh_item));
     if (made && items) {
-        float *heights = (void *)next;
+        float *heights = carve(&next, samples * sizeof(float));
         for (uint32_t i = 0; i < samples; i++)
             heights[i] = fold_zero(desc->heights[i]);
         made->desc.heights = heights;
@@ -86,16 +122,16 @@ static zoe_status build_heightfield(pool *owner, const zoe_shape_desc *desc, zoe
         made->desc.rows = desc->rows;
         made->desc.spacing_x = desc->spacing_x;
         made->desc.spacing_z = desc->spacing_z;
-        for (uint32_t i = 0; i < tiles; i++)
-            items[i] = (bvh_item){tile_bounds(&made->desc, tile_at(&made->desc, i)), i};
+        zoe__keep_materials(desc, &next, made);
+        tiles = list_tiles(made, tiles, items);
     }
-    return zoe__finish_level(owner, made, items, tiles, 1, shape);
+    return zoe__finish_level(owner, made, items, tiles, 1, "heights have a hole in every cell",
+                             shape);
 }
 
-static void batch_tile(triangle_walk *walk, const uint32_t *ids, uint32_t count) {
-    ASSERT(count == 1);
+ALWAYS_INLINE void batch_cells(triangle_walk *walk, uint32_t id, bool holed) {
     const zoe_shape_desc *field = &walk->shape->desc;
-    tile cells = tile_at(field, ids[0]);
+    tile cells = tile_at(field, id);
     quad columns = (quad){0, 1, 2, 3} + (float)cells.column;
     uint32_t lanes = (1U << (cells.end_column - cells.column)) - 1;
     for (uint32_t row = cells.row; row < cells.end_row; row++) {
@@ -114,25 +150,22 @@ static void batch_tile(triangle_walk *walk, const uint32_t *ids, uint32_t count)
              quad_all((float)(row + 1) * field->spacing_z)}};
         quad keys;
         uint32_t bits = probe_boxes(&walk->boxes.probe, &boxes, &keys) & lanes;
+        if (holed)
+            bits &= quad_bits(boxes.max.y < ZOE_HOLE);
         for (; bits; bits &= bits - 1, walk->count += 2)
             field_cell(field, cells.column + (uint32_t)__builtin_ctz(bits), row,
                        walk->batch + walk->count);
     }
 }
 
-static void cast_at_heightfield(ray_cast *cast, const placed_shape *target) {
-    if (v3_is_zero(cast->path.travel))
-        return;
-    ray r = ray_in(target, cast);
-    triangle_walk walk;
-    double skipped = start_ray_walk(&r, cast->path.most, target->shape, &walk);
-    ray_view view = view_along(&r);
-    while (zoe__next_triangles(&walk)) {
-        for (uint32_t i = 0; i < walk.count; i++)
-            if (pierces(&view, &walk.batch[i]))
-                zoe__cast_ray_at_triangle(cast, &r, target->rotation, &walk.batch[i]);
-        walk.boxes.probe.most = float_above(cast->path.most - skipped);
-    }
+static void batch_tile(triangle_walk *walk, const uint32_t *ids, uint32_t count) {
+    ASSERT(count == 1);
+    batch_cells(walk, ids[0], false);
+}
+
+static void batch_holed_tile(triangle_walk *walk, const uint32_t *ids, uint32_t count) {
+    ASSERT(count == 1);
+    batch_cells(walk, ids[0], true);
 }
 
 static void draw_heightfield(canvas *out, const zoe_shape *shape) {
@@ -140,17 +173,21 @@ static void draw_heightfield(canvas *out, const zoe_shape *shape) {
         for (uint32_t column = 0; column + 1 < shape->desc.columns; column++) {
             triangle pair[2];
             field_cell(&shape->desc, column, row, pair);
-            for (uint32_t i = 0; i < 2; i++)
+            if (cell_bounds(pair).max.y == ZOE_HOLE)
+                continue;
+            for (uint32_t i = 0; i < 2; i++) {
+                out->part = pair[i].index;
                 zoe__draw_triangle(out, pair[i].corners[0], pair[i].corners[1], pair[i].corners[2]);
+            }
         }
 }
 
-const shape_class zoe__heightfield_class = {
-    .form = FORM_TRIANGLES,
-    .motions = STATIC_ONLY,
-    .build = build_heightfield,
-    .bounds = zoe__loose_bounds,
-    .cast_ray = cast_at_heightfield,
-    .open_leaf = batch_tile,
-    .draw = draw_heightfield,
-};
+#define FIELD_CLASS(batch)                                                                         \
+    {                                                                                              \
+        .form = FORM_TRIANGLES, .motions = STATIC_ONLY, .build = build_heightfield,                \
+        .bounds = zoe__loose_bounds, .cast_ray = zoe__cast_ray_at_triangles, .open_leaf = (batch), \
+        .draw = draw_heightfield                                                                   \
+    }
+
+const shape_class zoe__heightfield_class = FIELD_CLASS(batch_tile);
+static const shape_class holed_class = FIELD_CLASS(batch_holed_tile);

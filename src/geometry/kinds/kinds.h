@@ -7,16 +7,17 @@
 #include "geometry/triangulate.h"
 
 /* A row for each kind: its zoe_shape_type, and the file in this folder that defines its class. */
-#define SHAPE_KINDS(X)              \
-    X(ZOE_SHAPE_SPHERE, sphere)     \
-    X(ZOE_SHAPE_CAPSULE, capsule)   \
-    X(ZOE_SHAPE_BOX, box)           \
-    X(ZOE_SHAPE_PLANE, plane)       \
-    X(ZOE_SHAPE_CYLINDER, cylinder) \
-    X(ZOE_SHAPE_HULL, hull)         \
-    X(ZOE_SHAPE_COMPOUND, compound) \
-    X(ZOE_SHAPE_MESH, mesh)         \
-    X(ZOE_SHAPE_HEIGHTFIELD, heightfield)
+#define SHAPE_KINDS(X)                    \
+    X(ZOE_SHAPE_SPHERE, sphere)           \
+    X(ZOE_SHAPE_CAPSULE, capsule)         \
+    X(ZOE_SHAPE_BOX, box)                 \
+    X(ZOE_SHAPE_PLANE, plane)             \
+    X(ZOE_SHAPE_CYLINDER, cylinder)       \
+    X(ZOE_SHAPE_HULL, hull)               \
+    X(ZOE_SHAPE_COMPOUND, compound)       \
+    X(ZOE_SHAPE_MESH, mesh)               \
+    X(ZOE_SHAPE_HEIGHTFIELD, heightfield) \
+    X(ZOE_SHAPE_SCALED, scaled)
 
 #define DECLARE_CLASS(type, name) extern const shape_class zoe__##name##_class;
 SHAPE_KINDS(DECLARE_CLASS)
@@ -31,8 +32,10 @@ zoe_status zoe__build_round(pool *owner, const zoe_shape_desc *desc, float half_
 void zoe__draw_round(canvas *out, const zoe_shape *shape);
 
 /* triangles.c: gives a shape a tree over the items, and lets the items go; also the shape, if that
- * fails. Either may be NULL for lack of memory. */
+ * fails. Either may be NULL for lack of memory. With no items, the error is `if_empty`. */
 zoe_status zoe__finish_level(pool *owner, zoe_shape *made, bvh_item *items, uint32_t count,
-                             uint32_t leaf_size, zoe_shape **shape);
+                             uint32_t leaf_size, const char *if_empty, zoe_shape **shape);
+/* Gives it a tree that exists, and the sizes that follow. */
+void zoe__set_level_tree(zoe_shape *shape, const bvh *tree);
 
 #endif

@@ -19,16 +19,16 @@ static zoe_status check_mesh(const zoe_shape_desc *desc) {
         if (triangles[i] >= desc->point_count)
             return FAIL(ZOE_ERROR_ARGUMENT, "triangles[%u] names vertex %u, but there are only %u",
                         i / 3, triangles[i], desc->point_count);
-    return ZOE_OK;
+    return zoe__check_materials(desc);
 }
 
 static zoe_status build_mesh(pool *owner, const zoe_shape_desc *desc, zoe_shape **shape) {
     TRY(check_mesh(desc));
     size_t point_bytes = desc->point_count * sizeof(vec3);
     size_t index_bytes = 3 * sizeof(uint32_t) * desc->triangle_count;
+    size_t room = padded(point_bytes) + padded(index_bytes) + zoe__material_room(desc);
     char *next;
-    zoe_shape *made =
-        zoe__blank_shape(owner, ZOE_SHAPE_MESH, padded(point_bytes) + padded(index_bytes), &next);
+    zoe_shape *made = zoe__blank_shape(owner, ZOE_SHAPE_MESH, room, &next);
     bvh_item *items = zoe__block_allocate(owner, desc->triangle_count * sizeof(bvh_item));
     uint32_t count = 0;
     if (made && items) {
@@ -37,15 +37,16 @@ static zoe_status build_mesh(pool *owner, const zoe_shape_desc *desc, zoe_shape 
             points[i] = v3_fold_zero(desc->points[i]);
         made->desc.points = points;
         made->desc.point_count = desc->point_count;
-        made->desc.triangles = memcpy(next, desc->triangles, index_bytes);
+        made->desc.triangles = memcpy(carve(&next, index_bytes), desc->triangles, index_bytes);
         made->desc.triangle_count = desc->triangle_count;
+        zoe__keep_materials(desc, &next, made);
         for (uint32_t i = 0; i < desc->triangle_count; i++) {
             triangle t = mesh_triangle(&made->desc, i);
             if (!zoe__is_degenerate(&t))
                 items[count++] = (bvh_item){triangle_bounds(&t), i};
         }
     }
-    return zoe__finish_level(owner, made, items, count, 4, shape);
+    return zoe__finish_level(owner, made, items, count, 4, "triangles are all degenerate", shape);
 }
 
 static inline quad least_of(quad a, quad b, quad c) {
@@ -121,6 +122,7 @@ static void cast_at_mesh(ray_cast *cast, const placed_shape *target) {
 static void draw_mesh(canvas *out, const zoe_shape *shape) {
     for (uint32_t i = 0; i < shape->desc.triangle_count; i++) {
         triangle t = mesh_triangle(&shape->desc, i);
+        out->part = i;
         if (!zoe__is_degenerate(&t))
             zoe__draw_triangle(out, t.corners[0], t.corners[1], t.corners[2]);
     }

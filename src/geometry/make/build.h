@@ -51,6 +51,19 @@ zoe_status zoe__check_size(const char *field, float size, float least);
 zoe_status zoe__check_count(const char *field, uint64_t count, uint32_t least, uint32_t most);
 zoe_status zoe__check_points(const zoe_shape_desc *desc, uint32_t least, uint32_t most);
 
+/* shape.c: a whole shape, hash and all, from a full descriptor of a known type. */
+zoe_status zoe__make_shape(pool *owner, const zoe_shape_desc *desc, zoe_shape **shape);
+/* scale.c: zoe_shape_create_scaled. The result may be a shape that exists already, retained. */
+zoe_status zoe__scale_shape(pool *owner, const zoe_shape *source, vec3 scale, zoe_shape **shape);
+
+/* materials.c: checks a part's or a triangle's own values, and makes each negative one -1. */
+zoe_status zoe__admit_surface(float *friction, float *restitution);
+/* For a mesh or a height field whose counts have been checked. */
+zoe_status zoe__check_materials(const zoe_shape_desc *desc);
+size_t zoe__material_room(const zoe_shape_desc *desc);
+/* Copies checked materials into that much of the shape's block. */
+void zoe__keep_materials(const zoe_shape_desc *desc, char **next, zoe_shape *shape);
+
 /* How mass is spread: the integral of r r^T. */
 typedef struct spread {
     double at[3][3];

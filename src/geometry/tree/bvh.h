@@ -111,8 +111,20 @@ ALWAYS_INLINE uint32_t probe_boxes(const bvh_probe *probe, const quad_box *boxes
     return bits & quad_bits(nearest <= probe->beyond);
 }
 
-/* The ids of the next leaf. Returns their count, or 0 at the end. */
-ALWAYS_INLINE uint32_t bvh_next(bvh_walk *walk, const uint32_t **ids) {
+/* The same for the boxes times `scale`, unless that is NULL. */
+ALWAYS_INLINE uint32_t probe_scaled(const bvh_probe *probe, const quad_box *boxes,
+                                    const vec3 *scale, quad *keys) {
+    if (!scale)
+        return probe_boxes(probe, boxes, keys);
+    const quad_box scaled = {
+        {boxes->min.x * scale->x, boxes->min.y * scale->y, boxes->min.z * scale->z},
+        {boxes->max.x * scale->x, boxes->max.y * scale->y, boxes->max.z * scale->z}};
+    return probe_boxes(probe, &scaled, keys);
+}
+
+/* The ids of the next leaf, in a tree whose nodes are taken times `scale` unless that is NULL.
+ * Returns their count, or 0 at the end. */
+ALWAYS_INLINE uint32_t bvh_next_scaled(bvh_walk *walk, const vec3 *scale, const uint32_t **ids) {
     uint32_t depth = walk->depth;
     while (depth > 0) {
         uint32_t child = walk->waiting[--depth];
@@ -127,7 +139,7 @@ ALWAYS_INLINE uint32_t bvh_next(bvh_walk *walk, const uint32_t **ids) {
         const bvh_node *node = &walk->tree->nodes[child >> BVH_LEAF_BITS];
         quad keys;
         uint32_t base = depth;
-        for (uint32_t bits = probe_boxes(&walk->probe, &node->boxes, &keys); bits;
+        for (uint32_t bits = probe_scaled(&walk->probe, &node->boxes, scale, &keys); bits;
              bits &= bits - 1) {
             uint32_t lane = (uint32_t)__builtin_ctz(bits);
             if (node->children[lane] == 0)
@@ -144,6 +156,10 @@ ALWAYS_INLINE uint32_t bvh_next(bvh_walk *walk, const uint32_t **ids) {
     }
     walk->depth = 0;
     return 0;
+}
+
+ALWAYS_INLINE uint32_t bvh_next(bvh_walk *walk, const uint32_t **ids) {
+    return bvh_next_scaled(walk, NULL, ids);
 }
 
 static inline void quad_box_set(quad_box *boxes, uint32_t lane, aabb box) {
