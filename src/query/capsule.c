@@ -2,31 +2,70 @@
 
 #include "base/exact_math.h"
 #include "geometry/cast.h"
+#include "world/world.h"
 
-enum {
-    MOST_ESCAPES = 8
-};
+/* Of the character's mass: the most that it kicks away rather than steps on. */
+#define KICKED_SHARE 0.25F
 
 /* A sweep looks this many skins past its end, to see what its skin would touch at a slant. */
 #define FORESIGHT 4.0F
 
-void zoe__shape_capsule(capsule *c, vec3 up, float radius, float height, float max_slope) {
+void zoe__shape_capsule(capsule *c, const zoe_character_desc *desc) {
+    const vec3 up = desc->up;
+    const float radius = desc->radius;
     c->up = up;
+    c->mass = desc->mass;
     c->skin = max_f(0.02F * radius, 5e-4F);
-    c->middle = height / 2;
+    c->middle = desc->height / 2;
     /* The allowance lets a character stand on a slope built at exactly its limit. */
-    c->least_up = (float)zoe__cos((double)max_slope) - 1e-4F;
+    c->least_up = (float)zoe__cos((double)desc->max_slope) - 1e-4F;
     /* The capsule is the same either way up, and the nearer way is the better conditioned. */
     vec3 axis = up.y < 0 ? v3_neg(up) : up;
     c->rotation = quat_unit((quat){axis.z, 0, -axis.x, 1 + axis.y});
     c->core = zoe__bare_capsule(radius - c->skin, c->middle - radius, c->middle - c->skin);
 }
 
+static bool is_loose_and_light(const capsule *c, const body *b) {
+    const traits *t = b->traits;
+    return t->pushed && t->mass < KICKED_SHARE * c->mass && !(t->props.locks & SPIN_LOCKS) &&
+           !zoe__tree_with_major(c->in.world->joints.ends, b->id);
+}
+
+static bool is_round(const capsule *c, const body *b) {
+    uint32_t type = b->traits->shape->desc.type;
+    if (type == ZOE_SHAPE_CYLINDER)
+        return fabsf(v3_dot(quat_rotate(b->rotation, v3(0, 1, 0)), c->up)) < 0.7F;
+    return type == ZOE_SHAPE_SPHERE || type == ZOE_SHAPE_CAPSULE;
+}
+
+bool zoe__rolls_away(const capsule *c, const body *b) {
+    return is_loose_and_light(c, b) && is_round(c, b);
+}
+
+bool zoe__is_dragged_along(const capsule *c, const body *b) {
+    const zoe_query_filter *filter = &c->in.filter;
+    if (filter->ignored_count == 0 || !is_loose_and_light(c, b))
+        return false;
+    for (uint32_t i = 0; i < b->contact_count; i++)
+        for (uint32_t k = 0; k < filter->ignored_count; k++)
+            if (b->contacts[i].partner == filter->ignored[k] && b->contacts[i].total_impulse > 0) {
+                const body *other = zoe__world_find(c->in.world, filter->ignored[k], NULL);
+                if (other && other->traits->props.motion == ZOE_MOTION_KINEMATIC)
+                    return true;
+            }
+    return false;
+}
+
+bool zoe__turns_underfoot(const capsule *c, const body *b) {
+    return is_loose_and_light(c, b) &&
+           (is_round(c, b) || b->traits->shape->bounding_radius < 2 * c->core.radius);
+}
+
 /* A search for one obstacle. Ties go to the lowest id, then to the lowest part. */
 typedef struct feeler {
     placed_shape core;
     vec3 travel;
-    zoe_body_id spared;
+    zoe_body_id own, spared;
     const body *asked;
     double least; /* The fraction, or the gap, of `found`. */
     uint32_t part;
@@ -34,7 +73,8 @@ typedef struct feeler {
 } feeler;
 
 static feeler feeler_at(const capsule *c, dvec3 feet) {
-    return (feeler){.core = {&c->core, dv3_add(feet, v3_scale(c->up, c->middle)), c->rotation}};
+    return (feeler){.core = {&c->core, dv3_add(feet, v3_scale(c->up, c->middle)), c->rotation},
+                    .own = c->own};
 }
 
 static void feel(const capsule *c, feeler *f, float margin, visit_fn visit) {
@@ -65,7 +105,7 @@ static float visit_in_path(void *context, const body *b) {
     feeler *f = context;
     placed_shape target = body_placed(b);
     f->asked = b;
-    if (b->id != f->spared)
+    if (b->id != f->spared && b->id != f->own)
         zoe__cast_shape(&target, &f->core, (cast_path){f->travel, f->least, true}, consider_hit, f);
     return float_above(f->least);
 }
@@ -104,26 +144,17 @@ static float visit_nearby(void *context, const body *b) {
     placed_shape target = body_placed(b);
     shape_gap gap;
     f->asked = b;
-    if (zoe__find_gap(&target, &f->core, (float)f->least, &gap))
+    if (b->id != f->own && zoe__find_gap(&target, &f->core, (float)f->least, &gap))
         consider(f, (double)gap.distance, 0, gap.on_a, gap.normal);
     return 1;
 }
 
-bool zoe__free_capsule(const capsule *c, dvec3 *feet) {
-    for (uint32_t escapes = 0;; escapes++) {
-        feeler f = feeler_at(c, *feet);
-        f.least = (double)(c->skin / 2);
-        feel(c, &f, c->skin, visit_nearby);
-        if (!f.found.body || escapes == MOST_ESCAPES)
-            return !f.found.body || f.least > 0;
-        /* The way out is swept too, so that one body cannot press the capsule through another. */
-        vec3 out = v3_scale(f.found.normal, c->skin - (float)f.least);
-        obstacle met;
-        out = v3_scale(out, zoe__sweep_capsule(c, feet, out, f.found.body->id, &met));
-        if (met.body)
-            zoe__sweep_capsule(c, feet, v3_step(out, met.normal, -v3_dot(out, met.normal)),
-                               f.found.body->id, &met);
-    }
+obstacle zoe__deepest_overlap(const capsule *c, dvec3 feet) {
+    feeler f = feeler_at(c, feet);
+    f.least = (double)(c->skin / 2);
+    feel(c, &f, c->skin, visit_nearby);
+    f.found.distance = (float)f.least;
+    return f.found;
 }
 
 static double keep_top(void *context, const shape_hit *hit) {
@@ -137,7 +168,7 @@ static double keep_top(void *context, const shape_hit *hit) {
  * the edge, and one further in for an edge that is bevelled. */
 static bool is_edge_of_tread(const capsule *c, const obstacle *met, dvec3 highest) {
     float room = v3_dot(dv3_sub(highest, met->point), c->up) + c->skin / 2;
-    if (room <= 0 || v3_dot(met->normal, c->up) < 0.05F)
+    if (room <= 0 || v3_dot(met->normal, c->up) < 0.05F || zoe__rolls_away(c, met->body))
         return false;
     vec3 inward = v3_unit_or(level_part(c, v3_neg(met->normal)), v3_all(0));
     placed_shape target = body_placed(met->body);

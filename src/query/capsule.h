@@ -7,6 +7,8 @@
 
 #include "query/search.h"
 
+#include <zoetrope/character.h>
+
 typedef struct capsule {
     scope in;
     zoe_shape core;
@@ -15,10 +17,12 @@ typedef struct capsule {
     float skin;
     float middle;   /* Above the feet. */
     float least_up; /* The part along `up` of the steepest normal that can be stood on. */
+    float mass;
+    zoe_body_id own; /* The character's body, which it never feels. */
 } capsule;
 
-/* Sets all but `in`. `up` is unit. */
-void zoe__shape_capsule(capsule *c, vec3 up, float radius, float height, float max_slope);
+/* Sets all but `in` and `own`. The description's `up` is unit. */
+void zoe__shape_capsule(capsule *c, const zoe_character_desc *desc);
 
 typedef struct obstacle {
     const body *body; /* NULL for none. */
@@ -35,13 +39,30 @@ static inline bool is_gentle(const capsule *c, vec3 normal) {
     return v3_dot(normal, c->up) >= c->least_up;
 }
 
+/* Whether the body has less mass than the character. */
+static inline bool is_lighter(const capsule *c, const body *b) {
+    return b->traits->pushed && b->traits->mass < c->mass;
+}
+
+/* Whether the body is loose, round and light, like a football or a bottle. It is no step. */
+bool zoe__rolls_away(const capsule *c, const body *b);
+
+/* Whether it is that, or loose, light and small. Its turning would fling a character that rode it.
+ */
+bool zoe__turns_underfoot(const capsule *c, const body *b);
+
+/* Whether it is loose and light, and pressed by a kinematic body that the character ignores: one
+ * that follows it. To ride what that drags would drag it faster still. */
+bool zoe__is_dragged_along(const capsule *c, const body *b);
+
 /* Moves `feet` by `travel`, or until something other than `spared` is in the way. Returns the
  * fraction of the travel that is left. */
 float zoe__sweep_capsule(const capsule *c, dvec3 *feet, vec3 travel, zoe_body_id spared,
                          obstacle *met);
 
-/* Moves `feet` out of whatever it overlaps. False if there is no room. */
-bool zoe__free_capsule(const capsule *c, dvec3 *feet);
+/* What presses deepest into the capsule, if by half its skin or more. The distance is from the
+ * inside of the skin. */
+obstacle zoe__deepest_overlap(const capsule *c, dvec3 feet);
 
 /* Looks up to `depth` below `feet` for something to stand on: a gentle slope, or the edge of one
  * that is no higher than the point `highest`. Puts the feet on it if there is one. */

@@ -1,29 +1,16 @@
-/* One move of a character: ride the ground, get out of overlaps, steer, walk or fly, and push.
- *
- * A platform carries a character by the change in its pose since the latest move, not by its
- * velocity, so the character stays on its spot however the platform is driven. */
+/* The public calls of the character mover, and the checks of what they are given. */
 #include "base/error.h"
 #include "base/float_mode.h"
-#include "base/rotation.h"
-#include "query/stride.h"
+#include "query/presence.h"
+#include "query/pushes.h"
 #include "world/edits.h"
-
-#include <zoetrope/motion.h>
 
 enum {
     FIRST_CHARACTER_DESC_SIZE = 68,
     FIRST_CHARACTER_SIZE = 120,
+    BODY_CHARACTER_SIZE = 160,
     FIRST_INPUT_SIZE = 20
 };
-
-typedef struct mover {
-    zoe_character_desc desc;
-    zoe_character_input input;
-    zoe_character self;
-    capsule capsule;
-    stride stride;
-    float dt;
-} mover;
 
 void zoe_character_desc_init(zoe_character_desc *desc, size_t size) {
     const zoe_character_desc defaults = ZOE_CHARACTER_DESC_INIT;
@@ -44,7 +31,7 @@ void zoe_character_input_init(zoe_character_input *input, size_t size) {
     TRY(zoe__check_range(#field, (double)desc->field, (double)(low), (double)(high)))
 
 /* Also makes `up` unit. */
-static zoe_status check_desc(zoe_character_desc *desc) {
+static zoe_status check_desc(zoe_character_desc *desc, bool has_body) {
     CHECK_FIELD(radius, 0.01F, 100);
     CHECK_FIELD(height, 2 * desc->radius, 1000);
     CHECK_FIELD(max_slope, 0, 1.5F);
@@ -57,7 +44,9 @@ static zoe_status check_desc(zoe_character_desc *desc) {
     CHECK_FIELD(fall_multiplier, 0.01F, 100);
     CHECK_FIELD(max_fall_speed, 0, ZOE_MAX_SPEED);
     CHECK_FIELD(push_force, 0, 1e12F);
-    CHECK_FIELD(mass, 0, 1e9F);
+    CHECK_FIELD(mass, has_body ? 1e-3F : 0, 1e9F);
+    CHECK_FIELD(braking, 0, INFINITY);
+    CHECK_FIELD(crush_force, 0, INFINITY);
     TRY(zoe__check_vec3("up", desc->up, FLT_MAX));
     if (v3_is_zero(desc->up))
         return FAIL(ZOE_ERROR_ARGUMENT, "up must not be zero");
@@ -66,7 +55,13 @@ static zoe_status check_desc(zoe_character_desc *desc) {
     return ZOE_OK;
 }
 
-static zoe_status check_character(zoe_character *self) {
+static zoe_status read_character(const zoe_character *given, zoe_character *self) {
+    *self = (zoe_character)ZOE_CHARACTER_INIT;
+    TRY(zoe__read_desc("zoe_character", given, FIRST_CHARACTER_SIZE, self, sizeof *self));
+    TRY(zoe__check_range("has_body", self->has_body, 0, 1));
+    TRY(zoe__check_range("reserved", self->reserved, 0, 0));
+    TRY(zoe__check_vec3("body_velocity", self->body_velocity, ZOE_MAX_SPEED));
+    TRY(zoe__check_vec3("skid", self->skid, ZOE_MAX_SPEED));
     TRY(zoe__check_position("position", self->position));
     TRY(zoe__check_vec3("velocity", self->velocity, ZOE_MAX_SPEED));
     TRY(zoe__check_vec3("carried", self->carried, ZOE_MAX_SPEED));
@@ -75,232 +70,104 @@ static zoe_status check_character(zoe_character *self) {
     return zoe__check_rotation("ground_pose.rotation", &self->ground_pose.rotation);
 }
 
-static vec3 velocity_at(const body *b, dvec3 point) {
-    return v3_add(b->velocity, v3_cross(b->spin, dv3_sub(point, body_center(b))));
+static zoe_status write_character(const zoe_character *self, zoe_character *given) {
+    return zoe__write_desc("zoe_character", self, sizeof *self, FIRST_CHARACTER_SIZE, given);
 }
 
-static vec3 conveyed_by(const capsule *c, const body *b) {
-    return level_part(c, quat_rotate(b->rotation, b->traits->props.surface_velocity));
+/* Sets the description, the character, and the capsule but for its scope. */
+static zoe_status read_mover(const zoe_character_desc *desc, const zoe_character *character,
+                             bool gets_body, mover *m) {
+    m->desc = (zoe_character_desc)ZOE_CHARACTER_DESC_INIT;
+    TRY(zoe__read_desc("zoe_character_desc", desc, FIRST_CHARACTER_DESC_SIZE, &m->desc,
+                       sizeof m->desc));
+    TRY(read_character(character, &m->self));
+    TRY(check_desc(&m->desc, gets_body || m->self.has_body));
+    zoe__shape_capsule(&m->capsule, &m->desc);
+    m->capsule.own = m->self.has_body ? m->self.body : ZOE_NO_ID;
+    return ZOE_OK;
 }
 
-/* Returns the ground, or NULL if it has gone. */
-static const body *ride(mover *m) {
-    const capsule *c = &m->capsule;
-    const body *ground = zoe__world_find(c->in.world, m->self.ground, NULL);
-    if (!ground)
-        return NULL;
-    /* The centre of the round foot keeps its distance from a platform that tilts. */
-    const zoe_pose *was = &m->self.ground_pose;
-    dvec3 foot = dv3_add(m->stride.feet, v3_scale(c->up, m->desc.radius));
-    dvec3 arm = d3_sub(foot, was->position);
-    dvec3 turned = d3_rotate(ground->rotation, d3_rotate(quat_inverse(was->rotation), arm));
-    vec3 shift = d3_round(d3_add(d3_sub(ground->position, was->position), d3_sub(turned, arm)));
-    quat turn = quat_mul(ground->rotation, quat_inverse(was->rotation));
-    m->self.turn = v3_dot(quat_to_turn(turn), c->up);
-    obstacle met;
-    for (uint32_t slides = 0; slides < 2; slides++) {
-        shift = v3_scale(shift, zoe__sweep_capsule(c, &m->stride.feet, shift, ground->id, &met));
-        shift = v3_step(shift, met.normal, -v3_dot(shift, met.normal));
-    }
-    return ground;
-}
-
-/* Returns the level travel of this tick. */
-static vec3 steer(mover *m, float acceleration) {
-    vec3 before = level_part(&m->capsule, m->self.velocity);
-    vec3 change = v3_sub(level_part(&m->capsule, m->input.velocity), before);
-    float needed = v3_length(change);
-    float share = 1; /* Of the change, on average over the tick. */
-    if (needed > acceleration * m->dt) {
-        change = v3_scale(change, acceleration * m->dt / needed);
-        share = 0.5F;
-    } else if (needed > 0) {
-        share = 1 - needed / (2 * acceleration * m->dt);
-    }
-    m->self.velocity = v3_add(m->self.velocity, change);
-    return v3_scale(v3_step(before, change, share), m->dt);
-}
-
-/* Follows the arc exactly, through its apex and into its top speed, so that a jump is the same at
- * every tick rate. Returns the height gained. */
-static float follow_arc(const mover *m, float gravity, float *speed) {
-    float rising = clamp_f(zoe_jump_apex_time(*speed, gravity), 0, m->dt);
-    float gained = zoe_jump_height_at(*speed, gravity, rising);
-    if (rising == m->dt) {
-        *speed -= gravity * rising;
-        return gained;
-    }
-    float pull = gravity * m->desc.fall_multiplier;
-    float start = clamp_f(*speed, -m->desc.max_fall_speed, 0);
-    float falling = min_f((start + m->desc.max_fall_speed) / pull, m->dt - rising);
-    *speed = start - pull * falling;
-    return gained + zoe_jump_height_at(start, pull, falling) + *speed * (m->dt - rising - falling);
-}
-
-static void set_upward_speed(mover *m, float speed) {
-    m->self.velocity = v3_step(level_part(&m->capsule, m->self.velocity), m->capsule.up, speed);
-}
-
-/* `ridden` is the velocity at which the ground has moved it already in this tick. */
-static void fly(mover *m, vec3 travel, vec3 ridden, float gravity) {
-    const capsule *c = &m->capsule;
-    float speed = v3_dot(v3_add(m->self.velocity, m->self.carried), c->up);
-    m->self.carried = level_part(c, m->self.carried);
-    float rise = follow_arc(m, gravity, &speed) - v3_dot(ridden, c->up) * m->dt;
-    travel = v3_step(travel, level_part(c, v3_sub(m->self.carried, ridden)), m->dt);
-    /* The level part is made at the higher end, to clear what the true arc clears. */
-    if (rise > 0)
-        zoe__slide_upright(c, &m->desc, rise, &m->stride);
-    zoe__slide_level(c, travel, c->up, &m->stride);
-    if (rise <= 0)
-        zoe__slide_upright(c, &m->desc, rise, &m->stride);
-    bool stopped = m->stride.flags & (ZOE_CHARACTER_HIT_CEILING | ZOE_CHARACTER_WEDGED);
-    set_upward_speed(m, stopped ? 0 : speed);
-    m->self.carried = zoe__along_walls(&m->stride, m->self.carried);
-}
-
-/* A wall stops the velocity into it, all but what keeps up with a wall that gives way. */
-static void heed_walls(mover *m) {
-    if (m->stride.wall_count == 0)
-        return;
-    const obstacle *wall = &m->stride.walls[0];
-    vec3 level = level_part(&m->capsule, m->self.velocity);
-    vec3 unstopped = zoe__along_walls(&m->stride, level);
-    float yielding =
-        v3_dot(v3_sub(velocity_at(wall->body, wall->point), m->self.carried), wall->normal);
-    float kept = min_f(max_f(yielding, v3_dot(level, wall->normal)), 0);
-    m->self.velocity =
-        v3_add(v3_sub(m->self.velocity, level), v3_step(unstopped, wall->normal, kept));
-    m->stride.flags |= ZOE_CHARACTER_HIT_WALL;
-}
-
-static vec3 within_speed(vec3 v) {
-    return v3_min(v3_max(v, v3_all(-ZOE_MAX_SPEED)), v3_all(ZOE_MAX_SPEED));
-}
-
-static void note_ground(mover *m, bool flew) {
-    const capsule *c = &m->capsule;
-    const obstacle *ground = &m->stride.ground;
-    zoe_character *self = &m->self;
-    self->ground = ZOE_NO_ID;
-    self->ground_pose = (zoe_pose){.rotation = quat_identity()};
-    self->ground_normal = v3_all(0);
-    if (!ground->body)
-        return;
-    const body *b = ground->body;
-    vec3 carried = v3_add(velocity_at(b, m->stride.feet), conveyed_by(c, b));
-    if (flew) {
-        self->velocity = v3_add(self->velocity, v3_sub(self->carried, carried));
-        m->stride.flags |= ZOE_CHARACTER_LANDED;
-    }
-    set_upward_speed(m, 0);
-    self->carried = carried;
-    self->ground = b->id;
-    self->ground_pose = (zoe_pose){b->position, b->rotation};
-    self->ground_normal = ground->normal;
-}
-
-static void move(mover *m) {
-    const capsule *c = &m->capsule;
-    zoe_character *self = &m->self;
-    m->stride = (stride){.feet = self->position};
-    self->turn = 0;
-    const body *ground = ride(m);
-    if (!zoe__free_capsule(c, &m->stride.feet))
-        m->stride.flags |= ZOE_CHARACTER_CRUSHED;
-
-    zoe_jump jump = zoe_jump_design(m->desc.jump_height, m->desc.jump_time);
-    bool held = ground || self->flags & ZOE_CHARACTER_WEDGED;
-    vec3 travel = steer(m, held ? m->desc.acceleration : m->desc.air_acceleration);
-    if (held && m->input.jump) {
-        /* A rising floor adds to a jump; a sinking one does not spoil it. */
-        set_upward_speed(m, jump.speed - min_f(v3_dot(self->carried, c->up), 0));
-        m->stride.flags |= ZOE_CHARACTER_JUMPED;
-    }
-    /* A game launches a character by giving it an upward velocity. */
-    bool flies = !ground || v3_dot(self->velocity, c->up) > 1e-3F * (1 + v3_length(self->velocity));
-    vec3 conveyed = ground ? conveyed_by(c, ground) : v3_all(0);
-    if (flies)
-        fly(m, travel, ground ? v3_sub(self->carried, conveyed) : v3_all(0), jump.gravity);
-    else
-        zoe__walk(c, &m->desc, v3_step(travel, conveyed, m->dt), self->ground_normal, &m->stride);
-    heed_walls(m);
-    note_ground(m, flies);
-
-    dvec3 feet = m->stride.feet;
-    self->position = (dvec3){min_d(max_d(feet.x, -ZOE_MAX_POSITION), ZOE_MAX_POSITION),
-                             min_d(max_d(feet.y, -ZOE_MAX_POSITION), ZOE_MAX_POSITION),
-                             min_d(max_d(feet.z, -ZOE_MAX_POSITION), ZOE_MAX_POSITION)};
-    self->velocity = within_speed(self->velocity);
-    self->carried = within_speed(self->carried);
-    self->flags = m->stride.flags;
-}
-
-/* Brings the body up to the speed that the player wants, as far as the character's strength goes.
- * The push is at the height of the centre of mass, so a crate slides rather than tips. It is a
- * force and not an impulse, which would make even a body that friction holds creep. */
-static zoe_status push(const mover *m, const obstacle *wall, zoe_edits *edits) {
-    const body *b = wall->body;
-    vec3 inward = v3_neg(wall->normal);
-    vec3 arm = level_part(&m->capsule, dv3_sub(wall->point, body_center(b)));
-    dvec3 point = dv3_add(body_center(b), arm);
-    vec3 wanted = v3_add(m->input.velocity, m->self.carried);
-    float lacking = v3_dot(v3_sub(wanted, velocity_at(b, point)), inward);
-    mat3 root = zoe__body_spin_root(b, body_locks(b, &m->capsule.in.world->settings));
-    vec3 twist = mat3_unapply(&root, v3_cross(arm, inward));
-    float needed = lacking / (m->dt * (b->traits->inverse_mass + v3_dot(twist, twist)));
-    float force = min_f(needed, m->desc.push_force);
-    return force > 0 ? zoe_add_force_at(edits, b->id, v3_scale(inward, force), point) : ZOE_OK;
-}
-
-static zoe_status write_pushes(const mover *m, zoe_edits *edits) {
-    const obstacle *walls = m->stride.walls;
-    for (uint32_t i = 0; i < m->stride.wall_count; i++) {
-        bool pushable = walls[i].body->traits->pushed;
-        for (uint32_t k = 0; k < i; k++)
-            pushable &= walls[k].body != walls[i].body;
-        if (pushable)
-            TRY(push(m, &walls[i], edits));
-    }
-    const obstacle *ground = &m->stride.ground;
-    if (!ground->body || !ground->body->traits->pushed || m->desc.mass == 0)
-        return ZOE_OK;
-    vec3 weight = v3_scale(m->capsule.in.world->settings.gravity, m->desc.mass);
-    return zoe_add_force_at(edits, ground->body->id, weight, ground->point);
-}
-
-static zoe_status write_all_pushes_or_none(const mover *m, zoe_edits *edits) {
-    size_t used = edits->used;
-    size_t count = edits->count;
-    zoe_status status = write_pushes(m, edits);
+static zoe_status write_all_edits_or_none(const mover *m, const drive *driven, zoe_edits *edits) {
+    const zoe_edits before = *edits;
+    zoe_status status = zoe__write_pushes(m, edits);
+    if (status == ZOE_OK && m->body)
+        status = zoe__write_drive(m, driven, edits);
     if (status != ZOE_OK) {
-        edits->used = used;
-        edits->count = count;
+        while (edits->shape_count > before.shape_count)
+            zoe_shape_release((zoe_shape *)edits->shapes[--edits->shape_count]);
+        edits->used = before.used;
+        edits->count = before.count;
     }
+    return status;
+}
+
+zoe_status zoe_character_move_touching(const zoe_world *world, const zoe_character_desc *desc,
+                                       const zoe_query_filter *filter,
+                                       const zoe_character_input *input, zoe_character *character,
+                                       zoe_edits *edits, zoe_touch *touches, size_t capacity,
+                                       size_t *count) {
+    DEFAULT_FLOAT_MODE();
+    REQUIRE(count);
+    REQUIRE_ARRAY(touches, capacity);
+    mover m = {.input = ZOE_CHARACTER_INPUT_INIT};
+    TRY(read_mover(desc, character, false, &m));
+    TRY(zoe__read_desc("zoe_character_input", input, FIRST_INPUT_SIZE, &m.input, sizeof m.input));
+    TRY(zoe__check_vec3("the input's velocity", m.input.velocity, ZOE_MAX_SPEED));
+    TRY(zoe__open_scope(world, filter, &m.capsule.in));
+    m.dt = (float)(1 / world->settings.tick_rate);
+    TRY(zoe__find_presence(&m));
+    contact_list blows;
+    TRY(zoe__list_contacts(world, m.body, &blows));
+
+    if (m.body)
+        m.knock = zoe__find_knock(&m, &blows);
+    zoe__move(&m);
+    drive driven = {0};
+    if (m.body) {
+        driven = zoe__plan_drive(&m);
+        m.self.body_velocity = driven.outcome;
+    }
+    zoe_status status = edits ? write_all_edits_or_none(&m, &driven, edits) : ZOE_OK;
+    if (status == ZOE_OK) {
+        *count = zoe__list_touches(&m.touched, world, &blows, touches, capacity);
+        status = write_character(&m.self, character);
+    }
+    zoe__release_contacts(&blows);
     return status;
 }
 
 zoe_status zoe_character_move(const zoe_world *world, const zoe_character_desc *desc,
                               const zoe_query_filter *filter, const zoe_character_input *input,
                               zoe_character *character, zoe_edits *edits) {
-    DEFAULT_FLOAT_MODE();
-    mover m = {.desc = ZOE_CHARACTER_DESC_INIT,
-               .input = ZOE_CHARACTER_INPUT_INIT,
-               .self = ZOE_CHARACTER_INIT};
-    TRY(zoe__read_desc("zoe_character_desc", desc, FIRST_CHARACTER_DESC_SIZE, &m.desc,
-                       sizeof m.desc));
-    TRY(zoe__read_desc("zoe_character_input", input, FIRST_INPUT_SIZE, &m.input, sizeof m.input));
-    TRY(zoe__read_desc("zoe_character", character, FIRST_CHARACTER_SIZE, &m.self, sizeof m.self));
-    TRY(check_desc(&m.desc));
-    TRY(zoe__check_vec3("the input's velocity", m.input.velocity, ZOE_MAX_SPEED));
-    TRY(check_character(&m.self));
-    TRY(zoe__open_scope(world, filter, &m.capsule.in));
-    zoe__shape_capsule(&m.capsule, m.desc.up, m.desc.radius, m.desc.height, m.desc.max_slope);
-    m.dt = (float)(1 / world->settings.tick_rate);
+    size_t count = 0;
+    return zoe_character_move_touching(world, desc, filter, input, character, edits, NULL, 0,
+                                       &count);
+}
 
-    move(&m);
-    if (edits)
-        TRY(write_all_pushes_or_none(&m, edits));
-    return zoe__write_desc("zoe_character", &m.self, sizeof m.self, FIRST_CHARACTER_SIZE,
-                           character);
+zoe_status zoe_character_spawn(zoe_edits *edits, const zoe_character_desc *desc, zoe_body_id id,
+                               zoe_character *character) {
+    DEFAULT_FLOAT_MODE();
+    REQUIRE(edits);
+    mover m = {0};
+    TRY(read_mover(desc, character, true, &m));
+    if (character->struct_size < BODY_CHARACTER_SIZE)
+        return FAIL(ZOE_ERROR_ARGUMENT, "zoe_character.struct_size is %u, but a body needs %d",
+                    character->struct_size, BODY_CHARACTER_SIZE);
+    if (m.self.has_body)
+        return FAIL(ZOE_ERROR_ARGUMENT, "has_body is set: the character has a body already");
+    TRY(zoe__spawn_presence(&m, id, edits));
+    return write_character(&m.self, character);
+}
+
+zoe_status zoe_character_despawn(zoe_edits *edits, zoe_character *character) {
+    DEFAULT_FLOAT_MODE();
+    zoe_character self;
+    TRY(read_character(character, &self));
+    if (!self.has_body)
+        return FAIL(ZOE_ERROR_ARGUMENT, "has_body is 0: the character has no body");
+    TRY(zoe_despawn(edits, self.body));
+    self.has_body = 0;
+    self.body = ZOE_NO_ID;
+    self.body_velocity = v3_all(0);
+    return write_character(&self, character);
 }

@@ -1,11 +1,17 @@
 core_sources += files(
   'capsule.c',
   'character.c',
+  'contact_list.c',
+  'escape.c',
   'gather.c',
   'index.c',
+  'mover.c',
+  'presence.c',
+  'pushes.c',
   'query.c',
   'question.c',
   'ray_order.c',
   'search.c',
   'stride.c',
+  'touches.c',
 )

@@ -32,6 +32,7 @@ void zoe__slide_level(const capsule *c, vec3 travel, vec3 slope, stride *s) {
         travel = v3_scale(travel, zoe__sweep_capsule(c, &s->feet, on_slope, ZOE_NO_ID, &met));
         if (!met.body)
             return;
+        s->met[s->met_count++] = met;
         if (is_gentle(c, met.normal)) {
             slope = met.normal;
             continue;
@@ -55,6 +56,7 @@ static bool climb(const capsule *c, float step_height, vec3 travel, dvec3 highes
     zoe__sweep_capsule(c, &s->feet, v3_scale(c->up, lift), ZOE_NO_ID, &ceiling);
     zoe__slide_level(c, travel, c->up, s);
     return zoe__find_footing(c, &s->feet, height_gained(c, start, s->feet), highest, &s->ground) &&
+           !zoe__rolls_away(c, s->ground.body) &&
            height_gained(c, highest, s->ground.point) <= c->skin / 2;
 }
 
@@ -105,9 +107,11 @@ void zoe__slide_upright(const capsule *c, const zoe_character_desc *desc, float 
     for (uint32_t slides = 0; slides < MOST_SLIDES; slides++) {
         obstacle met;
         float left = zoe__sweep_capsule(c, &s->feet, travel, ZOE_NO_ID, &met);
+        if (met.body)
+            s->met[s->met_count++] = met;
         if ((rise <= 0 && land(c, desc, s)) || !met.body)
             return;
-        if (rise > 0 && v3_dot(met.normal, c->up) < -0.7F)
+        if (rise > 0 && v3_dot(met.normal, c->up) < CEILING_UP)
             break;
         wanted = v3_scale(wanted, left);
         travel = along_plane(wanted, met.normal);

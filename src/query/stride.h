@@ -6,11 +6,12 @@
 
 #include "query/capsule.h"
 
-#include <zoetrope/character.h>
-
 enum {
     MOST_SLIDES = 6 /* In one part of one move. */
 };
+
+/* A normal with less than this along `up` is that of a ceiling. */
+#define CEILING_UP (-0.7F)
 
 typedef struct stride {
     dvec3 feet;
@@ -18,6 +19,8 @@ typedef struct stride {
     uint32_t flags; /* zoe_character_flag bits. */
     uint32_t wall_count;
     obstacle walls[MOST_SLIDES]; /* That turned it aside. Their normals are made level. */
+    uint32_t met_count;
+    obstacle met[2 * MOST_SLIDES]; /* All that its level and its upright part ran into. */
 } stride;
 
 /* Goes by the level vector `travel`, along walls and up gentle slopes, starting on the slope with

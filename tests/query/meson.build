@@ -1,6 +1,6 @@
 query_deps = [zoetrope_private_dep, cmocka, dependency('threads')]
-query_stage = static_library('query_stage', 'stage.c', dependencies: query_deps)
-foreach name : ['brute_force', 'character', 'manual', 'queries', 'threads']
+query_stage = static_library('query_stage', 'pitch.c', 'stage.c', dependencies: query_deps)
+foreach name : ['brute_force', 'character', 'manual', 'players', 'queries', 'threads', 'treading']
   test(
     'query_' + name,
     executable(

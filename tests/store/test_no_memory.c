@@ -205,12 +205,60 @@ static void tell_of_levels(story *s) {
     assert_int_equal(s->book.held, 0);
 }
 
+/* `padding` decides at which of the move's edits the list has to grow. */
+static void move_player(story *s, const zoe_world *world, const zoe_character_desc *desc,
+                        zoe_character *hero, int padding) {
+    const zoe_character_input input = {sizeof input, {1, 0, 0}, 0};
+    zoe_edits *edits = NULL;
+    PERSIST(zoe_edits_create(s->p.engine, world, 0, &edits));
+    for (int i = 0; i < padding; i++)
+        PERSIST(zoe_wake(edits, hero->body));
+    MUST(zoe_engine_trim(s->p.engine));
+    zoe_character moved = *hero;
+    PERSIST(zoe_character_move(world, desc, NULL, &input, &moved, edits));
+    note(s, zoe_edits_count(edits) + (uint64_t)(1e6F * moved.velocity.x));
+    zoe_edits_destroy(edits);
+}
+
+/* It changes its shape on a light board, which has more contacts than fit on the stack. */
+static void give_a_player_a_body(story *s) {
+    playground *p = &s->p;
+    zoe_world *world = NULL;
+    zoe_edits *edits = NULL;
+    zoe_shape *board = NULL;
+    PERSIST(zoe_world_create(p->engine, NULL, &world));
+    PERSIST(zoe_edits_create(p->engine, world, 0, &edits));
+    zoe_character_desc desc = ZOE_CHARACTER_DESC_INIT;
+    zoe_character hero = ZOE_CHARACTER_INIT;
+    PERSIST(zoe_character_spawn(edits, &desc, ZOE_NO_ID, &hero));
+    PERSIST(zoe_shape_create_box(p->engine, (zoe_vec3){1, 0.05F, 1}, &board));
+    for (int i = 0; i < 18; i++) {
+        zoe_body_desc layer = ZOE_BODY_DESC_INIT;
+        layer.shape = board;
+        layer.mass = 5;
+        layer.motion = i == 0 ? ZOE_MOTION_DYNAMIC : ZOE_MOTION_STATIC;
+        layer.position.y = i == 0 ? -0.05 : -0.15;
+        PERSIST(zoe_spawn(edits, &layer, NULL));
+    }
+    PERSIST(zoe_advance(p->engine, &world, edits));
+    desc.height = 1;
+    desc.mass = 60;
+    for (int padding = 0; padding < 16; padding += 3)
+        move_player(s, world, &desc, &hero, padding);
+    MUST(zoe_engine_trim(p->engine));
+    PERSIST(zoe_character_despawn(edits, &hero));
+    zoe_shape_release(board);
+    zoe_edits_destroy(edits);
+    zoe_world_release(world);
+}
+
 static void tell(story *s) {
     build(s);
     save_and_load(s);
     send_edits_and_deltas(s);
     record_and_replay(s);
     edit_and_roll_back(s);
+    give_a_player_a_body(s);
     close_playground(&s->p);
     assert_int_equal(s->book.held, 0);
 }

@@ -1,4 +1,5 @@
-/* A character's run through a small level, with every kind of query on the way.
+/* A character's run through a small level, with every kind of query on the way. Two more, which
+ * have bodies, meet each other, a ball, a cart and a press.
  *
  * A replay holds edits, not the calls that led to them. So each tick writes a digest of the
  * character and of the answers into the position of a marker, and the verifier plays the script
@@ -13,13 +14,15 @@ enum {
     TOUR_TICKS = 240,
     TOUR_RAYS = 160,
     TOUR_RUBBLE = 15,
-    TOUR_MARKER = 0
+    TOUR_MARKER = 0,
+    TOUR_PLAYERS = 2
 };
 
 typedef struct tour {
     zoe_engine *engine;
     zoe_edits *edits;
     zoe_character hero;
+    zoe_character players[TOUR_PLAYERS];
     uint64_t digest;
     uint32_t dice;
     bool failed;
@@ -101,6 +104,47 @@ static inline void tour_build(tour *t) {
     }
 }
 
+/* Out of the hero's way, at z = 16. */
+static inline void tour_build_pitch(tour *t) {
+    const zoe_character_desc desc = ZOE_CHARACTER_DESC_INIT;
+    for (int i = 0; i < TOUR_PLAYERS; i++) {
+        t->players[i] = (zoe_character)ZOE_CHARACTER_INIT;
+        t->players[i].position = (zoe_position){3 * i, 0.5, 16 + 0.125 * i};
+        tour_must(t,
+                  zoe_character_spawn(t->edits, &desc, zoe_edits_count(t->edits), &t->players[i]));
+    }
+    tour_add(t, ZOE_SHAPE_BOX, (zoe_vec3){0.25F, 0.125F, 0.25F}, (zoe_position){0, 0.125, 16},
+             ZOE_MOTION_DYNAMIC);
+    tour_add(t, ZOE_SHAPE_SPHERE, (zoe_vec3){0.125F, 0, 0}, (zoe_position){2.25, 0.125, 16},
+             ZOE_MOTION_DYNAMIC);
+    zoe_body_id cart = zoe_edits_count(t->edits);
+    tour_add(t, ZOE_SHAPE_BOX, (zoe_vec3){2, 0.5F, 0.5F}, (zoe_position){1.5, 0.5, 22},
+             ZOE_MOTION_DYNAMIC);
+    zoe_body_id press = zoe_edits_count(t->edits);
+    tour_add(t, ZOE_SHAPE_BOX, (zoe_vec3){8, 0.125F, 8}, (zoe_position){1.5, 5.25, 18},
+             ZOE_MOTION_KINEMATIC);
+    tour_must(t, zoe_set_property(t->edits, cart, ZOE_PROPERTY_FRICTION, 0));
+    tour_must(t, zoe_set_velocity(t->edits, cart, (zoe_vec3){0, 0, -3}));
+    tour_must(t, zoe_set_velocity(t->edits, press, (zoe_vec3){0, -1, 0}));
+}
+
+static inline void tour_play(tour *t, const zoe_world *world, int tick) {
+    for (int i = 0; i < TOUR_PLAYERS; i++) {
+        zoe_character_desc desc = ZOE_CHARACTER_DESC_INIT;
+        desc.height = i == 1 && tick > 180 ? 1.5F : 1.75F;
+        zoe_character_input input = ZOE_CHARACTER_INPUT_INIT;
+        if (tick > 20 && tick < 90)
+            input.velocity.x = i == 0 ? 1.5F : -1.5F;
+        zoe_touch touches[4] = {{0}};
+        size_t count = 0;
+        tour_must(t, zoe_character_move_touching(world, &desc, NULL, &input, &t->players[i],
+                                                 t->edits, touches, 4, &count));
+        tour_note(t, touches, sizeof touches);
+        tour_note(t, &(const uint64_t){count}, sizeof(uint64_t));
+    }
+    tour_note(t, t->players, sizeof t->players);
+}
+
 static inline void tour_ask(tour *t, const zoe_world *world, zoe_shape_type type) {
     zoe_ray rays[TOUR_RAYS];
     zoe_hit hits[TOUR_RAYS];
@@ -137,12 +181,14 @@ static inline bool tour_script(tour *t, zoe_engine *engine, const zoe_world *wor
     if (tick == 0) {
         *t = (tour){.engine = engine, .edits = edits, .hero = ZOE_CHARACTER_INIT};
         tour_build(t);
+        tour_build_pitch(t);
         return !t->failed;
     }
     const zoe_character_desc desc = ZOE_CHARACTER_DESC_INIT;
     zoe_character_input input = {sizeof input, {4.5F, 0, 0.125F}, tick == 165 || tick == 215};
     tour_must(t, zoe_character_move(world, &desc, NULL, &input, &t->hero, edits));
     tour_note(t, &t->hero, sizeof t->hero);
+    tour_play(t, world, tick);
     if (tick % 40 == 1)
         tour_ask(t, world,
                  tick / 40 == ZOE_SHAPE_PLANE ? ZOE_SHAPE_COMPOUND : (zoe_shape_type)(tick / 40));
