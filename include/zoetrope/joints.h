@@ -1,9 +1,10 @@
 /* Joints between two bodies.
  *
- * Each body holds a frame: an anchor, and a rotation whose x axis is the joint's axis. Every type
- * but the weld has one position, on which limits, a motor and a spring act: an angle in radians,
- * of b relative to a and right-handed about the axis, or a distance in metres. Where it is an
- * angle, "force" means a torque in N m and "speed" is in rad/s.
+ * Each body holds a frame: an anchor, and a rotation whose x axis is the joint's axis. Limits, a
+ * motor and a spring act on a position: an angle in radians, of b relative to a and right-handed
+ * about the axis, or a distance in metres. Where it is an angle, "force" means a torque in N m and
+ * "speed" is in rad/s. A weld and a gear have no position, and a six-axis joint has one for each of
+ * its axes in place of its own.
  *
  * Edits of joints follow the rules in edits.h, and wake both bodies. A joint goes when either of
  * its bodies goes. Any thread may read the joints of a world that it has retained. */
@@ -26,12 +27,14 @@ typedef uint64_t zoe_joint_id;
 
 /** What a joint leaves free, and what its position is. */
 typedef enum zoe_joint_type {
-    ZOE_JOINT_BALL = 0,    /**< Every turn. The position is the twist, within half a turn of 0. */
-    ZOE_JOINT_HINGE = 1,   /**< The turn about the axis, counted in whole turns too. */
-    ZOE_JOINT_SLIDER = 2,  /**< The travel of b's anchor along the axis. */
-    ZOE_JOINT_WELD = 3,    /**< Nothing. */
-    ZOE_JOINT_DISTANCE = 4 /**< The position is the distance between the anchors. With no limits,
-                                motor or spring it is a rod, of length `rest`. */
+    ZOE_JOINT_BALL = 0,     /**< Every turn. The position is the twist, within half a turn of 0. */
+    ZOE_JOINT_HINGE = 1,    /**< The turn about the axis, counted in whole turns too. */
+    ZOE_JOINT_SLIDER = 2,   /**< The travel of b's anchor along the axis. */
+    ZOE_JOINT_WELD = 3,     /**< Nothing. */
+    ZOE_JOINT_DISTANCE = 4, /**< The position is the distance between the anchors. With no limits,
+                                 motor or spring it is a rod, of length `rest`. */
+    ZOE_JOINT_SIX_AXIS = 5, /**< What each of its `axes` allows. */
+    ZOE_JOINT_GEAR = 6      /**< All, but that b's spin about its axis is -`ratio` times a's. */
 } zoe_joint_type;
 
 /** Switches on a joint. Combine them with `|`. */
@@ -62,6 +65,49 @@ typedef struct zoe_spring {
     float rest;          /**< The position that it pulls towards, m or rad. */
 } zoe_spring;
 
+/** A spring that turns a ball joint to a rotation, by the shortest way. */
+typedef struct zoe_drive {
+    zoe_quat rotation;   /**< b's turn from where the two frames coincide, about a's own axes. */
+    float hertz;         /**< As a spring's, for the turn that has most inertia; 0 for no drive. */
+    float damping_ratio; /**< 1 is critical. */
+    float max_torque;    /**< N m. */
+} zoe_drive;
+
+/** The axes of a six-axis joint: b's travel along those of a's frame, and its turns about them. */
+typedef enum zoe_axis {
+    ZOE_AXIS_X = 0,
+    ZOE_AXIS_Y = 1,
+    ZOE_AXIS_Z = 2,
+    ZOE_AXIS_SPIN_X = 3,
+    ZOE_AXIS_SPIN_Y = 4,
+    ZOE_AXIS_SPIN_Z = 5
+} zoe_axis;
+
+/** The number of values of zoe_axis. */
+#define ZOE_AXIS_COUNT 6
+
+/** What acts on one of them. */
+typedef struct zoe_joint_axis {
+    float low, high; /**< Limits on its position. Equal ones lock it. */
+    zoe_motor motor;
+    zoe_spring spring;
+} zoe_joint_axis;
+
+/** An axis that is held at 0. */
+#define ZOE_AXIS_LOCKED                   \
+    {                                     \
+        0, 0, {ZOE_MOTOR_OFF, 0, 0, 0}, { \
+            0, 0, 0                       \
+        }                                 \
+    }
+/** An axis on which nothing acts. */
+#define ZOE_AXIS_FREE                                              \
+    {                                                              \
+        -ZOE_UNLIMITED, ZOE_UNLIMITED, {ZOE_MOTOR_OFF, 0, 0, 0}, { \
+            0, 0, 0                                                \
+        }                                                          \
+    }
+
 /** How to make a joint. Anchors and the axis are in the world's frame, at the poses that the
  * bodies have when the edit is applied; angles and travel are 0 there. */
 typedef struct zoe_joint_desc {
@@ -81,15 +127,25 @@ typedef struct zoe_joint_desc {
     zoe_spring spring;
     float break_force;  /**< It breaks at the end of a tick in which its force passed this, N... */
     float break_torque; /**< ...or its torque this, N m. */
+    float friction;    /**< The most that resists its motion, N or N m. Not for a weld or a gear. */
+    float ratio;       /**< Gear only. */
+    zoe_drive drive;   /**< Ball only. */
+    zoe_vec3 axis_b;   /**< A gear's axis on b; `axis` is that on a. */
+    zoe_quat rotation; /**< Of a six-axis joint's frame, in place of `axis`. */
+    zoe_joint_axis axes[ZOE_AXIS_COUNT]; /**< Six-axis only: by zoe_axis. */
 } zoe_joint_desc;
 
 /** A free ball joint at the origin. It still needs its two bodies. */
-#define ZOE_JOINT_DESC_INIT                                                                 \
-    {                                                                                       \
-        sizeof(zoe_joint_desc), ZOE_JOINT_BALL, ZOE_NO_ID, ZOE_NO_ID, ZOE_NO_ID, {0, 0, 0}, \
-            {0, 0, 0}, {{0, 0, 0}, {0, 0, 0, 1}}, {{0, 0, 0}, {0, 0, 0, 1}}, {1, 0, 0}, 0,  \
-            -ZOE_UNLIMITED, ZOE_UNLIMITED, ZOE_UNLIMITED, {ZOE_MOTOR_OFF, 0, 0, 0},         \
-            {0, 0, ZOE_AS_PLACED}, ZOE_UNLIMITED, ZOE_UNLIMITED                             \
+#define ZOE_JOINT_DESC_INIT                                                                      \
+    {                                                                                            \
+        sizeof(zoe_joint_desc), ZOE_JOINT_BALL, ZOE_NO_ID, ZOE_NO_ID, ZOE_NO_ID, {0, 0, 0},      \
+            {0, 0, 0}, {{0, 0, 0}, {0, 0, 0, 1}}, {{0, 0, 0}, {0, 0, 0, 1}}, {1, 0, 0}, 0,       \
+            -ZOE_UNLIMITED, ZOE_UNLIMITED, ZOE_UNLIMITED, {ZOE_MOTOR_OFF, 0, 0, 0},              \
+            {0, 0, ZOE_AS_PLACED}, ZOE_UNLIMITED, ZOE_UNLIMITED, 0, 1,                           \
+            {{0, 0, 0, 1}, 0, 1, ZOE_UNLIMITED}, {1, 0, 0}, {0, 0, 0, 1}, {                      \
+            ZOE_AXIS_LOCKED, ZOE_AXIS_LOCKED, ZOE_AXIS_LOCKED, ZOE_AXIS_LOCKED, ZOE_AXIS_LOCKED, \
+                ZOE_AXIS_LOCKED                                                                  \
+        }                                                                                        \
     }
 
 /** ZOE_JOINT_DESC_INIT for bindings. `size` is the caller's size of the struct. */
@@ -118,6 +174,23 @@ ZOE_API zoe_status zoe_set_joint_motors(zoe_edits *edits, const zoe_joint_id *jo
 /** Replaces a joint's spring, or a rod's length. A `rest` of ZOE_AS_PLACED keeps the old one. */
 ZOE_API zoe_status zoe_set_joint_spring(zoe_edits *edits, zoe_joint_id id, zoe_spring spring);
 
+/** Replaces the force or torque that resists a joint's motion, N or N m. */
+ZOE_API zoe_status zoe_set_joint_friction(zoe_edits *edits, zoe_joint_id id, float friction);
+
+/** Replaces a ball joint's drive. */
+ZOE_API zoe_status zoe_set_joint_drive(zoe_edits *edits, zoe_joint_id id, zoe_drive drive);
+
+/** zoe_set_joint_drive for `count` joints: a pose of a ragdoll. */
+ZOE_API zoe_status zoe_set_joint_drives(zoe_edits *edits, const zoe_joint_id *joints, size_t count,
+                                        const zoe_drive *drives);
+
+/** Replaces one axis of a six-axis joint. A `rest` of ZOE_AS_PLACED keeps the old one. */
+ZOE_API zoe_status zoe_set_joint_axis(zoe_edits *edits, zoe_joint_id id, zoe_axis which,
+                                      zoe_joint_axis axis);
+
+/** Replaces a gear's ratio. */
+ZOE_API zoe_status zoe_set_joint_ratio(zoe_edits *edits, zoe_joint_id id, float ratio);
+
 /** Replaces the force, N, and the torque, N m, beyond which a joint breaks. */
 ZOE_API zoe_status zoe_set_joint_breaking(zoe_edits *edits, zoe_joint_id id, float break_force,
                                           float break_torque);
@@ -126,8 +199,8 @@ ZOE_API zoe_status zoe_set_joint_breaking(zoe_edits *edits, zoe_joint_id id, flo
 ZOE_API zoe_status zoe_set_joint_collide(zoe_edits *edits, zoe_joint_id id, bool collide);
 
 /** Adds a force, N or N m, that raises a joint's position, for the next tick only: on b, and its
- * opposite on a. It is no part of the joint's load. It does not suit a weld, or a joint that holds
- * no dynamic body or particle. */
+ * opposite on a. It is no part of the joint's load. It does not suit a weld, a six-axis joint, a
+ * gear, or a joint that holds no dynamic body or particle. */
 ZOE_API zoe_status zoe_add_joint_force(zoe_edits *edits, zoe_joint_id id, float force);
 
 /** zoe_add_joint_force for `count` joints. */
@@ -140,28 +213,36 @@ typedef struct zoe_joint_info {
     uint32_t awake;        /**< 1 or 0. */
     zoe_position anchor_a; /**< On a. */
     zoe_position anchor_b; /**< On b. */
-    double position;       /**< m or rad; 0 for a weld. */
+    double position;       /**< m or rad; 0 if it has none. */
     zoe_vec3 axis;         /**< On a; for a distance joint, towards b's anchor. */
     float speed;           /**< How fast the position is changing, m/s or rad/s. */
     float swing;           /**< The angle between the two bodies' axes, rad. */
     zoe_vec3 force;        /**< On b, N: the mean over the latest tick in which it was awake. */
     zoe_vec3 torque;       /**< The same about b's anchor, N m. Both count motor and spring. */
     uint32_t reserved;
+    zoe_quat rotation;                /**< b's turn, as a zoe_drive gives it. */
+    double positions[ZOE_AXIS_COUNT]; /**< Of a six-axis joint, by zoe_axis, m or rad; else 0. */
+    float speeds[ZOE_AXIS_COUNT];     /**< How fast each of those is changing. */
 } zoe_joint_info;
 
 /** Facts for zoe_world_joint_info to fill. */
-#define ZOE_JOINT_INFO_INIT \
-    { sizeof(zoe_joint_info), 0, {0, 0, 0}, {0, 0, 0}, 0, {0, 0, 0}, 0, 0, {0, 0, 0}, {0, 0, 0}, 0 }
+#define ZOE_JOINT_INFO_INIT                                                                        \
+    {                                                                                              \
+        sizeof(zoe_joint_info), 0, {0, 0, 0}, {0, 0, 0}, 0, {0, 0, 0}, 0, 0, {0, 0, 0}, {0, 0, 0}, \
+            0, {0, 0, 0, 1}, {0, 0, 0, 0, 0, 0}, {                                                 \
+            0, 0, 0, 0, 0, 0                                                                       \
+        }                                                                                          \
+    }
 
 /** ZOE_JOINT_INFO_INIT for bindings. `size` is the caller's size of the struct. */
 ZOE_API void zoe_joint_info_init(zoe_joint_info *info, size_t size);
 
 /** A joint's position, speed and load, as in zoe_joint_info. */
 typedef struct zoe_joint_state {
-    double position;   /**< m or rad; 0 for a weld. */
+    double position;   /**< m or rad; 0 if it has none. */
     float speed;       /**< m/s or rad/s. */
     float axial_force; /**< The part of the load that raises the position: that of its limits, motor
-                            and spring, or a rod's, N or N m. 0 for a weld. */
+                            and spring, or a rod's, N or N m, with friction. */
     zoe_vec3 force;    /**< On b, N. */
     zoe_vec3 torque;   /**< On b, about its anchor, N m. */
 } zoe_joint_state;

@@ -105,6 +105,7 @@ static zoe_status remember(loader *load, const body_keys *keys) {
     body_record *record = zoe__scene_push(&load->bodies, sizeof *record);
     if (!record)
         return REFUSE_MEMORY();
+    record->rotation = keys->desc.rotation;
     record->motion = (uint8_t)keys->desc.motion;
     if (!keys->name)
         return ZOE_OK;

@@ -32,8 +32,9 @@ struct zoe_scene {
     list cues;  /* Of cue, by rising tick. */
 };
 
-/* What the script needs to know of a body to tell whether an edit suits it. */
+/* What joints and the script need to know of a body. */
 typedef struct body_record {
+    zoe_quat rotation; /* At the start, and of any length. */
     uint8_t motion;
     bool despawned, wheeled;
 } body_record;

@@ -56,10 +56,12 @@ zoe_status zoe__get_delta_overlaps(delta_reader *from) {
 
 /* ---- Joints */
 
-static joint_spec guess_spec(const joint_record *old) {
-    joint_spec spec;
-    zoe__reset_record(&zoe__joint_layout, &spec);
-    return old ? old->spec : spec;
+static whole_joint guess_joint(const joint_record *old) {
+    if (old)
+        return whole_of(old);
+    whole_joint whole = {0};
+    zoe__reset_record(&zoe__joint_layout, &whole);
+    return whole;
 }
 
 void zoe__put_delta_joints(delta_writer *to) {
@@ -73,8 +75,9 @@ void zoe__put_delta_joints(delta_writer *to) {
             continue;
         put_flag(bits, of->resting[1]);
         if (put_flag(bits, !joint_records_equal(of->records[0], of->records[1]))) {
-            const joint_spec guess = guess_spec(of->records[0]);
-            zoe__put_patch(bits, &zoe__joint_layout, &of->records[1]->spec, &guess);
+            const whole_joint guess = guess_joint(of->records[0]);
+            const whole_joint whole = whole_of(of->records[1]);
+            zoe__put_patch(bits, &zoe__joint_layout, &whole, &guess);
         }
         zoe__put_patch(bits, &zoe__joint_state_layout, of->states[1],
                        of->states[0] ? of->states[0] : &(joint_state){0});
@@ -93,16 +96,16 @@ static zoe_status get_joint(delta_reader *from, const uint32_t *islands, zoe_joi
     }
     const bool asleep = get_flag(bits);
     const bool changed = get_flag(bits);
-    joint_spec spec = guess_spec(old);
+    whole_joint whole = guess_joint(old);
     joint_state state = old ? *zoe__joint_state(&from->base->joints, id) : (joint_state){0};
     if (changed)
-        TRY(zoe__get_patch(bits, &zoe__joint_layout, &spec));
+        TRY(zoe__get_patch(bits, &zoe__joint_layout, &whole));
     TRY(zoe__get_patch(bits, &zoe__joint_state_layout, &state));
     const resting_joint *resting = resting_joint_of(set, id);
     if (old && changed ? !zoe__joints_remove(owner, set, id)
                        : resting && !zoe__joints_unrest(owner, set, resting))
         return FAIL_MEMORY();
-    return zoe__load_joint(&from->load, islands, id, &spec, &state, asleep);
+    return zoe__load_joint(&from->load, islands, id, &whole, &state, asleep);
 }
 
 /* Carries over the base's awake joints from `*at` until `id`, and passes over that one. */

@@ -143,8 +143,9 @@ static void compare_overlaps(const zoe_world *a, const zoe_world *b, findings *f
 
 static bool joints_differ(const joint_set *a, const joint_set *b, zoe_joint_id id,
                           zoe_difference *d) {
-    return zoe__fields_differ(&zoe__joint_layout, &joint_record_of(a, id)->spec,
-                              &joint_record_of(b, id)->spec, d) ||
+    const whole_joint wholes[] = {whole_of(joint_record_of(a, id)),
+                                  whole_of(joint_record_of(b, id))};
+    return zoe__fields_differ(&zoe__joint_layout, &wholes[0], &wholes[1], d) ||
            answers_differ("asleep", resting_joint_of(a, id), resting_joint_of(b, id), d) ||
            zoe__fields_differ(&zoe__joint_state_layout, zoe__joint_state(a, id),
                               zoe__joint_state(b, id), d);

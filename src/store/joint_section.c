@@ -12,7 +12,8 @@ void zoe__put_joints(saver *save) {
     for (const tree_leaf *leaf; (leaf = walk_next(&walk, NULL));) {
         put_u64(save->out, leaf->minor);
         put_u32(save->out, resting_joint_of(set, leaf->minor) != NULL);
-        zoe__put_record(save->out, &zoe__joint_layout, &((const joint_record *)leaf)->spec);
+        const whole_joint whole = whole_of((const joint_record *)leaf);
+        zoe__put_record(save->out, &zoe__joint_layout, &whole);
         zoe__put_record(save->out, &zoe__joint_state_layout, zoe__joint_state(set, leaf->minor));
     }
 }
@@ -65,12 +66,15 @@ zoe_status zoe__check_ends(const loader *load, const uint32_t *islands, const jo
     return ZOE_OK;
 }
 
-zoe_status zoe__load_joint(loader *load, const uint32_t *islands, zoe_joint_id id, joint_spec *spec,
-                           const joint_state *state, bool asleep) {
+zoe_status zoe__load_joint(loader *load, const uint32_t *islands, zoe_joint_id id,
+                           whole_joint *whole, const joint_state *state, bool asleep) {
     joint_set *set = &load->world->joints;
+    joint_spec *spec = &whole->spec;
     TRY(zoe__check_joint(spec));
+    TRY(zoe__check_extras(spec->type, &whole->extras));
     TRY(zoe__check_ends(load, islands, spec, asleep));
-    if (!joint_record_of(set, id) && !zoe__joints_put(load->scratch.pool, set, id, spec))
+    if (!joint_record_of(set, id) &&
+        !zoe__joints_put(load->scratch.pool, set, id, spec, &whole->extras))
         return FAIL_MEMORY();
     /* Another revision's sleepers wake, and its impulses are dropped. */
     if (asleep && load->exact)
@@ -83,13 +87,13 @@ zoe_status zoe__load_joint(loader *load, const uint32_t *islands, zoe_joint_id i
 }
 
 static zoe_status get_joint(reader *in, loader *load, const uint32_t *islands, zoe_joint_id id) {
-    joint_spec spec;
+    whole_joint whole;
     joint_state state;
     uint32_t asleep = get_u32(in);
     TRY(zoe__check_range("asleep", asleep, 0, 1));
-    TRY(zoe__get_record(in, &zoe__joint_layout, &spec));
+    TRY(zoe__get_record(in, &zoe__joint_layout, &whole));
     TRY(zoe__get_record(in, &zoe__joint_state_layout, &state));
-    return zoe__load_joint(load, islands, id, &spec, &state, asleep);
+    return zoe__load_joint(load, islands, id, &whole, &state, asleep);
 }
 
 zoe_status zoe__get_joints(reader *in, loader *load) {

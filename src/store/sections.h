@@ -92,8 +92,8 @@ zoe_status zoe__begin_joints(loader *load, uint64_t most, const uint32_t **islan
 zoe_status zoe__check_ends(const loader *load, const uint32_t *islands, const joint_spec *spec,
                            bool asleep);
 /* Checks a joint and adds it, in order of id. If the world has its record, that is kept. */
-zoe_status zoe__load_joint(loader *load, const uint32_t *islands, zoe_joint_id id, joint_spec *spec,
-                           const joint_state *state, bool asleep);
+zoe_status zoe__load_joint(loader *load, const uint32_t *islands, zoe_joint_id id,
+                           whole_joint *whole, const joint_state *state, bool asleep);
 
 /* vehicle_records.c. */
 void zoe__put_vehicles(saver *save);

@@ -24,12 +24,9 @@ static void insert_id(found_ids *list, zoe_joint_id id) {
 
 static bool differs(const zoe_world *const worlds[2], const joint_sides *of,
                     uint32_t guesses[2][2]) {
-    if (!of->records[0] || !of->records[1])
+    if (!joint_records_equal(of->records[0], of->records[1]))
         return true;
     const joint_spec *spec = &of->records[0]->spec;
-    if (of->records[0] != of->records[1] &&
-        memcmp((const char *)spec, (const char *)&of->records[1]->spec, sizeof *spec) != 0)
-        return true;
     zoe_joint_state states[2];
     for (uint32_t side = 0; side < 2; side++)
         states[side] =

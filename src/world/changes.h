@@ -42,8 +42,12 @@ static inline bool overlaps_equal(const tree_leaf *a, const tree_leaf *b) {
 }
 
 static inline bool joint_records_equal(const joint_record *a, const joint_record *b) {
-    return a && b &&
-           (a == b || memcmp((const char *)&a->spec, (const char *)&b->spec, sizeof a->spec) == 0);
+    if (!a || !b || a == b)
+        return a && b;
+    return memcmp((const char *)&a->spec, (const char *)&b->spec, sizeof a->spec) == 0 &&
+           (extras_of(a) == extras_of(b) ||
+            memcmp((const char *)extras_of(a), (const char *)extras_of(b), sizeof(joint_extras)) ==
+                0);
 }
 
 typedef struct joint_sides {

@@ -36,6 +36,8 @@ typedef struct upset {
 typedef struct loosened_joint {
     zoe_joint_id id;
     joint_tuning old;
+    uint32_t
+        axes; /* A bit for each zoe_axis that may. A ball joint's drive and friction set all. */
 } loosened_joint;
 
 /* An event that tells only of one body, in a fifth of the room. */

@@ -3,8 +3,9 @@
 #include "base/sort.h"
 
 typedef enum joint_fate {
-    JOINT_ARRIVES, /* With the state given. */
-    JOINT_CHANGES, /* Its record. */
+    JOINT_ARRIVES,  /* With the state given. */
+    JOINT_CHANGES,  /* Its record. */
+    JOINT_RECOUNTS, /* Its turns, from the angle given. */
     JOINT_LEAVES
 } joint_fate;
 
@@ -26,11 +27,16 @@ static void wake_joint(draft *d, zoe_joint_id id) {
     draft_require(d, zoe__joints_unrest(d->engine->pool, &d->world->joints, resting));
 }
 
-void zoe__draft_put_joint(draft *d, zoe_joint_id id, const joint_spec *spec) {
+void zoe__draft_put_joint(draft *d, zoe_joint_id id, const joint_spec *spec,
+                          const joint_extras *extras) {
     joint_set *set = &d->world->joints;
     announce(d, (joint_news){.id = id,
                              .fate = joint_record_of(set, id) ? JOINT_CHANGES : JOINT_ARRIVES});
-    draft_require(d, !draft_failed(d) && zoe__joints_put(d->engine->pool, set, id, spec));
+    draft_require(d, !draft_failed(d) && zoe__joints_put(d->engine->pool, set, id, spec, extras));
+}
+
+void zoe__draft_set_joint_angle(draft *d, zoe_joint_id id, double angle) {
+    announce(d, (joint_news){id, JOINT_RECOUNTS, {.angle = angle}});
 }
 
 void zoe__draft_upset_ends(draft *d, const joint_spec *spec) {
@@ -125,6 +131,8 @@ void zoe__draft_merge_joints(draft *d) {
                 j.state = news[i]->state;
             if (news[i]->fate == JOINT_CHANGES)
                 j.state.springing = 1; /* A limit may have been moved past it. */
+            else if (news[i]->fate == JOINT_RECOUNTS)
+                j.state.angle = news[i]->state.angle;
             else
                 present = news[i]->fate == JOINT_ARRIVES;
         }

@@ -7,7 +7,10 @@
 #include "world/draft.h"
 
 /* Adds an awake joint, or changes one. Its pushed bodies must be awake. */
-void zoe__draft_put_joint(draft *d, zoe_joint_id id, const joint_spec *spec);
+void zoe__draft_put_joint(draft *d, zoe_joint_id id, const joint_spec *spec,
+                          const joint_extras *extras);
+/* Starts the count of an awake joint's turns again. */
+void zoe__draft_set_joint_angle(draft *d, zoe_joint_id id, double angle);
 void zoe__draft_remove_joint(draft *d, zoe_joint_id id);
 void zoe__draft_rest_joint(draft *d, const joint *j);
 

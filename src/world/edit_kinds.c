@@ -48,6 +48,16 @@ static zoe_status check_joint_change(const edit_job *job, edit_value *value) {
     return zoe__check_joint_change(&value->joint_change);
 }
 
+static zoe_status check_drive(const edit_job *job, edit_value *value) {
+    (void)job;
+    return zoe__check_drive(&value->drive);
+}
+
+static zoe_status check_axis(const edit_job *job, edit_value *value) {
+    (void)job;
+    return zoe__check_axis(value->axis_change.which, &value->axis_change.axis);
+}
+
 static zoe_status check_vehicle(const edit_job *job, edit_value *value) {
     (void)job;
     return zoe__check_vehicle(&value->vehicle);
@@ -222,6 +232,10 @@ static void set_property(const edit_job *job, body_props *props) {
 #define SPEED_VALUE(name) VALUE(vector, 1, 12, SPEED(name, vector))
 #define FORCE_VALUE(name) VALUE(vector, 1, 12, FORCE(name, vector))
 #define AT_VALUE(name) VALUE(at, 2, 36, POSITION("point", at.point), FORCE(name, at.vector))
+#define DRIVE(member, kind) MEMBER("drive." #member, drive.member, kind, UNCHECKED)
+#define AXIS(unused, member, kind) MEMBER(#member, axis_change.axis.member, kind, UNCHECKED)
+#define JOINT_VALUE(name, ...) \
+    VALUE(joint_number, 1, 4, MEMBER(name, joint_number, FLOAT, __VA_ARGS__))
 
 /* ---- The table */
 
@@ -298,9 +312,19 @@ static const edit_class classes[] = {
                                  MEMBER("word", joint_change.word, U32, UNCHECKED),
                                  MEMBER("values", joint_change.values, VEC3, UNCHECKED)),
                            .check = check_joint_change, .make = zoe__change_joint},
-    [EDIT_ADD_JOINT_FORCE] = {VALUE(joint_force, 1, 4,
-                                    MEMBER("force", joint_force, FLOAT, WITHIN(MAX_FORCE))),
+    [EDIT_ADD_JOINT_FORCE] = {JOINT_VALUE("force", WITHIN(MAX_FORCE)),
                               .make = zoe__add_joint_force},
+    [EDIT_JOINT_FRICTION] = {JOINT_VALUE("friction", RANGE(0, FLT_MAX)),
+                             .make = zoe__set_joint_friction},
+    [EDIT_JOINT_DRIVE] = {VALUE(drive, 4, 28, DRIVE(rotation, ROTATION), DRIVE(hertz, FLOAT),
+                                DRIVE(damping_ratio, FLOAT), DRIVE(max_torque, FLOAT)),
+                          .check = check_drive, .make = zoe__set_joint_drive},
+    [EDIT_JOINT_AXIS] = {VALUE(axis_change, 10, 40,
+                               MEMBER("which", axis_change.which, U32, UNCHECKED),
+                               AXIS_FIELDS(AXIS, )),
+                         .check = check_axis, .make = zoe__set_joint_axis},
+    [EDIT_JOINT_RATIO] = {JOINT_VALUE("ratio", WITHIN(MOST_GEAR_RATIO)),
+                          .make = zoe__set_joint_ratio},
     [EDIT_VEHICLE] = {.records = {{.table = &zoe__vehicle_layout}},
                       SIZE_OF(vehicle),
                       .check = check_vehicle,

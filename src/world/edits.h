@@ -40,6 +40,10 @@ typedef enum edit_kind {
     EDIT_REMOVE_JOINT,
     EDIT_CHANGE_JOINT,
     EDIT_ADD_JOINT_FORCE,
+    EDIT_JOINT_FRICTION,
+    EDIT_JOINT_DRIVE,
+    EDIT_JOINT_AXIS,
+    EDIT_JOINT_RATIO,
     EDIT_VEHICLE = 50,
     EDIT_WHEEL,
     EDIT_REMOVE_VEHICLE,
@@ -72,7 +76,9 @@ typedef union edit_value {
     } property;
     joint_placing joint;
     joint_change joint_change;
-    float joint_force;
+    float joint_number; /* A force, a friction or a ratio. */
+    zoe_drive drive;
+    axis_change axis_change;
     vehicle_spec vehicle;
     struct {
         wheel_spec spec;

@@ -31,12 +31,39 @@ typedef struct joint_spec {
     quat frames[2];
 } joint_spec;
 
+/* What most joints leave at its defaults, and so have no room for. No padding. */
+typedef struct joint_extras {
+    float friction, ratio;
+    zoe_drive drive;
+    zoe_joint_axis axes[ZOE_AXIS_COUNT];
+} joint_extras;
+
+extern const joint_extras zoe__no_extras;
+
+/* All of a joint's description, as edits and files have it. No padding. */
+typedef struct whole_joint {
+    joint_spec spec;
+    joint_extras extras;
+    uint32_t reserved;
+} whole_joint;
+
 /* A leaf whose minor is the id. */
 typedef struct joint_record {
     tree_leaf leaf;
-    bool bare; /* It has no limit, motor or spring. */
+    bool bare;     /* It has no limit, and no motor or spring on its own position. */
+    bool limited;  /* It has a limit that it could strike. */
+    bool extended; /* Its extras are not the defaults, and follow it. */
     joint_spec spec;
+    joint_extras extras[];
 } joint_record;
+
+static inline const joint_extras *extras_of(const joint_record *record) {
+    return record->extended ? record->extras : &zoe__no_extras;
+}
+
+static inline whole_joint whole_of(const joint_record *record) {
+    return (whole_joint){record->spec, *extras_of(record), 0};
+}
 
 /* No padding. Impulses are those of one substep, on b. The kernels load four floats at a time. */
 typedef struct joint_state {
@@ -48,7 +75,9 @@ typedef struct joint_state {
     float spring_impulse;
     vec3 torque;
     float swing_impulse;
-    double angle;       /* Near enough to a hinge's to tell which turn it is in. */
+    /* Near enough to a hinge's, or to a six-axis joint's last turn, to count whole turns. For a
+     * gear, how far its teeth have given. */
+    double angle;
     float firmness;     /* Its stiffness over that at the base effort, or 0 for 1. */
     uint32_t springing; /* 1 if it was still mending as the latest tick ended. */
 } joint_state;
@@ -99,7 +128,8 @@ uint64_t zoe__joints_hash(const joint_set *set);
  * released. */
 
 /* Adds a record; or replaces one, which has the same bodies. */
-bool zoe__joints_put(pool *owner, joint_set *set, zoe_joint_id id, const joint_spec *spec);
+bool zoe__joints_put(pool *owner, joint_set *set, zoe_joint_id id, const joint_spec *spec,
+                     const joint_extras *extras);
 bool zoe__joints_remove(pool *owner, joint_set *set, zoe_joint_id id);
 bool zoe__joints_rest(pool *owner, joint_set *set, zoe_joint_id id, const joint_state *state);
 bool zoe__joints_unrest(pool *owner, joint_set *set, const resting_joint *resting);
@@ -107,10 +137,19 @@ bool zoe__joints_unrest(pool *owner, joint_set *set, const resting_joint *restin
 /* Checks every value, and that they suit the type. Rotations are normalised, and infinities become
  * ZOE_UNLIMITED. */
 zoe_status zoe__check_joint(joint_spec *spec);
+zoe_status zoe__check_extras(uint32_t type, joint_extras *extras);
+/* The same for parts, whatever the type. */
+zoe_status zoe__check_tuning(joint_tuning *tuning);
+zoe_status zoe__check_drive(zoe_drive *drive);
+zoe_status zoe__check_axis(uint32_t which, zoe_joint_axis *axis);
+
+#define MOST_GEAR_RATIO 1e4F
 
 /* An edit that adds a joint. No padding. */
 typedef struct joint_placing {
-    joint_spec spec; /* Unless `local` is 1, its anchors and frames are yet to be found from: */
+    /* Unless `local` is 1, its anchors and frames are yet to be found from the rest. The frames of
+     * a six-axis joint or a gear are then here already, but in the world's frame. */
+    whole_joint whole;
     dvec3 anchors[2];
     vec3 axis;
     uint32_t local;
@@ -133,6 +172,18 @@ typedef struct joint_change {
     uint32_t word;
     float values[3];
 } joint_change;
+
+/* The fields of a zoe_joint_axis, as a list of X(context, member, type). */
+#define AXIS_FIELDS(X, of)                                                                       \
+    X(of, low, FLOAT), X(of, high, FLOAT), X(of, motor.mode, U32), X(of, motor.speed, FLOAT),    \
+        X(of, motor.position, FLOAT), X(of, motor.max_force, FLOAT), X(of, spring.hertz, FLOAT), \
+        X(of, spring.damping_ratio, FLOAT), X(of, spring.rest, FLOAT)
+
+/* An edit that replaces an axis of a six-axis joint. No padding. */
+typedef struct axis_change {
+    uint32_t which;
+    zoe_joint_axis axis;
+} axis_change;
 
 zoe_status zoe__check_joint_placing(zoe_joint_id id, joint_placing *placing);
 zoe_status zoe__check_joint_change(const joint_change *change);

@@ -2,9 +2,11 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "world/edits.h"
+#include "world/joint_geometry.h"
 #include "world/joint_types.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* The largest anchor, limit, target or rest: m or rad. */
 #define FARTHEST 1e9F
@@ -30,7 +32,7 @@ static zoe_status check_motor(zoe_motor *motor) {
     return check_bound("motor.max_force", &motor->max_force, 0, ZOE_UNLIMITED);
 }
 
-static zoe_status check_tuning(joint_tuning *tuning) {
+zoe_status zoe__check_tuning(joint_tuning *tuning) {
     TRY(zoe__check_range("collide", tuning->collide, 0, 1));
     TRY(check_bound("break_force", &tuning->break_force, 0, ZOE_UNLIMITED));
     TRY(check_bound("break_torque", &tuning->break_torque, 0, ZOE_UNLIMITED));
@@ -53,7 +55,11 @@ static zoe_status check_suits_type(uint32_t type, const joint_tuning *tuning) {
         return FAIL(ZOE_ERROR_ARGUMENT, "swing_limit is only for a ball joint");
     if (position_of_type(type) == POSITION_NONE &&
         (has_low || has_high || tuning->motor.mode != ZOE_MOTOR_OFF || tuning->spring.hertz > 0))
-        return FAIL(ZOE_ERROR_ARGUMENT, "a weld takes no limits, motor or spring");
+        return FAIL(ZOE_ERROR_ARGUMENT, "%s takes no limits, motor or spring%s",
+                    type == ZOE_JOINT_WELD   ? "a weld"
+                    : type == ZOE_JOINT_GEAR ? "a gear"
+                                             : "a six-axis joint",
+                    type == ZOE_JOINT_SIX_AXIS ? " but in its axes" : "");
     if (position_of_type(type) == POSITION_TWIST &&
         ((has_low && fabsf(tuning->low) > PI_F) || (has_high && fabsf(tuning->high) > PI_F)))
         return FAIL(ZOE_ERROR_ARGUMENT, "a ball joint's twist limits must lie from -pi to pi");
@@ -80,17 +86,23 @@ zoe_status zoe__check_joint(joint_spec *spec) {
         return FAIL(ZOE_ERROR_ARGUMENT,
                     "a and b are both body %" PRIu64 ": a joint cannot join a body to itself",
                     spec->bodies[0]);
-    TRY(check_tuning(&spec->tuning));
+    TRY(zoe__check_tuning(&spec->tuning));
     return check_suits_type(spec->type, &spec->tuning);
+}
+
+static zoe_status check_direction(const char *field, vec3 axis) {
+    TRY(zoe__check_vec3(field, axis, FLT_MAX));
+    return v3_largest(v3_abs(axis)) < FLT_MIN
+               ? FAIL(ZOE_ERROR_ARGUMENT, "%s must not be zero", field)
+               : ZOE_OK;
 }
 
 zoe_status zoe__check_joint_placing(zoe_joint_id id, joint_placing *placing) {
     if (id >= ZOE_LIMIT_ID)
         return FAIL(ZOE_ERROR_ARGUMENT, "id %" PRIu64 " is reserved", id);
-    TRY(zoe__check_joint(&placing->spec));
-    if (v3_largest(v3_abs(placing->axis)) < FLT_MIN)
-        return FAIL(ZOE_ERROR_ARGUMENT, "axis must not be zero");
-    return ZOE_OK;
+    TRY(zoe__check_joint(&placing->whole.spec));
+    TRY(zoe__check_extras(placing->whole.spec.type, &placing->whole.extras));
+    return check_direction("axis", placing->axis);
 }
 
 void zoe__change_tuning(joint_tuning *tuning, const joint_change *change) {
@@ -123,7 +135,7 @@ zoe_status zoe__check_joint_change(const joint_change *change) {
     TRY(zoe__check_range("setting", change->setting, 0, JOINT_SETTINGS - 1));
     joint_tuning tuning = {0};
     zoe__change_tuning(&tuning, change);
-    return check_tuning(&tuning);
+    return zoe__check_tuning(&tuning);
 }
 
 /* ---- Calls */
@@ -139,27 +151,48 @@ void zoe_joint_desc_init(zoe_joint_desc *desc, size_t size) {
     .high = (from).high, .swing_limit = (from).swing_limit, .motor = (from).motor,             \
     .spring = (from).spring
 
-static zoe_status read_placing(const zoe_joint_desc *desc, joint_placing *placing) {
-    const dvec3 origin = {0};
-    TRY(zoe__check_range("flags", desc->flags, 0, ZOE_JOINT_COLLIDE | ZOE_JOINT_LOCAL));
-    *placing = (joint_placing){
-        .spec = {.bodies = {desc->a, desc->b},
-                 .type = desc->type,
-                 .tuning = {.collide = desc->flags & ZOE_JOINT_COLLIDE, COPY_TUNING(*desc)},
-                 .frames = {quat_identity(), quat_identity()}},
-        .axis = {1, 0, 0},
-        .local = (desc->flags & ZOE_JOINT_LOCAL) != 0};
-    if (!placing->local) {
-        placing->anchors[0] = desc->anchor;
-        placing->anchors[1] =
-            position_of_type(desc->type) == POSITION_LENGTH ? desc->anchor_b : desc->anchor;
+/* The same for a joint's extras, but for the axes. */
+#define COPY_EXTRAS(from) .friction = (from).friction, .ratio = (from).ratio, .drive = (from).drive
+
+static zoe_status read_world_frames(const zoe_joint_desc *desc, joint_placing *placing) {
+    quat *frames = placing->whole.spec.frames;
+    if (desc->type == ZOE_JOINT_GEAR) {
+        TRY(check_direction("axis", desc->axis));
+        TRY(check_direction("axis_b", desc->axis_b));
+        frames[0] = zoe__frame_along(desc->axis);
+        frames[1] = zoe__frame_along(desc->axis_b);
+        return ZOE_OK;
+    }
+    placing->anchors[0] = desc->anchor;
+    placing->anchors[1] =
+        position_of_type(desc->type) == POSITION_LENGTH ? desc->anchor_b : desc->anchor;
+    if (desc->type != ZOE_JOINT_SIX_AXIS) {
         placing->axis = desc->axis;
         return ZOE_OK;
     }
+    frames[0] = frames[1] = desc->rotation;
+    return zoe__check_rotation("rotation", &frames[0]);
+}
+
+static zoe_status read_placing(const zoe_joint_desc *desc, joint_placing *placing) {
+    const dvec3 origin = {0};
+    TRY(zoe__check_range("flags", desc->flags, 0, ZOE_JOINT_COLLIDE | ZOE_JOINT_LOCAL));
+    *placing =
+        (joint_placing){.whole = {.spec = {.bodies = {desc->a, desc->b},
+                                           .type = desc->type,
+                                           .tuning = {.collide = desc->flags & ZOE_JOINT_COLLIDE,
+                                                      COPY_TUNING(*desc)},
+                                           .frames = {quat_identity(), quat_identity()}},
+                                  .extras = {COPY_EXTRAS(*desc)}},
+                        .axis = {1, 0, 0},
+                        .local = (desc->flags & ZOE_JOINT_LOCAL) != 0};
+    memcpy(placing->whole.extras.axes, desc->axes, sizeof desc->axes);
+    if (!placing->local)
+        return read_world_frames(desc, placing);
     for (uint32_t side = 0; side < 2; side++) {
         const zoe_pose *frame = side ? &desc->frame_b : &desc->frame_a;
-        placing->spec.anchors[side] = dv3_sub(frame->position, origin);
-        placing->spec.frames[side] = frame->rotation;
+        placing->whole.spec.anchors[side] = dv3_sub(frame->position, origin);
+        placing->whole.spec.frames[side] = frame->rotation;
     }
     return ZOE_OK;
 }
@@ -183,15 +216,20 @@ zoe_status zoe_add_joint(zoe_edits *edits, const zoe_joint_desc *desc, zoe_joint
 zoe_status zoe__describe_joint(const joint_record *record, zoe_joint_desc *desc) {
     const joint_spec *spec = &record->spec;
     const dvec3 origin = {0};
-    const zoe_joint_desc full = {.type = spec->type,
-                                 .id = record->leaf.minor,
-                                 .a = spec->bodies[0],
-                                 .b = spec->bodies[1],
-                                 .frame_a = {dv3_add(origin, spec->anchors[0]), spec->frames[0]},
-                                 .frame_b = {dv3_add(origin, spec->anchors[1]), spec->frames[1]},
-                                 .axis = {1, 0, 0},
-                                 .flags = ZOE_JOINT_LOCAL | spec->tuning.collide,
-                                 COPY_TUNING(spec->tuning)};
+    const joint_extras *extras = extras_of(record);
+    zoe_joint_desc full = {.type = spec->type,
+                           .id = record->leaf.minor,
+                           .a = spec->bodies[0],
+                           .b = spec->bodies[1],
+                           .frame_a = {dv3_add(origin, spec->anchors[0]), spec->frames[0]},
+                           .frame_b = {dv3_add(origin, spec->anchors[1]), spec->frames[1]},
+                           .axis = {1, 0, 0},
+                           .flags = ZOE_JOINT_LOCAL | spec->tuning.collide,
+                           COPY_TUNING(spec->tuning),
+                           COPY_EXTRAS(*extras),
+                           .axis_b = {1, 0, 0},
+                           .rotation = quat_identity()};
+    memcpy(full.axes, extras->axes, sizeof full.axes);
     return zoe__write_desc("zoe_joint_desc", &full, sizeof full, FIRST_DESC_SIZE, desc);
 }
 
@@ -200,8 +238,9 @@ zoe_status zoe_remove_joint(zoe_edits *edits, zoe_joint_id id) {
 }
 
 static zoe_status change_joint(zoe_edits *edits, zoe_joint_id id, joint_change change) {
-    return zoe__edits_add(edits, EDIT_CHANGE_JOINT, id, &(edit_value){.joint_change = change},
-                          NULL);
+    edit_value value; /* An initialiser would clear all of the union. */
+    value.joint_change = change;
+    return zoe__edits_add(edits, EDIT_CHANGE_JOINT, id, &value, NULL);
 }
 
 zoe_status zoe_set_joint_limits(zoe_edits *edits, zoe_joint_id id, float low, float high) {
@@ -234,8 +273,9 @@ zoe_status zoe_set_joint_collide(zoe_edits *edits, zoe_joint_id id, bool collide
 }
 
 zoe_status zoe_add_joint_force(zoe_edits *edits, zoe_joint_id id, float force) {
-    return zoe__edits_add(edits, EDIT_ADD_JOINT_FORCE, id, &(edit_value){.joint_force = force},
-                          NULL);
+    edit_value value;
+    value.joint_number = force;
+    return zoe__edits_add(edits, EDIT_ADD_JOINT_FORCE, id, &value, NULL);
 }
 
 /* ---- Bulk calls */

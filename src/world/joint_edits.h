@@ -10,6 +10,10 @@ zoe_status zoe__add_joint(draft *d, edit_job *job);
 zoe_status zoe__remove_joint(draft *d, edit_job *job);
 zoe_status zoe__change_joint(draft *d, edit_job *job);
 zoe_status zoe__add_joint_force(draft *d, edit_job *job);
+zoe_status zoe__set_joint_friction(draft *d, edit_job *job);
+zoe_status zoe__set_joint_drive(draft *d, edit_job *job);
+zoe_status zoe__set_joint_axis(draft *d, edit_job *job);
+zoe_status zoe__set_joint_ratio(draft *d, edit_job *job);
 
 /* Wakes a body's joints and the pushed bodies at their other ends: for a static or kinematic body,
  * which is in no island with them. */

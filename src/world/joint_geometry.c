@@ -3,8 +3,11 @@
 #include "base/exact_math.h"
 #include "world/joint_types.h"
 
-static vec3 velocity_at(const body *b, dvec3 point) {
-    return v3_add(b->velocity, v3_cross(b->spin, dv3_sub(point, body_center(b))));
+quat zoe__frame_along(vec3 axis) {
+    float size = v3_largest(v3_abs(axis));
+    vec3 x = v3_unit_or(v3(axis.x / size, axis.y / size, axis.z / size), axis);
+    /* The shortest turn is ill-conditioned near half a turn, so that case starts with one. */
+    return quat_unit(x.x >= 0 ? (quat){0, -x.z, x.y, 1 + x.x} : (quat){x.y, 1 - x.x, 0, -x.z});
 }
 
 joint_geometry zoe__joint_geometry(const joint_spec *spec, const body *a, const body *b,
@@ -29,7 +32,7 @@ joint_geometry zoe__joint_geometry(const joint_spec *spec, const body *a, const 
         /* Only a turn about the line between the two axes leaves the swing as it is. */
         vec3 both = v3_add(m.axis, quat_rotate(frame_b, v3(1, 0, 0)));
         m.direction = v3_unit_or(both, m.axis);
-        m.position = angle + WHOLE_TURN * floor((near - angle) / WHOLE_TURN + 0.5);
+        m.position = nearest_turn(angle, near);
         m.speed = v3_dot(v3_sub(b->spin, a->spin), both) / max_f(v3_dot(both, m.axis), 1e-3F);
     }
     return m;
@@ -44,6 +47,7 @@ void zoe__measure_joint(const joint_spec *spec, const body *a, const body *b, do
     info->position = m.position;
     info->axis = m.axis;
     info->speed = m.speed;
+    info->rotation = quat_mul(quat_mul(spec->frames[0], q), quat_inverse(spec->frames[0]));
     info->swing =
         (float)(2 * zoe__atan2(sqrtf(q.y * q.y + q.z * q.z), sqrtf(q.x * q.x + q.w * q.w)));
 }

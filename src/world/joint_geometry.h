@@ -14,6 +14,24 @@ typedef struct joint_geometry {
     quat turn;      /* From a's frame to b's. */
 } joint_geometry;
 
+static inline vec3 velocity_at(const body *b, dvec3 point) {
+    return v3_add(b->velocity, v3_cross(b->spin, dv3_sub(point, body_center(b))));
+}
+
+/* `angle`, in the whole turn that brings it nearest to `near`. */
+static inline double nearest_turn(double angle, double near) {
+    return angle + WHOLE_TURN * floor((near - angle) / WHOLE_TURN + 0.5);
+}
+
+/* Axis 0, 1 or 2 of the frame on one side, whose body is `b`. */
+static inline vec3 frame_axis(const joint_spec *spec, const body *b, uint32_t side, uint32_t axis) {
+    return quat_rotate(quat_mul(b->rotation, spec->frames[side]),
+                       v3(axis == 0 ? 1.0F : 0, axis == 1 ? 1.0F : 0, axis == 2 ? 1.0F : 0));
+}
+
+/* A rotation that takes the x axis to `axis`. */
+quat zoe__frame_along(vec3 axis);
+
 /* A hinge's angle is the one nearest to `near`. */
 joint_geometry zoe__joint_geometry(const joint_spec *spec, const body *a, const body *b,
                                    double near);

@@ -2,9 +2,11 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "world/joint_geometry.h"
+#include "world/six_axis.h"
 #include "world/world.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     FIRST_INFO_SIZE = 112,
@@ -69,8 +71,14 @@ zoe_status zoe_world_joint_info(const zoe_world *world, zoe_joint_id id, zoe_joi
     zoe_joint_info full = {.awake = !resting_joint_of(&world->joints, id),
                            .force = state->force,
                            .torque = state->torque};
-    zoe__measure_joint(spec, zoe__world_find(world, spec->bodies[0], NULL),
-                       zoe__world_find(world, spec->bodies[1], NULL), state->angle, &full);
+    const body *a = zoe__world_find(world, spec->bodies[0], NULL);
+    const body *b = zoe__world_find(world, spec->bodies[1], NULL);
+    zoe__measure_joint(spec, a, b, state->angle, &full);
+    if (spec->type == ZOE_JOINT_SIX_AXIS) {
+        const axes_geometry m = zoe__measure_axes(spec, extras_of(record), a, b, state->angle);
+        memcpy(full.positions, m.positions, sizeof full.positions);
+        memcpy(full.speeds, m.speeds, sizeof full.speeds);
+    }
     return zoe__write_desc("zoe_joint_info", &full, sizeof full, FIRST_INFO_SIZE, info);
 }
 

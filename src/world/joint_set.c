@@ -1,11 +1,15 @@
 /* The trees that hold a world's joints. */
 #include "base/hash.h"
-#include "world/joint.h"
+#include "world/six_axis.h"
 
 #include <string.h>
 
-static uint64_t spec_hash(zoe_joint_id id, const joint_spec *spec) {
-    return hash_record(&zoe__joint_layout, spec, mix_bits(id));
+static uint64_t record_hash(const joint_record *record) {
+    const uint64_t seed = mix_bits(record->leaf.minor);
+    if (!record->extended) /* Its later fields all have their defaults. */
+        return zoe__hash_bytes(&record->spec, sizeof record->spec, seed);
+    const whole_joint whole = whole_of(record);
+    return hash_record(&zoe__joint_layout, &whole, seed);
 }
 
 static uint64_t state_hash(zoe_joint_id id, const joint_state *state) {
@@ -68,30 +72,55 @@ static bool remove_key(pool *owner, const tree_node **root, uint64_t major, uint
     return zoe__tree_remove(owner, root, &key);
 }
 
-static bool is_bare(const joint_tuning *tuning) {
-    return tuning->low == -ZOE_UNLIMITED && tuning->high == ZOE_UNLIMITED &&
-           tuning->swing_limit >= PI_F && tuning->motor.mode == ZOE_MOTOR_OFF &&
-           tuning->spring.hertz == 0;
+/* A block with one reference, or NULL. */
+static joint_record *make_record(pool *owner, zoe_joint_id id, const joint_spec *spec,
+                                 const joint_extras *extras) {
+    const bool extended =
+        extras != &zoe__no_extras &&
+        memcmp((const char *)extras, (const char *)&zoe__no_extras, sizeof *extras) != 0;
+    joint_record *record = zoe__block_take(owner, sizeof *record + (extended ? sizeof *extras : 0));
+    if (!record)
+        return NULL;
+    const joint_tuning *tuning = &spec->tuning;
+    const bool limited = tuning->low > -ZOE_UNLIMITED || tuning->high < ZOE_UNLIMITED ||
+                         tuning->swing_limit < PI_F ||
+                         (spec->type == ZOE_JOINT_SIX_AXIS && zoe__axes_have_stops(extras));
+    const bool bare = !limited && tuning->motor.mode == ZOE_MOTOR_OFF && tuning->spring.hertz == 0;
+    *record = (joint_record){leaf_at(0, id), bare, limited, extended, *spec};
+    if (extended)
+        record->extras[0] = *extras;
+    return record;
 }
 
-bool zoe__joints_put(pool *owner, joint_set *set, zoe_joint_id id, const joint_spec *spec) {
-    const joint_record record = {leaf_at(0, id), is_bare(&spec->tuning), *spec};
+static bool put_record(pool *owner, joint_set *set, joint_record *record) {
+    const zoe_joint_id id = record->leaf.minor;
     const joint_record *old = joint_record_of(set, id);
-    set->shared_hash += spec_hash(id, spec) - (old ? spec_hash(id, &old->spec) : 0);
+    set->shared_hash += record_hash(record) - (old ? record_hash(old) : 0);
     set->count += !old;
     for (uint32_t side = 0; side < 2 && !old; side++) {
-        const tree_leaf end = leaf_at(spec->bodies[side], id);
+        const tree_leaf end = leaf_at(record->spec.bodies[side], id);
         if (!insert_copy(owner, &set->ends, KEY_BOTH, &end, sizeof end))
             return false;
     }
     return (!old || remove_key(owner, &set->records, 0, id)) &&
-           insert_copy(owner, &set->records, KEY_MINOR, &record, sizeof record);
+           zoe__tree_insert(owner, &set->records, KEY_MINOR, &record->leaf);
+}
+
+bool zoe__joints_put(pool *owner, joint_set *set, zoe_joint_id id, const joint_spec *spec,
+                     const joint_extras *extras) {
+    joint_record *record = make_record(owner, id, spec, extras);
+    if (!record)
+        return false;
+    bool done = put_record(owner, set, record);
+    zoe__tree_release(&record->leaf.node);
+    return done;
 }
 
 bool zoe__joints_remove(pool *owner, joint_set *set, zoe_joint_id id) {
-    const joint_spec *spec = &joint_record_of(set, id)->spec;
+    const joint_record *record = joint_record_of(set, id);
+    const joint_spec *spec = &record->spec;
     const resting_joint *resting = resting_joint_of(set, id);
-    set->shared_hash -= spec_hash(id, spec);
+    set->shared_hash -= record_hash(record);
     set->count--;
     return (!resting || zoe__joints_unrest(owner, set, resting)) &&
            remove_key(owner, &set->ends, spec->bodies[0], id) &&

@@ -121,12 +121,19 @@ static const field particle_contact_fields[] = {
 const record_layout zoe__particle_contact_layout =
     CACHE_LAYOUT("a particle contact", particle_contact_fields, offsetof(particle_contact, index));
 
-/* ---- Joints. zoe__check_joint has the ranges of a joint_spec, which depend on its type. */
+/* ---- Joints. The record is a whole_joint. Its ranges depend on its type: see zoe__check_joint. */
 
 #define SPEC(name, member, kind) FIELD_NAMED(name, joint_spec, member, kind, UNCHECKED)
 #define TUNING(member, kind)                                         \
     FIELD_NAMED(#member, joint_spec, tuning.member, kind, UNCHECKED, \
                 .initial = &initial_joint.member)
+
+#define EXTRA(member, kind)                                           \
+    FIELD_NAMED(#member, whole_joint, extras.member, kind, UNCHECKED, \
+                .initial = &zoe__no_extras.member)
+#define AXIS(which, member, kind)                                                          \
+    FIELD_NAMED("axes[" #which "]." #member, whole_joint, extras.axes[which].member, kind, \
+                UNCHECKED)
 
 static const field joint_fields[] = {
     SPEC("type", type, U32),
@@ -149,9 +156,21 @@ static const field joint_fields[] = {
     TUNING(spring.rest, FLOAT),
     TUNING(break_force, FLOAT),
     TUNING(break_torque, FLOAT),
+    EXTRA(friction, FLOAT),
+    EXTRA(ratio, FLOAT),
+    EXTRA(drive.rotation, ROTATION),
+    EXTRA(drive.hertz, FLOAT),
+    EXTRA(drive.damping_ratio, FLOAT),
+    EXTRA(drive.max_torque, FLOAT),
+    AXIS_FIELDS(AXIS, 0),
+    AXIS_FIELDS(AXIS, 1),
+    AXIS_FIELDS(AXIS, 2),
+    AXIS_FIELDS(AXIS, 3),
+    AXIS_FIELDS(AXIS, 4),
+    AXIS_FIELDS(AXIS, 5),
 };
 const record_layout zoe__joint_layout = LAYOUT("a joint", joint_fields, 20, 0, 128);
-_Static_assert(offsetof(joint_spec, frames) == 96, "a joint's later fields go after its frames");
+_Static_assert(offsetof(whole_joint, extras) == 128, "a joint's later fields are its extras");
 
 static const field joint_state_fields[] = {
     FIELD(joint_state, angle, DOUBLE, FINITE),

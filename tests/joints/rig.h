@@ -59,4 +59,36 @@ static inline zoe_joint_desc hang(zoe_joint_type type, zoe_body_id post, zoe_bod
     return desc;
 }
 
+/* The time between the rises of `of` through `middle`, over several swings. */
+static inline double period_of_reading(lab *l, zoe_joint_id id,
+                                       double (*of)(const zoe_joint_info *), double middle,
+                                       int swings) {
+    double first = 0;
+    double before = 1;
+    for (int tick = 0, rises = 0; tick < 6000; tick++) {
+        run(l, 1);
+        const zoe_joint_info info = reading(l, id);
+        const double now = of(&info) - middle;
+        if (before < 0 && now >= 0) {
+            const double time = (tick - now / (now - before)) / 60;
+            first = rises == 0 ? time : first;
+            if (rises++ == swings)
+                return (time - first) / swings;
+        }
+        before = now;
+    }
+    fail_msg("it does not swing");
+    return 0;
+}
+
+/* In radians. */
+static inline double angle_between(quat a, quat b) {
+    const quat turn = quat_mul(a, quat_inverse(b));
+    return 2 * atan2(v3_length(quat_vector(turn)), fabsf(turn.w));
+}
+
+/* Adding the joint fails with those words. */
+#define assert_joint_refused(l, desc, words) \
+    assert_refused(zoe_add_joint((l)->edits, &(desc), NULL), words)
+
 #endif

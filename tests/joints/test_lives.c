@@ -196,7 +196,7 @@ static void a_malformed_joint_is_refused_by_name(void **state) {
     lab *l = *state;
     assert_field_refused(BALL, b = 1, "itself");
     assert_field_refused(BALL, a = ZOE_NO_ID, "a must");
-    assert_field_refused(BALL, type = 5, "type");
+    assert_field_refused(BALL, type = 7, "type");
     assert_field_refused(BALL, flags = 4, "flags");
     assert_field_refused(BALL, anchor.y = NAN, "anchor");
     assert_field_refused(BALL, high = 4, "twist limits");

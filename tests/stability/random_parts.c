@@ -149,6 +149,41 @@ zoe_joint_desc any_joint(fixture *f, zoe_body_id a, zoe_body_id b, vec3 p, vec3 
     return joint;
 }
 
+/* A travel always has ends, as a slider has. */
+static zoe_joint_axis any_axis(fixture *f, bool turns) {
+    zoe_joint_axis axis = ZOE_AXIS_LOCKED;
+    if (with_odds(f, turns ? 0.35F : 0.65F))
+        return axis;
+    const bool endless = turns && with_odds(f, 0.4F);
+    axis.low = endless ? -ZOE_UNLIMITED : -between(f, 0.05F, turns ? 1.5F : 0.3F);
+    axis.high = endless ? ZOE_UNLIMITED : between(f, 0.05F, turns ? 1.5F : 0.3F);
+    if (with_odds(f, 0.3F)) {
+        axis.spring.hertz = spread_between(f, 0.5F, 8);
+        axis.spring.damping_ratio = between(f, 0.05F, 1);
+    }
+    return axis;
+}
+
+zoe_joint_desc any_rich_joint(fixture *f, zoe_body_id a, zoe_body_id b, vec3 p, vec3 q) {
+    zoe_joint_desc joint = any_joint(f, a, b, p, q);
+    if (joint.type == ZOE_JOINT_WELD || with_odds(f, 0.4F)) {
+        joint = (zoe_joint_desc)ZOE_JOINT_DESC_INIT;
+        joint.type = ZOE_JOINT_SIX_AXIS;
+        joint.a = a;
+        joint.b = b;
+        joint.anchor = d3(v3_scale(v3_add(p, q), 0.5F));
+        joint.rotation = even_rotation(f);
+        for (uint32_t i = 0; i < ZOE_AXIS_COUNT; i++)
+            joint.axes[i] = any_axis(f, i >= ZOE_AXIS_SPIN_X);
+    } else if (joint.type == ZOE_JOINT_BALL && with_odds(f, 0.7F)) {
+        joint.drive.hertz = spread_between(f, 0.5F, 40);
+        joint.drive.damping_ratio = between(f, 0.05F, 1);
+        joint.drive.max_torque = spread_between(f, 1, 1000);
+    }
+    joint.friction = with_odds(f, 0.5F) ? spread_between(f, 0.05F, 50) : 0;
+    return joint;
+}
+
 zoe_body_desc any_floor(fixture *f, float half_width) {
     static const float bumps[] = {0, 0.05F, 0.15F};
     static const float cells[] = {0.25F, 0.5F, 1};

@@ -26,7 +26,10 @@ typedef struct thing {
 thing any_thing(fixture *f, bool damped);
 
 /* Between two bodies that end at `p` and `q`. */
-zoe_joint_desc any_joint(fixture *f, zoe_body_id a, zoe_body_id b, vec3 p, vec3 q);
+typedef zoe_joint_desc draw_joint_fn(fixture *f, zoe_body_id a, zoe_body_id b, vec3 p, vec3 q);
+draw_joint_fn any_joint;
+/* A six-axis joint, a ball joint that is driven to stay as it is, or any with friction. */
+draw_joint_fn any_rich_joint;
 
 /* A box, a plane, a mesh or a height field, up to 0.3 m high. */
 zoe_body_desc any_floor(fixture *f, float half_width);

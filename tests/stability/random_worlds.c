@@ -93,10 +93,11 @@ static bool try_to_attach(fixture *f, layout *plan, thing one, const thing *pare
     return false;
 }
 
-static zoe_joint_desc any_joint_between(fixture *f, const thing *a, const thing *b) {
+static zoe_joint_desc any_joint_between(fixture *f, draw_joint_fn *draw, const thing *a,
+                                        const thing *b) {
     vec3 way = v3_unit_or(v3_sub(origin_of(b), origin_of(a)), v3(0, 1, 0));
-    return any_joint(f, a->desc.id, b->desc.id, v3_step(origin_of(a), way, a->reach),
-                     v3_step(origin_of(b), way, -b->reach));
+    return draw(f, a->desc.id, b->desc.id, v3_step(origin_of(a), way, a->reach),
+                v3_step(origin_of(b), way, -b->reach));
 }
 
 static void throw_as_one(fixture *f, layout *plan) {
@@ -118,7 +119,7 @@ static void lock_one(fixture *f, layout *plan) {
     one->desc.locks = locks[whole_between(f, 0, COUNT_OF(locks) - 1)];
 }
 
-random_world draw_machine(lab *l, bool damped) {
+static random_world draw_joined(lab *l, bool damped, draw_joint_fn *draw) {
     fixture *f = l->f;
     layout plan = {.half_width = 4};
     zoe_joint_desc joints[MOST_THINGS];
@@ -132,17 +133,17 @@ random_world draw_machine(lab *l, bool damped) {
         const thing *parent = &plan.things[form == TREE ? whole_between(f, 0, last) : last];
         bool homing = form == LOOP && 2 * plan.count > wanted;
         if (try_to_attach(f, &plan, any_thing(f, damped), parent, homing))
-            joints[joined++] = any_joint_between(f, parent, &plan.things[last + 1]);
+            joints[joined++] = any_joint_between(f, draw, parent, &plan.things[last + 1]);
     }
     if (form == LOOP && plan.count > 2)
-        joints[joined++] = any_joint_between(f, &plan.things[plan.count - 1], plan.things);
+        joints[joined++] = any_joint_between(f, draw, &plan.things[plan.count - 1], plan.things);
 
     bool hung = with_odds(f, 0.4F);
     bool locked = with_odds(f, 0.15F);
     if (hung) {
         vec3 top = v3_add(origin_of(plan.things), v3(0, first.reach, 0));
         vec3 hook = v3_add(top, v3(0, between(f, 0.02F, 0.2F), 0));
-        joints[joined++] = any_joint(f, LID, 0, hook, top);
+        joints[joined++] = draw(f, LID, 0, hook, top);
     }
     if (locked)
         lock_one(f, &plan);
@@ -151,5 +152,22 @@ random_world draw_machine(lab *l, bool damped) {
     random_world made = put_in_pen(l, &plan);
     for (uint32_t i = 0; i < joined; i++)
         join(l, joints[i]);
+    return made;
+}
+
+random_world draw_machine(lab *l, bool damped) {
+    return draw_joined(l, damped, any_joint);
+}
+
+random_world draw_rich_machine(lab *l, bool damped) {
+    const random_world made = draw_joined(l, damped, any_rich_joint);
+    if (made.count < 2 || with_odds(l->f, 0.5F))
+        return made;
+    zoe_joint_desc gear =
+        joint_at(ZOE_JOINT_GEAR, made.things[0], made.things[made.count - 1], 0, 0, 0);
+    gear.axis = even_direction(l->f);
+    gear.axis_b = even_direction(l->f);
+    gear.ratio = spread_between(l->f, 0.2F, 5);
+    join(l, gear);
     return made;
 }

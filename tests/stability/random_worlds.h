@@ -24,5 +24,7 @@ draw_world_fn draw_pile;
 /* A chain, tree or loop of 2 to 12 things, thrown as one piece, or let go if it is hung up or has a
  * lock. Its joints start within their limits, and their springs at rest. */
 draw_world_fn draw_machine;
+/* The same with six-axis joints, drives and friction, and now and then a gear. */
+draw_world_fn draw_rich_machine;
 
 #endif

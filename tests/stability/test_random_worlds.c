@@ -246,6 +246,14 @@ static void machines_with_drag_sleep(void **state) {
     try_worlds(*state, &(kind){"damped_machine", draw_machine, true});
 }
 
+static void rich_machines_gain_nothing(void **state) {
+    try_worlds(*state, &(kind){"rich_machine", draw_rich_machine, false});
+}
+
+static void rich_machines_with_drag_sleep(void **state) {
+    try_worlds(*state, &(kind){"damped_rich_machine", draw_rich_machine, true});
+}
+
 static void try_seeds(survey *s, const kind *of, const uint32_t *seeds, size_t count) {
     s->kind = of;
     for (size_t i = 0; i < count; i++) {
@@ -291,6 +299,8 @@ int main(void) {
         SURVEY(wobbling_bodies_come_to_rest),
         SURVEY(machines_gain_nothing),
         SURVEY(machines_with_drag_sleep),
+        SURVEY(rich_machines_gain_nothing),
+        SURVEY(rich_machines_with_drag_sleep),
     };
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     return RUN_TRIALS(tests);

@@ -129,6 +129,28 @@ static void joints(playground *p, int tick) {
         add_chain(p, row, row < 7 ? ground : carrier);
 }
 
+/* Short chains of six-axis joints, and of joints with drives or friction, with gears between them.
+ */
+static void machines(playground *p, int tick) {
+    if (tick > 20 && tick % 3 == 0)
+        MUST(write_machine_edit(p, 3 + (uint32_t)tick % 4));
+    if (tick > 0)
+        return;
+    const zoe_body_id ground = spawn(p, toy_at(p, GROUND, 0, 0, 0));
+    zoe_body_id last = ground;
+    for (uint32_t i = 0; i < 12; i++) {
+        const uint32_t row = i / 3;
+        const zoe_position at = {1.2 * (i % 3), 1.5, 2.0 * row};
+        const zoe_body_id link = spawn(p, toy_at(p, i % 4, at.x + 0.6, at.y, at.z));
+        zoe_joint_desc desc = any_machine_joint(p, i % 2 * 2, i % 3 ? last : ground, link, at);
+        MUST(zoe_add_joint(p->edits, &desc, NULL));
+        desc = any_machine_joint(p, 1, last, link, at);
+        if (i % 6 == 3)
+            MUST(zoe_add_joint(p->edits, &desc, NULL));
+        last = link;
+    }
+}
+
 static void edits(playground *p, int tick) {
     if (tick == 0)
         furnish_all(p);
@@ -212,6 +234,7 @@ int main(int argc, char **argv) {
     record(argv[1], "flight", flight, 90, 0);
     record(argv[1], "joints", joints, 90, 0);
     record(argv[1], "levels", levels, 70, 0);
+    record(argv[1], "machines", machines, 72, 0);
     record(argv[1], "edits", edits, 180, 0);
     record(argv[1], "tour", character, TOUR_TICKS, 0);
     record(argv[1], "traffic", traffic, 70, 0);

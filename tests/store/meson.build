@@ -10,7 +10,7 @@ store_deps = [
 store_support = static_library('store_support', 'playground.c', 'sampler.c', 'stored.c', 'town.c', 'traffic.c', c_args: store_args, dependencies: store_deps)
 store_settings = {'c_args': store_args, 'dependencies': store_deps, 'link_with': store_support}
 
-foreach name : ['broken_runs', 'delta', 'diff', 'edit_packets', 'formats', 'history', 'levels', 'no_memory', 'snapshot', 'tick_again']
+foreach name : ['broken_runs', 'delta', 'diff', 'edit_packets', 'formats', 'history', 'levels', 'machines', 'no_memory', 'snapshot', 'tick_again']
   test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: 'store', timeout: 300)
 endforeach
 foreach name : ['forks', 'replay', 'tick_many']

@@ -342,8 +342,87 @@ zoe_status write_edit(playground *p, uint32_t kind) {
     }
 }
 
+static zoe_joint_axis any_axis(playground *p) {
+    const zoe_vec3 v = roll_vec3(p, 1);
+    const uint32_t word = pick(p, 36);
+    zoe_joint_axis axis = {0};
+    if (word % 3 > 0) {
+        axis.low = word % 3 == 1 ? -ZOE_UNLIMITED : -0.5F + 0.4F * v.x;
+        axis.high = -axis.low;
+        axis.motor = (zoe_motor){word / 3 % 3, 1 + v.y, v.z, 2000};
+        axis.spring = (zoe_spring){word < 18 ? 0 : 3 + v.x, 0.5F, word % 2 ? v.y : ZOE_AS_PLACED};
+    }
+    return axis;
+}
+
+static zoe_drive any_drive(playground *p) {
+    const zoe_vec3 v = roll_vec3(p, 1);
+    return (zoe_drive){
+        {v.x, v.y, v.z, 1}, 5 * (float)pick(p, 4), 1 + v.x, v.y > 0 ? 900 : ZOE_UNLIMITED};
+}
+
+zoe_joint_desc any_machine_joint(playground *p, uint32_t kind, zoe_body_id a, zoe_body_id b,
+                                 zoe_position anchor) {
+    zoe_joint_desc desc = ZOE_JOINT_DESC_INIT;
+    const zoe_vec3 v = roll_vec3(p, 1);
+    desc.type = kind == 0 ? ZOE_JOINT_SIX_AXIS : kind == 1 ? ZOE_JOINT_GEAR : pick(p, 6) % 4 % 3;
+    desc.a = a;
+    desc.b = b;
+    desc.anchor = anchor;
+    desc.axis = (zoe_vec3){v.x, v.y, 1};
+    desc.axis_b = (zoe_vec3){1, v.z, v.x};
+    desc.rotation = (zoe_quat){v.x, v.y, v.z, 1};
+    desc.friction = kind == 1 ? 0 : 300 * (float)pick(p, 3);
+    desc.ratio = kind == 1 ? 3 * v.y : 1;
+    if (desc.type == ZOE_JOINT_BALL) {
+        desc.drive = any_drive(p);
+        desc.swing_limit = v.z > 0 ? 0.6F : ZOE_UNLIMITED;
+    }
+    for (uint32_t i = kind == 0 ? 3 * pick(p, 2) : ZOE_AXIS_COUNT; i < ZOE_AXIS_COUNT; i++)
+        desc.axes[i] = any_axis(p);
+    return desc;
+}
+
+/* One of that type, if there is any. */
+static zoe_joint_id pick_joint(playground *p, zoe_joint_type type) {
+    zoe_joint_id ids[64] = {0};
+    size_t count = 0;
+    MUST(zoe_world_joints(p->world, ids, 64, &count));
+    const uint32_t first = pick(p, 64);
+    zoe_joint_desc desc = ZOE_JOINT_DESC_INIT;
+    for (uint32_t i = first; i < first + 64; i++)
+        if (i % 64 < count && zoe_world_joint_desc(p->world, ids[i % 64], &desc) == ZOE_OK &&
+            desc.type == type)
+            return desc.id;
+    return ids[0];
+}
+
+zoe_status write_machine_edit(playground *p, uint32_t kind) {
+    if (kind < 3) {
+        const zoe_body_id a = pick_body(p);
+        const zoe_body_id b = pick_body(p);
+        zoe_body_state state = {.position = {0, 1, 0}};
+        (void)zoe_world_body_state(p->world, a, &state);
+        const zoe_joint_desc desc = any_machine_joint(p, kind, a, a == b ? 0 : b, state.position);
+        return zoe_add_joint(p->edits, &desc, NULL);
+    }
+    const uint32_t word = pick(p, 6);
+    const zoe_joint_type types[] = {word, ZOE_JOINT_BALL, ZOE_JOINT_SIX_AXIS, ZOE_JOINT_GEAR};
+    const zoe_joint_id id = pick_joint(p, types[kind - 3]);
+    if (kind == 3)
+        return zoe_set_joint_friction(p->edits, id, 200 * (float)pick(p, 3));
+    if (kind == 4)
+        return zoe_set_joint_drive(p->edits, id, any_drive(p));
+    return kind == 5 ? zoe_set_joint_axis(p->edits, id, word, any_axis(p))
+                     : zoe_set_joint_ratio(p->edits, id, 4 * roll(p));
+}
+
 void write_edits(playground *p, uint32_t most) {
     for (uint32_t left = pick(p, most + 1); left > 0; left--) {
+        if (p->machines && pick(p, 2)) {
+            MUST(write_machine_edit(p, pick(p, MACHINE_EDITS)));
+            continue;
+        }
         /* Spawns get a double share, and settings, which wake every body, a small one. */
         uint32_t kind = pick(p, ANY_EDITS);
         MUST(write_edit(p, kind == 0 && pick(p, 4) ? 1 : kind));

@@ -55,6 +55,7 @@ typedef struct playground {
     zoe_shape *toys[TOYS];
     uint64_t seed;
     zoe_shape *level[LEVEL_SHAPES];
+    bool machines; /* Random edits and towns have all that write_machine_edit makes, too. */
 } playground;
 
 /* An empty world. */
@@ -88,6 +89,15 @@ enum {
     ANY_EDITS = 31
 };
 zoe_status write_edit(playground *p, uint32_t kind);
+/* The same for the joints of a playground with `machines`. */
+enum {
+    MACHINE_EDITS = 7
+};
+zoe_status write_machine_edit(playground *p, uint32_t kind);
+/* One of those joints, by its kind from 0 to 2: six-axis, gear, or an older type with more to it.
+ */
+zoe_joint_desc any_machine_joint(playground *p, uint32_t kind, zoe_body_id a, zoe_body_id b,
+                                 zoe_position anchor);
 /* Up to `most` of random kinds. */
 void write_edits(playground *p, uint32_t most);
 

@@ -126,7 +126,7 @@ static void every_member_that_is_state_is_listed_once(void **state) {
                      sizeof(contact));
     assert_int_equal(size_of_fields(&zoe__particle_contact_layout),
                      offsetof(particle_contact, index));
-    assert_int_equal(size_of_fields(&zoe__joint_layout), sizeof(joint_spec));
+    assert_int_equal(size_of_fields(&zoe__joint_layout), offsetof(whole_joint, reserved));
     assert_int_equal(size_of_fields(&zoe__joint_state_layout), sizeof(joint_state));
     assert_int_equal(size_of_fields(&zoe__mark_layout), sizeof(stream_mark));
     /* These two have reserved words, and the settings their struct_size. */

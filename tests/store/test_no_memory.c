@@ -252,6 +252,21 @@ static void give_a_player_a_body(story *s) {
     zoe_world_release(world);
 }
 
+static void make_machines(story *s) {
+    playground *p = &s->p;
+    zoe_world *before = zoe_world_retain(p->world);
+    for (uint32_t kind = 0; kind < MACHINE_EDITS; kind++) {
+        PERSIST(write_machine_edit(p, kind));
+        if (kind % 4 == 2) {
+            MUST(zoe_engine_trim(p->engine));
+            PERSIST(zoe_advance(p->engine, &p->world, p->edits));
+        }
+    }
+    send_world(s, p->world, before);
+    note(s, zoe_world_hash(p->world));
+    zoe_world_release(before);
+}
+
 static void tell(story *s) {
     build(s);
     save_and_load(s);
@@ -259,6 +274,7 @@ static void tell(story *s) {
     record_and_replay(s);
     edit_and_roll_back(s);
     give_a_player_a_body(s);
+    make_machines(s);
     close_playground(&s->p);
     assert_int_equal(s->book.held, 0);
 }

@@ -37,6 +37,22 @@ static void hang_chain(playground *p, double x, double z) {
     }
 }
 
+/* Two limbs that hang from a hook, and are geared to each other. */
+static void hang_machine(playground *p, double x, double z) {
+    zoe_body_desc hook = toy_at(p, BALL, x, 4, z);
+    hook.motion = choose_one(p, 2) ? ZOE_MOTION_STATIC : ZOE_MOTION_KINEMATIC;
+    zoe_body_id ids[3] = {spawn(p, hook)};
+    for (uint32_t link = 1; link < 3; link++) {
+        ids[link] = spawn(p, toy_at(p, link == 1 ? PILL : CRATE, x, 4 - 1.1 * link, z));
+        const zoe_joint_desc joint =
+            any_machine_joint(p, 2 * choose_one(p, 2), ids[link - 1], ids[link],
+                              (zoe_position){x, 4.55 - 1.1 * link, z});
+        MUST(zoe_add_joint(p->edits, &joint, NULL));
+    }
+    const zoe_joint_desc gear = any_machine_joint(p, 1, ids[1], ids[2], hook.position);
+    MUST(zoe_add_joint(p->edits, &gear, NULL));
+}
+
 void build_town(playground *p, uint32_t yards) {
     furnish_all(p);
     MUST(zoe_commit(p->engine, &p->world, p->edits));
@@ -45,6 +61,8 @@ void build_town(playground *p, uint32_t yards) {
         if (yard > 0)
             copy_yard(p, yard);
         hang_chain(p, 17.0 * (yard % 3) - 3.5, 7.0 * row);
+        if (p->machines)
+            hang_machine(p, 17.0 * (yard % 3) + 3.5, 7.0 * row + 3);
     }
 }
 

@@ -121,7 +121,7 @@ static void dress_shape(extremes *x, zoe_engine *engine, zoe_shape **shape) {
 }
 
 extremes open_extremes(zoe_engine *engine, const uint8_t *bytes, size_t size) {
-    extremes x = {.bytes = bytes, .left = size};
+    extremes x = {.bytes = bytes, .left = size, .machines = size % 4 == 2};
     x.middle = place(&x);
     x.size = amount(&x, 0.5F, ZOE_MIN_SIZE, ZOE_MAX_SIZE);
     for (uint32_t i = 0; i < EXTREME_SHAPES; i++)
@@ -198,7 +198,45 @@ static float signed_amount(extremes *x, float usual, float most) {
     return choose(x, 2) ? -size : size;
 }
 
+static zoe_joint_axis extreme_axis(extremes *x) {
+    const uint32_t word = choose(x, 18);
+    zoe_joint_axis axis = ZOE_AXIS_FREE;
+    if (word % 3 < 2) {
+        axis.low = signed_amount(x, 0, 1e9F);
+        axis.high = fminf(axis.low + amount(x, (float)(word % 3), 0, 1e9F), 1e9F);
+    }
+    const float rate = amount(x, 2, 0, 1e6F);
+    const float position = signed_amount(x, 0.5F, 1e9F);
+    axis.motor = (zoe_motor){word / 3 % 3, rate, position, amount(x, 1000, 0, ZOE_UNLIMITED)};
+    if (word >= 9)
+        axis.spring = (zoe_spring){rate, amount(x, 1, 0, 1e6F), position};
+    return axis;
+}
+
+/* `which` is a type of joint that the edit suits. */
+static void tune_machine(extremes *x, zoe_edits *edits, zoe_joint_id id, uint32_t which) {
+    const float force = amount(x, 1000, 0, ZOE_UNLIMITED);
+    if (which == ZOE_JOINT_SIX_AXIS) {
+        for (uint32_t axes = choose(x, 64), i = 0; i < ZOE_AXIS_COUNT; i++)
+            if (axes >> i & 1)
+                (void)zoe_set_joint_axis(edits, id, i, extreme_axis(x));
+    } else if (which == ZOE_JOINT_GEAR) {
+        (void)zoe_set_joint_ratio(edits, id, signed_amount(x, 2, 1e4F));
+    } else if (which == ZOE_JOINT_BALL) {
+        zoe_drive drive = {.rotation = rotation(x), .max_torque = force};
+        drive.hertz = amount(x, 5, 0, 1e6F);
+        drive.damping_ratio = amount(x, 1, 0, 1e6F);
+        (void)zoe_set_joint_drive(edits, id, drive);
+    }
+    if (choose(x, 2))
+        (void)zoe_set_joint_friction(edits, id, force);
+}
+
 static void tune(extremes *x, zoe_edits *edits, zoe_joint_id id) {
+    if (x->machines && choose(x, 2)) {
+        tune_machine(x, edits, id, choose(x, ZOE_JOINT_GEAR + 1));
+        return;
+    }
     uint32_t which = choose(x, 6);
     float position = signed_amount(x, 0.5F, 1e9F);
     float rate = amount(x, 2, 0, 1e6F);
@@ -220,7 +258,7 @@ static void tune(extremes *x, zoe_edits *edits, zoe_joint_id id) {
 void join_extreme(extremes *x, zoe_edits *edits, zoe_joint_id id) {
     zoe_joint_desc desc = ZOE_JOINT_DESC_INIT;
     desc.id = id;
-    desc.type = choose(x, ZOE_JOINT_DISTANCE + 1);
+    desc.type = choose(x, (x->machines ? ZOE_JOINT_GEAR : ZOE_JOINT_DISTANCE) + 1);
     desc.a = choose(x, EXTREME_BODIES);
     desc.b = choose(x, EXTREME_BODIES);
     desc.anchor = place(x);
@@ -229,7 +267,13 @@ void join_extreme(extremes *x, zoe_edits *edits, zoe_joint_id id) {
     desc.flags = choose(x, 4);
     zoe_vec3 arm = vector(x, x->size, 8e9F);
     desc.frame_a = (zoe_pose){{(double)arm.x, (double)arm.y, (double)arm.z}, rotation(x)};
-    if (zoe_add_joint(edits, &desc, NULL) == ZOE_OK && choose(x, 2))
+    desc.axis_b = arm;
+    desc.rotation = desc.frame_a.rotation;
+    if (zoe_add_joint(edits, &desc, NULL) != ZOE_OK)
+        return;
+    if (x->machines)
+        tune_machine(x, edits, id, desc.type);
+    if (choose(x, 2))
         tune(x, edits, id);
 }
 

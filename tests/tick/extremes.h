@@ -17,6 +17,8 @@ typedef struct extremes {
     zoe_shape *shapes[EXTREME_SHAPES]; /* Their owner releases them. */
     zoe_position middle;               /* Of most of the bodies. */
     float size;                        /* Of most of the shapes. */
+    bool machines; /* With 4n + 2 bytes: six-axis joints, gears, drives and friction.
+                    */
 } extremes;
 
 uint32_t choose(extremes *x, uint32_t choices);

@@ -100,7 +100,8 @@ static void check_readings(const zoe_world *world) {
         zoe_joint_info joint = ZOE_JOINT_INFO_INIT;
         if (zoe_world_joint_info(world, id, &joint) == ZOE_OK)
             require(isfinite(joint.position + (double)joint.speed + (double)joint.swing +
-                             (double)joint.axis.x),
+                             (double)joint.axis.x + joint.positions[id % ZOE_AXIS_COUNT] +
+                             (double)joint.speeds[id % ZOE_AXIS_COUNT]),
                     "its reading is not finite", id);
         zoe_wheel_info wheel = ZOE_WHEEL_INFO_INIT;
         if (zoe_world_wheel_info(world, id, 1, &wheel) == ZOE_OK)

@@ -26,6 +26,8 @@ int main(int argc, char **argv) {
         for (size_t i = 0; i < sizeof bytes; i++)
             bytes[i] = (uint8_t)(128 * (roll(&dice) + 1));
         LLVMFuzzerTestOneInput(bytes, sizeof bytes);
+        if (seed % 4 == 2)
+            LLVMFuzzerTestOneInput(bytes, sizeof bytes - 2);
         if (seed % 8 == 0)
             LLVMFuzzerTestOneInput(bytes, sizeof bytes - 1);
     }

@@ -46,7 +46,7 @@ static bool graft_joint(zoe_world *world, const joint_set *ran, zoe_joint_id id)
     const joint_record *record = joint_record_of(ran, id);
     if (!joint_records_equal(old, record) &&
         ((old && !zoe__joints_remove(owner, set, id)) ||
-         (record && !zoe__joints_put(owner, set, id, &record->spec))))
+         (record && !zoe__joints_put(owner, set, id, &record->spec, extras_of(record)))))
         return false;
     const resting_joint *rested = resting_joint_of(set, id);
     const resting_joint *resting = resting_joint_of(ran, id);

@@ -239,6 +239,14 @@
  * a_bob_swings_on_the_stiffest_spring_as_on_a_rod. */
 #define STIFFEST_SPRING (JOINT_RATE * (1 - JOINT_SOFTNESS) / JOINT_SOFTNESS)
 
+/* A drive rings by no more than this in a base substep (rad). It is then nearly as stiff as a
+ * locked row, and more damping would only slow it. Test: a_drive_of_any_stiffness_arrives. */
+#define FASTEST_DRIVE 2.0F
+
+/* The part of a drive's give that is the rigid joint's is no exact spring, so it is damped as if it
+ * lagged by this many base substeps. Test: an_undamped_drive_on_a_thin_limb_gains_nothing. */
+#define DRIVE_LAG 4.0F
+
 /* The cosine of a swing, about 155 degrees, beyond which a ball joint's twist means too little
  * to act on. Test: a_ball_joint_with_twist_limits_swings_through_folded. */
 #define FOLDED (-0.9F)

@@ -2,7 +2,9 @@
 
 #include "base/sort.h"
 #include "tick/common/constants.h"
+#include "world/joint_geometry.h"
 #include "world/joint_types.h"
+#include "world/six_axis.h"
 
 static const body *awake_body(const draft *d, zoe_body_id id, uint32_t guess) {
     uint32_t at = zoe__lower_bound(d->bodies, d->count, id, guess);
@@ -61,11 +63,14 @@ kick zoe__kick_of(const draft *d, const bearing *of, uint32_t side) {
         const joint_spec *spec = &of->joint->record->spec;
         vec3 arm = quat_rotate(b->rotation, v3_sub(spec->anchors[side], b->traits->shape->center));
         impulse = of->joint->state.linear_impulse;
-        if (position_of_type(spec->type) == POSITION_TRAVEL && side == 0 &&
+        if ((spec->type == ZOE_JOINT_SLIDER || spec->type == ZOE_JOINT_SIX_AXIS) && side == 0 &&
             of->ends[1]) /* Where the carriage is. */
             arm = v3_add(dv3_sub(of->ends[1]->position, body_center(b)),
                          quat_rotate(of->ends[1]->rotation, spec->anchors[1]));
         moment = v3_add(of->joint->state.angular_impulse, v3_cross(arm, impulse));
+        if (spec->type == ZOE_JOINT_GEAR && side == 0)
+            moment = v3_scale(frame_axis(spec, b, 0, 0), -extras_of(of->joint->record)->ratio *
+                                                             of->joint->state.limit_impulse);
     } else {
         impulse = v3_scale(particle_normal(of), of->particles->impulse);
     }
@@ -151,8 +156,47 @@ bool zoe__is_undone(const draft *d, const bearing *of, const upset *const before
             v3_dot(apart, of->contact ? of->contact->normal : particle_normal(of)) > margin);
 }
 
-void zoe__release_joint(draft *d, const joint_tuning *old, joint *j) {
+/* What an axis's motor and the joint's friction can give in a substep of `h`. */
+static float strength_of(const zoe_motor *motor, const joint_extras *extras, float h) {
+    return (motor->mode == ZOE_MOTOR_OFF ? 0 : motor->max_force * h) + extras->friction * h;
+}
+
+/* An axis with a spring keeps its impulse, as does one that still leans on a limit. */
+static void release_axes(draft *d, uint32_t axes, joint *j) {
     const joint_spec *spec = &j->record->spec;
+    const joint_extras *extras = extras_of(j->record);
+    const axes_geometry now =
+        zoe__measure_axes(spec, extras, zoe__draft_peek(d, spec->bodies[0]),
+                          zoe__draft_peek(d, spec->bodies[1]), j->state.angle);
+    for (uint32_t i = 0; i < ZOE_AXIS_COUNT; i++) {
+        const zoe_joint_axis *axis = &extras->axes[i];
+        vec3 *impulse = i < ZOE_AXIS_SPIN_X ? &j->state.linear_impulse : &j->state.angular_impulse;
+        const float own = v3_dot(*impulse, now.lines[i]);
+        const double gap = own > 0 ? now.positions[i] - axis->low : axis->high - now.positions[i];
+        const float most = strength_of(&axis->motor, extras, substep_of(&d->world->settings));
+        if (axes >> i & 1 && axis->spring.hertz == 0 && axis->low < axis->high &&
+            gap > LIMIT_CLEARANCE)
+            *impulse = v3_step(*impulse, now.gradients[i], clamp_f(own, -most, most) - own);
+    }
+}
+
+/* `twist` is what its twist's own limits, motor and spring give. */
+static void release_drive(const joint_extras *extras, float h, vec3 twist, joint_state *state) {
+    const float most =
+        (extras->drive.hertz > 0 ? extras->drive.max_torque * h : 0) + extras->friction * h;
+    const vec3 rest = v3_sub(state->angular_impulse, twist);
+    if (state->swing_impulse == 0 && v3_length(rest) > most)
+        state->angular_impulse = v3_step(twist, rest, most / v3_length(rest));
+}
+
+void zoe__release_joint(draft *d, const loosened_joint *news, joint *j) {
+    const joint_spec *spec = &j->record->spec;
+    if (spec->type == ZOE_JOINT_SIX_AXIS) {
+        release_axes(d, news->axes, j);
+        return;
+    }
+    const float h = substep_of(&d->world->settings);
+    const joint_tuning *old = &news->old;
     const joint_tuning *tuning = &spec->tuning;
     joint_state *state = &j->state;
     zoe_joint_info now;
@@ -160,9 +204,7 @@ void zoe__release_joint(draft *d, const joint_tuning *old, joint *j) {
                        zoe__draft_peek(d, spec->bodies[1]), state->angle, &now);
     const float whole = state->limit_impulse + state->motor_impulse + state->spring_impulse;
 
-    float strongest = tuning->motor.mode == ZOE_MOTOR_OFF
-                          ? 0
-                          : tuning->motor.max_force * substep_of(&d->world->settings);
+    float strongest = strength_of(&tuning->motor, extras_of(j->record), h);
     state->motor_impulse = clamp_f(state->motor_impulse, -strongest, strongest) + 0.0F;
     if (tuning->spring.hertz < old->spring.hertz) {
         float ratio = tuning->spring.hertz / old->spring.hertz;
@@ -183,6 +225,8 @@ void zoe__release_joint(draft *d, const joint_tuning *old, joint *j) {
         state->swing_impulse = 0;
         state->angular_impulse = v3_scale(now.axis, left);
     }
+    if (spec->type == ZOE_JOINT_BALL && news->axes)
+        release_drive(extras_of(j->record), h, v3_scale(now.axis, left), state);
 }
 
 /* ---- Scaling */

@@ -63,8 +63,8 @@ kick zoe__outside_kick(const draft *d, const body *b);
  * for one that has stayed put. */
 bool zoe__is_undone(const draft *d, const bearing *of, const upset *const before[2]);
 
-/* Takes out of a joint's state what its limits, motor and spring can no longer give. */
-void zoe__release_joint(draft *d, const joint_tuning *old, joint *j);
+/* Takes out of a joint's state what its limits, motors, springs and friction can no longer give. */
+void zoe__release_joint(draft *d, const loosened_joint *news, joint *j);
 
 /* Its records must be writable. */
 void zoe__scale_bearing(const bearing *of, float scale);

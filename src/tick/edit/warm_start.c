@@ -200,7 +200,7 @@ static void release_joints(draft *d) {
         const loosened_joint *news = (const loosened_joint *)d->loosened.items + i;
         uint32_t at = zoe__joint_lower_bound(set, news->id);
         if (at < set->awake_count && set->awake[at].id == news->id)
-            zoe__release_joint(d, &news->old, (joint *)&set->awake[at]);
+            zoe__release_joint(d, news, (joint *)&set->awake[at]);
     }
 }
 

@@ -33,7 +33,19 @@ static bool is_isotropic(const step_laws *laws, const body *b) {
     return !b->traits->pushed || (b->traits->isotropic && locks_of(laws, b) == 0);
 }
 
+static bool is_pinned(const joint_extras *extras) {
+    for (uint32_t i = 0; i < ZOE_AXIS_SPIN_X; i++)
+        if (extras->axes[i].low != 0 || extras->axes[i].high != 0)
+            return false;
+    return true;
+}
+
 static uint32_t form_of(const step_laws *laws, const joint_record *record, const joint_link *link) {
+    if (record->spec.type == ZOE_JOINT_SIX_AXIS && is_pinned(extras_of(record)))
+        return FORM_PINNED_AXES;
+    if (record->extended && record->spec.type == ZOE_JOINT_BALL &&
+        (record->extras->friction > 0 || record->extras->drive.hertz > 0))
+        return FORM_DRIVEN_BALL;
     if (record->spec.type != ZOE_JOINT_BALL || !record->bare)
         return FORM_TYPED + record->spec.type;
     return !link->partner_moves && is_isotropic(laws, link->ends[0]) &&
@@ -79,9 +91,7 @@ static uint32_t link_joint(const step_laws *laws, const body_set *bodies, uint32
 }
 
 static bool may_strike_limit(const joint *j, const joint_link *link) {
-    const joint_tuning *tuning = &j->record->spec.tuning;
-    if (j->record->bare || (tuning->low <= -ZOE_UNLIMITED && tuning->high >= ZOE_UNLIMITED &&
-                            tuning->swing_limit >= PI_F))
+    if (!j->record->limited)
         return false;
     for (uint32_t side = 0; side < 2; side++) {
         const body *b = link->ends[side];

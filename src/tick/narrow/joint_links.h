@@ -12,8 +12,10 @@
 typedef enum joint_form {
     FORM_ISOTROPIC, /* A bare ball joint whose bodies are as easy to move one way as any other. */
     FORM_ANCHOR,    /* Any other bare ball joint. */
-    FORM_TYPED,     /* The rest follow, in the order of zoe_joint_type. */
-    JOINT_FORMS = FORM_TYPED + JOINT_TYPES
+    FORM_TYPED,     /* The types follow, in the order of zoe_joint_type. */
+    FORM_PINNED_AXES = FORM_TYPED + JOINT_TYPES, /* A six-axis joint that can only turn. */
+    FORM_DRIVEN_BALL,                            /* A ball joint with a drive or friction. */
+    JOINT_FORMS
 } joint_form;
 
 #define JOINT_FORM(type) ((joint_form)(FORM_TYPED + ZOE_JOINT_##type))

@@ -10,9 +10,10 @@
 
 #include "tick/solve/joints/rows.h"
 
-enum {
-    BLOCK_ROWS = 6
-};
+/* A kernel that needs more says so before it includes this. */
+#ifndef BLOCK_ROWS
+#define BLOCK_ROWS 6
+#endif
 
 /* A loop over a block's rows that unrolls whole. */
 #define EACH_ROW(i, first, end) \

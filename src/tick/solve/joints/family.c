@@ -25,8 +25,45 @@ static bool list_joints(const step_laws *laws, const void *source, constraint_li
     return true;
 }
 
+/* The passes of the forms that have any of their own. To prepare and to store, those follow the
+ * common pass; to collide and to settle, they replace it. */
+#define SIX_AXIS_PASSES                                                                       \
+    {                                                                                         \
+        WIDE(zoe__prepare_six_axes), WIDE(zoe__collide_six_axes), WIDE(zoe__settle_six_axes), \
+            WIDE(zoe__store_six_axes)                                                         \
+    }
+static const batch_pass OWN_PASSES[JOINT_FORMS][ROW_PASSES] = {
+    [JOINT_FORM(SIX_AXIS)] = SIX_AXIS_PASSES,
+    [FORM_PINNED_AXES] = SIX_AXIS_PASSES,
+    [JOINT_FORM(GEAR)] = {WIDE(zoe__prepare_gears), WIDE(zoe__collide_gears),
+                          WIDE(zoe__settle_gears)},
+    [FORM_DRIVEN_BALL] = {WIDE(zoe__prepare_drives), WIDE(zoe__collide_drives)},
+};
+
+static void prepare(const batches *run, uint32_t number) {
+    WIDE(zoe__prepare_joints)(run, number);
+    if (OWN_PASSES[run->form][PASS_PREPARE])
+        OWN_PASSES[run->form][PASS_PREPARE](run, number);
+}
+
+static void collide(const batches *run, uint32_t number) {
+    const batch_pass own = OWN_PASSES[run->form][PASS_COLLIDE];
+    (own ? own : WIDE(zoe__collide_joints))(run, number);
+}
+
+static void settle(const batches *run, uint32_t number) {
+    const batch_pass own = OWN_PASSES[run->form][PASS_SETTLE];
+    (own ? own : WIDE(zoe__settle_joints))(run, number);
+}
+
+static void store(const batches *run, uint32_t number) {
+    WIDE(zoe__store_joints)(run, number);
+    if (OWN_PASSES[run->form][PASS_STORE])
+        OWN_PASSES[run->form][PASS_STORE](run, number);
+}
+
 const constraint_family WIDE(zoe__joint_family) = {list_joints,
-                                                   {[PASS_PREPARE] = WIDE(zoe__prepare_joints),
-                                                    [PASS_COLLIDE] = WIDE(zoe__collide_joints),
-                                                    [PASS_SETTLE] = WIDE(zoe__settle_joints),
-                                                    [PASS_STORE] = WIDE(zoe__store_joints)}};
+                                                   {[PASS_PREPARE] = prepare,
+                                                    [PASS_COLLIDE] = collide,
+                                                    [PASS_SETTLE] = settle,
+                                                    [PASS_STORE] = store}};

@@ -1,4 +1,4 @@
-/* A joint's limits, motor and spring, which act on a row that is not locked. */
+/* A joint's limits, motor, spring and friction, which act on a row that is not locked. */
 #ifndef ZOE_TICK_SOLVE_JOINTS_FREE_ROWS_H
 #define ZOE_TICK_SOLVE_JOINTS_FREE_ROWS_H
 
@@ -21,16 +21,27 @@ ALWAYS_INLINE void change_impulse(free_row *row, wide *impulse, wide solved) {
     *impulse = solved;
 }
 
-/* The impulse that keeps a gap from closing past zero; never negative. `sign` is the way that it
- * pushes. The locked rows' give moves this one too, so the gap is open only beyond that. */
-ALWAYS_INLINE wide stop_at(const free_row *row, float sign, wide gap, wide old, wide_mask loose) {
+/* How fast the gap to a stop may close. `sign` is the way that the stop pushes. The locked rows'
+ * give moves this one too, so the gap is open only beyond that. */
+ALWAYS_INLINE wide allowed_speed(const free_row *row, float sign, wide gap, wide_mask loose) {
     const mending *m = row->mending;
     wide passed = sign * row->passed;
     wide open = w_where(loose, w_max(gap + passed / (row->firmness * m->rate), w_all(0)));
-    wide allowed = row->pace.part * (row->firmness * full_bias(m, gap, row->arm) + passed) +
-                   open * ((1 - JOINT_RATE) * m->per_substep);
+    return row->pace.part * (row->firmness * full_bias(m, gap, row->arm) + passed) +
+           open * ((1 - JOINT_RATE) * m->per_substep);
+}
+
+/* The impulse that keeps a gap from closing past zero; never negative. */
+ALWAYS_INLINE wide stop_at(const free_row *row, float sign, wide gap, wide old, wide_mask loose) {
+    wide allowed = allowed_speed(row, sign, gap, loose);
     return w_max(old - (sign * row->error + row->pace.gain * allowed) * row->mass, w_all(0)) *
            row->pace.kept;
+}
+
+/* While impacts settle, a limit that has pushed may push on, or take back the `total` it gave. */
+ALWAYS_INLINE wide within_total(wide wanted, wide total) {
+    return w_where(total != 0.0F,
+                   w_select(total > 0.0F, w_max(wanted, -total), w_min(wanted, -total)));
 }
 
 /* Equal limits act as one locked row. */
@@ -59,16 +70,35 @@ ALWAYS_INLINE void solve_spring(free_row *row, axial_rows *r) {
 
 /* It nears a target no faster than half its strength could stop it in time, and as fast at any
  * effort. */
-ALWAYS_INLINE void solve_motor(free_row *row, axial_rows *r) {
+ALWAYS_INLINE wide motor_speed(const free_row *row, const axial_rows *r) {
     const mending *m = row->mending;
     wide left = r->target - row->position;
     wide safe =
         w_sqrt(w_min(r->strongest * row->coupling, w_all(1e12F)) * (w_abs(left) * m->per_substep));
-    wide wanted =
-        w_clamp(w_clamp(left * (m->rate * m->per_effort), -safe, safe), r->slowest, r->fastest);
-    wide solved = (r->motor - (row->error - row->pace.gain * wanted) * row->mass) * r->kept;
-    change_impulse(row, &r->motor,
-                   w_where(r->strongest > 0.0F, w_clamp(solved, -r->strongest, r->strongest)));
+    return w_clamp(w_clamp(left * (m->rate * m->per_effort), -safe, safe), r->slowest, r->fastest);
+}
+
+/* The impulse of a motor and of friction together: the motor pulls as if the row stuck, friction
+ * holds what it can of that, and the motor then answers. `stop` is the impulse that would halt the
+ * row, and `more` what it takes from there to the motor's speed. */
+ALWAYS_INLINE wide against_friction(axial_rows *r, wide stop, wide more, wide kept) {
+    wide stuck =
+        w_clamp(more * kept / w_max(1.0F - kept, w_all(1e-9F)), -r->strongest, r->strongest);
+    wide rubbed = w_clamp(stop - stuck, -r->friction, r->friction);
+    r->driven = w_clamp((stop - rubbed + more) * kept, -r->strongest, r->strongest);
+    return r->driven + rubbed;
+}
+
+ALWAYS_INLINE void solve_motor(free_row *row, axial_rows *r) {
+    wide wanted = row->pace.gain * motor_speed(row, r);
+    wide solved = (r->motor - (row->error - wanted) * row->mass) * r->kept;
+    solved = w_where(r->strongest > 0.0F, w_clamp(solved, -r->strongest, r->strongest));
+    if (r->rubs)
+        solved = w_select(
+            r->friction > 0.0F,
+            against_friction(r, r->motor - row->error * row->mass, wanted * row->mass, r->kept),
+            solved);
+    change_impulse(row, &r->motor, solved);
 }
 
 #endif

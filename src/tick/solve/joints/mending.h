@@ -64,4 +64,33 @@ ALWAYS_INLINE pace pace_of(const joint_head *head, wide closing, wide closed) {
                   w_select(slowed, full.gain * (full.kept / kept), full.gain)};
 }
 
+/* What the joint's rows come to together, m/s. */
+typedef struct tally {
+    wide strain, closing, springing; /* The greatest of each. */
+    wide closed, excess, full;       /* Sums of products. */
+} tally;
+
+/* Counts a row by its full bias, the bias that sustains its impulse, and its speed. */
+ALWAYS_INLINE void tally_row(const mending *m, wide firmness, wide_mask locked, wide full,
+                             wide sustaining, wide speed, tally *sum) {
+    wide excess = full * firmness - sustaining;
+    wide closing = w_select(full < 0.0F, -excess, excess);
+    sum->strain = w_max(sum->strain, w_abs(sustaining));
+    sum->closing = w_max(sum->closing, closing);
+    sum->springing = w_max(sum->springing, w_select(locked, springing_of(m, full, closing),
+                                                    w_abs(excess) * (1 / SPRINGING_LIMIT)));
+    sum->closed -= full * speed;
+    sum->excess += excess * excess;
+    sum->full += full * full;
+}
+
+/* Sets what follows for the joint, and returns its pace. */
+ALWAYS_INLINE pace close_tally(const mending *m, const tally *sum, joint_head *head) {
+    head->strain = sum->strain;
+    head->springing = sum->springing;
+    const pace slowed = pace_of(head, sum->closing, sum->closed * w_inverse(w_sqrt(sum->full)));
+    grow_firmer(m, slowed.part, sum->excess, sum->full, head);
+    return slowed;
+}
+
 #endif

@@ -1,17 +1,6 @@
 /* Setting up joint rows from the world's records. */
+#include "tick/solve/joints/axial.h"
 #include "tick/solve/joints/types.h"
-
-/* It stands for no bound: far off, and yet its products are finite. */
-#define FAR_OFF 1e12F
-
-/* One joint, four floats at a time. */
-typedef struct axial_setup {
-    quad velocity, spin;
-    quat frames[2];
-    quad limits; /* low, high, swing_limit, next */
-    quad motor;  /* target, slowest, fastest, strongest */
-    quad spring; /* rest, stiffness, damping, and the motor's `kept` */
-} axial_setup;
 
 /* Sets what follows from the joints alone, and returns their states. */
 ALWAYS_INLINE records prepare_head(const batches *run, const lane *lanes, joint_head *head) {
@@ -132,20 +121,11 @@ static void prepare_isotropic(const batches *run, const lane *lanes, isotropic_r
     emit_isotropic(r, false, deltas);
 }
 
-static float near_enough(double value, double origin) {
-    double from_origin = value - origin;
-    return (float)(from_origin > FAR_OFF    ? FAR_OFF
-                   : from_origin < -FAR_OFF ? -FAR_OFF
-                                            : from_origin);
-}
-
 static void set_up_axial(const joint_links *set, uint32_t item, const solver_context *s,
                          axial_setup *out) {
-    float h = s->h;
     const joint *j = &set->joints[item];
     const joint_spec *spec = &j->record->spec;
     joint_tuning tuning = spec->tuning;
-    const zoe_motor *motor = &tuning.motor;
     double origin = whole_turns(j->state.angle);
     float next = (float)(j->state.angle - origin);
     if (spec->type == ZOE_JOINT_DISTANCE && j->record->bare)
@@ -155,44 +135,32 @@ static void set_up_axial(const joint_links *set, uint32_t item, const solver_con
         next = 0.5F * (max_f(tuning.low, -PI_F) + min_f(tuning.high, PI_F));
     for (uint32_t side = 0; side < 2; side++)
         out->frames[side] = quat_mul(set->links[item].ends[side]->rotation, spec->frames[side]);
-    out->limits = (quad){near_enough(tuning.low, origin), near_enough(tuning.high, origin),
-                         min_f(tuning.swing_limit, FAR_OFF), next};
-
-    bool aims = motor->mode == ZOE_MOTOR_POSITION;
-    float fastest = aims && motor->speed == 0 ? ZOE_MAX_SPEED : motor->speed;
-    out->motor = (quad){near_enough(motor->position, origin), aims ? -fastest : fastest, fastest,
-                        motor->mode == ZOE_MOTOR_OFF ? 0 : min_f(motor->max_force, MAX_FORCE) * h};
-    float rate = 2 * PI_F * tuning.spring.hertz * h;
-    out->spring =
-        (quad){near_enough(tuning.spring.rest, origin), rate * rate,
-               2 * tuning.spring.damping_ratio * rate, aims ? 1 - JOINT_SOFTNESS / s->effort : 1};
+    const zoe_joint_axis axis = {tuning.low, tuning.high, tuning.motor, tuning.spring};
+    set_up_axis(s, &axis, origin, tuning.swing_limit, next, out);
 }
 
 /* Impulses are stored for a base substep, of which a substep is `part`. */
 static void prepare_axial(const records *setups, const records *states, joint_form form, float part,
                           axial_rows *r) {
-    wide4 limits = w_gather(setups->at, offsetof(axial_setup, limits));
-    wide4 motor = w_gather(setups->at, offsetof(axial_setup, motor));
-    wide4 spring = w_gather(setups->at, offsetof(axial_setup, spring));
-    *r = (axial_rows){
-        .low = limits.xyz.x,
-        .high = limits.xyz.y,
-        .swing_limit = limits.xyz.z,
-        .next = limits.w,
-        .target = motor.xyz.x,
-        .slowest = motor.xyz.y,
-        .fastest = motor.xyz.z,
-        .strongest = motor.w,
-        .rest = spring.xyz.x,
-        .stiffness = spring.xyz.y,
-        .damping = spring.xyz.z,
-        .kept = spring.w,
-        .limit = w_gather(states->at, offsetof(joint_state, linear_impulse)).w * part,
-        .motor = w_gather(states->at, offsetof(joint_state, angular_impulse)).w * part,
-        .spring = w_gather(states->at, offsetof(joint_state, force)).w * part,
-        .swing = w_gather(states->at, offsetof(joint_state, torque)).w * swing_scale(form, part)};
+    load_axial(setups, r);
+    r->limit = w_gather(states->at, offsetof(joint_state, linear_impulse)).w * part;
+    r->motor = w_gather(states->at, offsetof(joint_state, angular_impulse)).w * part;
+    r->spring = w_gather(states->at, offsetof(joint_state, force)).w * part;
+    r->swing = w_gather(states->at, offsetof(joint_state, torque)).w * swing_scale(form, part);
     r->powered = w_bits((r->strongest > 0.0F) | (r->stiffness > 0.0F) | (r->damping > 0.0F) |
                         (r->motor != 0.0F) | (r->spring != 0.0F)) != 0;
+}
+
+/* For the forms whose friction acts on their one position. A rod has no travel to resist. */
+static void prepare_friction(const batches *run, const lane *lanes, axial_rows *r) {
+    const joint_links *set = run->source;
+    for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++) {
+        const joint_record *record = set->joints[lanes[k].item].record;
+        if (record->spec.type != ZOE_JOINT_DISTANCE || !record->bare)
+            r->friction[k] = friction_of(run->context, record);
+    }
+    r->rubs = w_bits(r->friction > 0.0F) != 0;
+    r->powered |= r->rubs;
 }
 
 /* A joint counts on its bodies moving along their locked axes too, and on some turning about them.
@@ -234,14 +202,17 @@ static void prepare_batch(const batches *run, const lane *lanes, joint_form form
     axial_setup setups[LANES] = {0};
     int32_t locked[LANES] = {0};
     records at;
+    bool extended = false;
     r->partner_moves = false;
     for (uint32_t k = 0; k < LANES; k++) {
         at.at[k] = &setups[k];
         if (lanes[k].item == NO_INDEX)
             continue;
         const joint_link *link = &set->links[lanes[k].item];
-        if (form != FORM_ANCHOR)
+        if (form != FORM_ANCHOR) {
             set_up_axial(set, lanes[k].item, s, &setups[k]);
+            extended |= set->joints[lanes[k].item].record->extended;
+        }
         locked[k] =
             -(is_spin_locked(s->laws, link->ends[0]) && is_spin_locked(s->laws, link->ends[1]));
         if (link->partner_moves) {
@@ -260,6 +231,8 @@ static void prepare_batch(const batches *run, const lane *lanes, joint_form form
         UNROLL for (uint32_t side = 0; side < 2; side++) all->frames[side] =
             w_gather(at.at, offsetof(axial_setup, frames) + side * sizeof(quat));
         prepare_axial(&at, &states, form, 1 / s->effort, &all->axial);
+        if (extended && form <= JOINT_FORM(DISTANCE))
+            prepare_friction(run, lanes, &all->axial);
     }
     if (has_rail(form))
         r->head.old_arms[0] = w3_add(r->head.offset, r->head.arms[1]);

@@ -69,7 +69,10 @@ typedef struct axial_rows {
     wide limit, motor, spring, swing; /* Impulses. For a rod, `swing` is the coupling it holds. */
     wide totals[2];                   /* Of the limit and the swing. */
     settling extras[2];
-    bool powered; /* Some lane has a motor or a spring. */
+    bool powered;  /* Some lane has a motor, a spring or friction. */
+    bool rubs;     /* Some lane has friction. */
+    wide friction; /* The most that it gives. Its impulse is counted in `motor`... */
+    wide driven;   /* ...of which this is then the motor's own. */
 } axial_rows;
 
 typedef struct joint_rows {
@@ -78,10 +81,61 @@ typedef struct joint_rows {
     axial_rows axial;
 } joint_rows;
 
+/* Its axes are in the order of its gimbal (world/six_axis.h): three travels, and then three turns.
+ * `joint.axial.next` is the last turn as expected next. */
+typedef struct six_axis_rows {
+    joint_rows joint;
+    wide_matrix frames[2];
+    wide handedness, first_near;
+    wide_mask loose;
+    wide_mask locked[ZOE_AXIS_COUNT];
+    wide_mask acting[ZOE_AXIS_COUNT]; /* Not locked, and yet something acts on it. */
+    wide impulses[ZOE_AXIS_COUNT];    /* Of those. */
+    axial_rows axes[ZOE_AXIS_COUNT];
+    bool sprung; /* Some axis of some lane has a spring. */
+} six_axis_rows;
+
+/* `joint.axial.limit` is the impulse on b, and `joint.axial.next` how far the teeth have given. */
+typedef struct gear_rows {
+    joint_rows joint;
+    wide3 axes[2]; /* Each times its part in the row, of which the greater is 1. */
+    wide3 now[2];  /* The same in the latest pass. */
+    wide part;     /* b's. */
+    wide speed;    /* Of the row, in the latest substep. */
+    wide impulse;
+    settling extra;
+} gear_rows;
+
+typedef struct drive_rows {
+    joint_rows joint;
+    wide4 aim;                /* Where b's frame is wanted. It turns with a. */
+    wide rate, damping_ratio; /* The first in radians a substep. */
+    wide strongest, friction; /* The most that the drive gives, and that friction does. */
+    wide inertia;
+    bool drives, rubs; /* Some lane does. */
+} drive_rows;
+
+ALWAYS_INLINE bool has_six_axes(uint32_t form) {
+    return form == JOINT_FORM(SIX_AXIS) || form == FORM_PINNED_AXES;
+}
+
+ALWAYS_INLINE bool has_twist_and_swing(uint32_t form) {
+    return form == JOINT_FORM(BALL) || form == FORM_DRIVEN_BALL;
+}
+
 ALWAYS_INLINE size_t joint_bytes(joint_form form) {
-    return form == FORM_ISOTROPIC ? sizeof(isotropic_rows)
-           : form == FORM_ANCHOR  ? sizeof(anchor_rows)
-                                  : sizeof(joint_rows);
+    return form == FORM_ISOTROPIC         ? sizeof(isotropic_rows)
+           : form == FORM_ANCHOR          ? sizeof(anchor_rows)
+           : form <= JOINT_FORM(DISTANCE) ? sizeof(joint_rows)
+           : has_six_axes(form)           ? sizeof(six_axis_rows)
+           : form == JOINT_FORM(GEAR)     ? sizeof(gear_rows)
+                                          : sizeof(drive_rows);
+}
+
+ALWAYS_INLINE void set_lane(wide3 *all, uint32_t k, vec3 one) {
+    all->x[k] = one.x;
+    all->y[k] = one.y;
+    all->z[k] = one.z;
 }
 
 /* `on_a` and `on_b` are scaled. Slot a is always the owner's. `late` is set only while settling. */
@@ -146,7 +200,7 @@ ALWAYS_INLINE wide3 follow_speed(wide3 *latest, wide3 predicted, wide lead, bool
 
 /* Only a ball joint's `swing` is an impulse, which scales with the substep. */
 static inline float swing_scale(joint_form form, float scale) {
-    return form == JOINT_FORM(BALL) ? scale : 1;
+    return has_twist_and_swing(form) ? scale : 1;
 }
 
 /* The whole turns in a hinge's angle, in radians. */
@@ -178,6 +232,18 @@ void WIDE(zoe__prepare_joints)(const batches *run, uint32_t number);
 void WIDE(zoe__collide_joints)(const batches *run, uint32_t number);
 void WIDE(zoe__settle_joints)(const batches *run, uint32_t number);
 void WIDE(zoe__store_joints)(const batches *run, uint32_t number);
+
+void WIDE(zoe__prepare_six_axes)(const batches *run, uint32_t number);
+void WIDE(zoe__collide_six_axes)(const batches *run, uint32_t number);
+void WIDE(zoe__settle_six_axes)(const batches *run, uint32_t number);
+void WIDE(zoe__store_six_axes)(const batches *run, uint32_t number);
+
+void WIDE(zoe__prepare_gears)(const batches *run, uint32_t number);
+void WIDE(zoe__collide_gears)(const batches *run, uint32_t number);
+void WIDE(zoe__settle_gears)(const batches *run, uint32_t number);
+
+void WIDE(zoe__prepare_drives)(const batches *run, uint32_t number);
+void WIDE(zoe__collide_drives)(const batches *run, uint32_t number);
 
 void WIDE(zoe__collide_isotropic)(const batches *run, uint32_t number);
 void WIDE(zoe__settle_isotropic)(const batches *run, uint32_t number);

@@ -1,21 +1,19 @@
 /* Joints while impacts settle: an extra impulse stops what motion is left along the locked rows,
  * and into a limit that has pushed. So jointed bodies take a blow as one. */
+#include "tick/solve/joints/free_rows.h"
 #include "tick/solve/joints/stance.h"
 
-/* A limit that has pushed may push on, or take back what it gave. */
 ALWAYS_INLINE void settle_free(axial_rows *r, layout l, wide gain, wide momentum, block *b) {
     EACH_ROW(i, l.locked, l.count) {
         uint32_t k = i - l.locked;
-        wide total = r->totals[k];
         wide error = b->errors[i];
         if (l.count > l.locked + 1)
             error += b->couplings[l.locked + 1][l.locked] *
                      (k ? b->impulses[l.locked] : r->extras[1].extra);
         wide wanted = -error * b->inverses[i];
-        wide solved = w_select(total > 0.0F, w_max(wanted, -total), w_min(wanted, -total));
         wide_mask locked = k == 0 ? r->low == r->high : (wide_mask){0};
         b->impulses[i] =
-            w_where(gain > 0.0F, w_select(locked, wanted, w_where(total != 0.0F, solved)));
+            w_where(gain > 0.0F, w_select(locked, wanted, within_total(wanted, r->totals[k])));
         run_ahead(&r->extras[k], b->impulses[i], momentum);
     }
 }
@@ -28,14 +26,9 @@ ALWAYS_INLINE void settle_batch(const solver_context *s, anchor_rows *r, uint32_
     stance p = {0};
     block b;
     find_stance(s, r, form, s->laws->dt - 0.5F * s->h, r->weights, &p);
-    if (number == 0) {
-        late->push = late->solved_push = r->extra_twist = r->solved_twist = (wide3){0};
-        if (l.locked < l.count)
-            axial->extras[0] = axial->extras[1] = (settling){0};
-    }
-    if (number == 1)
-        late->gain *= settling_gain(p.loads, late->per_load);
-    UNROLL for (uint32_t side = 0; side < 2; side++) r->head.old_arms[side] = p.arms[side];
+    begin_settling(r, &p, number);
+    if (number == 0 && l.locked < l.count)
+        axial->extras[0] = axial->extras[1] = (settling){0};
     fill_block(r, &p, l, r->gain, r->slack, late->push, r->extra_twist, &b);
     EACH_ROW(i, 0, l.count)
         b.errors[i] += late->gain * along(&p, l, i, pushes(l, i) ? p.velocity : p.spin);
@@ -45,16 +38,12 @@ ALWAYS_INLINE void settle_batch(const solver_context *s, anchor_rows *r, uint32_
     if (l.locked < l.count)
         settle_free(axial, l, late->gain, momentum, &b);
     substitute_back(&b, l.locked, l.count);
-    wide3 push;
-    wide3 twist;
-    gather_impulses(&p, &b, l, &push, &twist);
-    late->push = run_ahead3(&late->solved_push, push, momentum);
-    r->extra_twist = run_ahead3(&r->solved_twist, twist, momentum);
+    end_settling(r, &p, &b, l, momentum);
 }
 
 ALWAYS_INLINE void settle_form(const batches *run, uint32_t form, uint32_t number) {
     for (size_t batch = 0; batch < run->count; batch++) {
-        anchor_rows *r = (anchor_rows *)(run->rows + batch * joint_bytes(form));
+        anchor_rows *r = (anchor_rows *)(run->rows + batch * joint_bytes(run->form));
         settle_batch(run->context, r, form, number);
         emit_anchor(r, true, run->deltas + batch * LANES);
     }

@@ -45,8 +45,23 @@ ALWAYS_INLINE void find_stance(const solver_context *s, const anchor_rows *r, ui
     out->velocity = w3_sub(w3_add(ends[1].velocity, w3_cross(ends[1].spin, out->arms[1])),
                            w3_add(ends[0].velocity, w3_cross(ends[0].spin, out->arms[0])));
     out->spin = w3_sub(ends[1].spin, ends[0].spin);
-    if (form != FORM_ANCHOR)
+    if (form != FORM_ANCHOR && !has_six_axes(form))
         choose_rows((const joint_rows *)r, form, out);
+}
+
+/* The arms and the whole masses, were b turned by `turn` from where the tick found it. A spring
+ * that is weighed in one such pose keeps its stiffness as the joint moves, and so can make no
+ * energy. */
+ALWAYS_INLINE void imagine_stance(const solver_context *s, const anchor_rows *r,
+                                  const wide_matrix *turn, stance *out) {
+    const wide_mask tumbles = gather_end(s, r->head.ends.b).tumbles;
+    const wide_matrix *root = &r->roots[1];
+    out->arms[0] = r->head.arms[0];
+    out->arms[1] = wm_apply(turn, r->head.arms[1]);
+    out->roots[0] = r->roots[0];
+    out->roots[1] = (wide_matrix){w3_select(tumbles, wm_apply(turn, root->x), root->x),
+                                  w3_select(tumbles, wm_apply(turn, root->y), root->y),
+                                  w3_select(tumbles, wm_apply(turn, root->z), root->z)};
 }
 
 /* The part of a vector along a row. */
@@ -98,6 +113,26 @@ ALWAYS_INLINE void gather_impulses(const stance *p, const block *b, layout l, wi
         wide3 *sum = pushes(l, i) ? push : twist;
         *sum = w3_step(*sum, p->directions[i], b->impulses[i]);
     }
+}
+
+/* ---- Either end of a settling pass */
+
+ALWAYS_INLINE void begin_settling(anchor_rows *r, const stance *p, uint32_t number) {
+    joint_settling *late = &r->late;
+    if (number == 0)
+        late->push = late->solved_push = r->extra_twist = r->solved_twist = (wide3){0};
+    if (number == 1)
+        late->gain *= settling_gain(p->loads, late->per_load);
+    UNROLL for (uint32_t side = 0; side < 2; side++) r->head.old_arms[side] = p->arms[side];
+}
+
+ALWAYS_INLINE void end_settling(anchor_rows *r, const stance *p, const block *b, layout l,
+                                wide momentum) {
+    wide3 push;
+    wide3 twist;
+    gather_impulses(p, b, l, &push, &twist);
+    r->late.push = run_ahead3(&r->late.solved_push, push, momentum);
+    r->extra_twist = run_ahead3(&r->solved_twist, twist, momentum);
 }
 
 #endif

@@ -1,7 +1,7 @@
 /* Writing what the solver found into the new world's joints. */
 #include "tick/common/effort.h"
 #include "tick/common/effort_constants.h"
-#include "tick/solve/joints/rows.h"
+#include "tick/solve/joints/axial.h"
 
 /* A joint_state for each lane, up to the angle. */
 typedef struct joint_outcome {
@@ -10,31 +10,6 @@ typedef struct joint_outcome {
 
 ALWAYS_INLINE void set_quads(joint_outcome *out, uint32_t which, wide3 xyz, wide w) {
     w_scatter(&out->quads[0][which], sizeof out->quads[0], w3_snap(xyz), w_snap(w));
-}
-
-/* However slowly a motor runs, its bodies must not fall asleep; once it stalls they may. */
-static bool is_running(const step_laws *laws, const joint *j, const axial_rows *r, uint32_t k) {
-    const zoe_motor *motor = &j->record->spec.tuning.motor;
-    if (r->strongest[k] == 0 || motor->speed == 0)
-        return false;
-    if (motor->mode == ZOE_MOTOR_POSITION) {
-        /* Near its target it is a spring, and a load holds it short. */
-        float left = fabsf(r->target[k] - r->position[k]);
-        float wanted = left * JOINT_RATE * (float)laws->settings->substeps;
-        if (left < MOTOR_ARRIVED || (wanted < fabsf(motor->speed) * laws->dt &&
-                                     fabsf(r->position[k] - r->first[k]) < MOTOR_STALLED * wanted))
-            return false;
-    }
-    return fabsf(r->motor[k]) < r->strongest[k]
-               ? r->limit[k] * r->motor[k] >= 0
-               : fabsf(r->position[k] - r->first[k]) >
-                     MOTOR_STALLED * fabsf(motor->speed) * laws->dt;
-}
-
-/* A limit that first pushed in the last substep is not yet seen to be passed. */
-static bool has_just_struck(const axial_rows *r, uint32_t k) {
-    return (r->limit[k] != 0 && r->limit[k] == r->totals[0][k]) ||
-           (r->swing[k] != 0 && r->swing[k] == r->totals[1][k]);
 }
 
 ALWAYS_INLINE bool is_nearly_still(const joint_link *link, uint32_t side) {
@@ -110,10 +85,11 @@ ALWAYS_INLINE void store_batch(const batches *run, size_t batch, joint_form form
             report_strain(s, &lanes[k], strain[k], allowed_strain(s, &lanes[k], j, link));
         j->state.firmness = firmness_of(s, &lanes[k], j, link, head->firmness[k]);
         j->state.springing = head->springing[k] > 1 || (axial && has_just_struck(axial, k));
-        if (form == JOINT_FORM(HINGE))
+        if (form == JOINT_FORM(HINGE) || form == JOINT_FORM(GEAR) || has_six_axes(form))
             j->state.angle = whole_turns(j->state.angle) + (double)axial->next[k] + 0.0;
         uint32_t notes =
-            link->partner_moves || (axial && axial->powered && is_running(s->laws, j, axial, k))
+            link->partner_moves || (axial && axial->powered &&
+                                    is_running(s->laws, &j->record->spec.tuning.motor, axial, k))
                 ? SOLVED_RESTLESS
                 : 0;
         if (link->breakable && is_overloaded(j)) {

@@ -11,7 +11,7 @@
     do {                                             \
         if ((run)->form == FORM_ANCHOR)              \
             pass(run, FORM_ANCHOR, number);          \
-        else if ((run)->form == JOINT_FORM(BALL))    \
+        else if (has_twist_and_swing((run)->form))   \
             pass(run, JOINT_FORM(BALL), number);     \
         else if ((run)->form == JOINT_FORM(HINGE))   \
             pass(run, JOINT_FORM(HINGE), number);    \
@@ -49,7 +49,7 @@ ALWAYS_INLINE layout layout_of(uint32_t form) {
 
 /* Its first body is a rail, which is pushed where the carriage is. */
 ALWAYS_INLINE bool has_rail(uint32_t form) {
-    return form >= FORM_TYPED && position_of_type(form - FORM_TYPED) == POSITION_TRAVEL;
+    return form == JOINT_FORM(SLIDER) || form == JOINT_FORM(SIX_AXIS);
 }
 
 ALWAYS_INLINE bool pushes(layout l, uint32_t row) {
@@ -72,10 +72,14 @@ ALWAYS_INLINE void set_row(stance *p, uint32_t row, wide3 direction, wide positi
     p->positions[row] = position;
 }
 
-/* The turn of `q` about x, taken in the whole turn that brings it nearest to `near`. */
-ALWAYS_INLINE wide twist_of(wide4 q, wide near) {
-    wide angle = 2.0F * w_angle(q.xyz.x, q.w);
+/* `angle`, in the whole turn that brings it nearest to `near`. */
+ALWAYS_INLINE wide w_nearest_turn(wide angle, wide near) {
     return angle + (2 * PI_F) * w_round((near - angle) * (0.5F / PI_F));
+}
+
+/* The turn of `q` about x. */
+ALWAYS_INLINE wide twist_of(wide4 q, wide near) {
+    return w_nearest_turn(2.0F * w_angle(q.xyz.x, q.w), near);
 }
 
 ALWAYS_INLINE void choose_rows(const joint_rows *r, uint32_t form, stance *p) {
