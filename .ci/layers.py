@@ -11,7 +11,7 @@ from pathlib import Path
 # From the top down. A file belongs to the longest name that starts its path. It may include its own
 # folder and those of later rows, but no other folder of its own row.
 LIBRARY = [
-    ["store/"],
+    ["store/", "draw/"],
     ["query/"],
     ["tick/"],
     ["tick/again/", "tick/many/"],

@@ -43,6 +43,7 @@ subdir('world')
 subdir('tick')
 subdir('query')
 subdir('store')
+subdir('draw')
 
 kernel_args = []
 if get_option('b_sanitize') != 'none'

@@ -5,6 +5,7 @@
 
 #include <zoetrope/body.h>
 #include <zoetrope/character.h>
+#include <zoetrope/draw.h>
 #include <zoetrope/edits.h>
 #include <zoetrope/engine.h>
 #include <zoetrope/events.h>

@@ -34,6 +34,17 @@ static inline bool is_powered_axis(const zoe_joint_axis *axis) {
     return axis->motor.mode != ZOE_MOTOR_OFF || axis->spring.hertz > 0;
 }
 
+/* What acts on one of its turns, with the middle one's stops. */
+static inline zoe_joint_axis axis_in_gimbal(const joint_extras *extras, const gimbal *g,
+                                            uint32_t turn) {
+    zoe_joint_axis axis = extras->axes[ZOE_AXIS_SPIN_X + g->order[turn]];
+    if (turn == MIDDLE_TURN && !g->loose) {
+        axis.low = clamp_f(axis.low, -WIDEST_MIDDLE_TURN, WIDEST_MIDDLE_TURN);
+        axis.high = clamp_f(axis.high, -WIDEST_MIDDLE_TURN, WIDEST_MIDDLE_TURN);
+    }
+    return axis;
+}
+
 /* Whether some axis can run into a stop. */
 bool zoe__axes_have_stops(const joint_extras *extras);
 

@@ -23,6 +23,7 @@ static void each_function_gives_the_bytes_of_its_macro(void **state) {
     CHECK(zoe_character, ZOE_CHARACTER_INIT);
     CHECK(zoe_character_desc, ZOE_CHARACTER_DESC_INIT);
     CHECK(zoe_character_input, ZOE_CHARACTER_INPUT_INIT);
+    CHECK(zoe_draw_desc, ZOE_DRAW_DESC_INIT);
     CHECK(zoe_engine_desc, ZOE_ENGINE_DESC_INIT);
     CHECK(zoe_game_desc, ZOE_GAME_DESC_INIT);
     CHECK(zoe_joint_desc, ZOE_JOINT_DESC_INIT);

@@ -117,6 +117,17 @@ static void check_readings(const zoe_world *world) {
     }
 }
 
+static void check_lines(const zoe_world *world) {
+    static zoe_line lines[512];
+    zoe_draw_desc desc = ZOE_DRAW_DESC_INIT;
+    desc.kinds = 1U << zoe_world_tick_count(world) % 5;
+    size_t count = 0;
+    MUST(zoe_world_draw(world, &desc, lines, 512, &count));
+    for (const zoe_line *l = lines; l < lines + (count < 512 ? count : 512); l++)
+        require(isfinite(l->from.x + l->from.y + l->from.z + l->to.x + l->to.y + l->to.z),
+                "a line is not finite", l->id);
+}
+
 static void check_witnesses(const bench *a) {
     for (zoe_body_id id = FIRST_WITNESS; id < FIRST_WITNESS + WITNESSES; id++) {
         uint64_t hashes[2] = {0, 0};
@@ -153,6 +164,7 @@ static void play_tick(bench *a, bool commits) {
     must_match(a->world, next);
     check_departures(edited, a->world);
     check_readings(a->world);
+    check_lines(a->world);
     check_witnesses(a);
     zoe_world_release(edited);
     zoe_world_release(copy);

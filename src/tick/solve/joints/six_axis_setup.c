@@ -4,9 +4,9 @@
 #include "world/six_axis.h"
 
 /* The axis that a row stands for. */
-static const zoe_joint_axis *axis_of_row(const joint_record *record, const gimbal *g,
-                                         uint32_t row) {
-    return &extras_of(record)->axes[row / 3 * 3 + g->order[row % 3]];
+static zoe_joint_axis axis_of_row(const joint_record *record, const gimbal *g, uint32_t row) {
+    return row < 3 ? extras_of(record)->axes[g->order[row]]
+                   : axis_in_gimbal(extras_of(record), g, row - 3);
 }
 
 static void set_up_lane(const batches *run, uint32_t item, uint32_t k, six_axis_rows *r,
@@ -25,11 +25,7 @@ static void set_up_lane(const batches *run, uint32_t item, uint32_t k, six_axis_
     r->first_near[k] = g.first_near;
     r->loose[k] = -(int32_t)g.loose;
     for (uint32_t row = 0; row < ZOE_AXIS_COUNT; row++) {
-        zoe_joint_axis axis = *axis_of_row(j->record, &g, row);
-        if (row == 3 + MIDDLE_TURN && !g.loose) {
-            axis.low = clamp_f(axis.low, -WIDEST_MIDDLE_TURN, WIDEST_MIDDLE_TURN);
-            axis.high = clamp_f(axis.high, -WIDEST_MIDDLE_TURN, WIDEST_MIDDLE_TURN);
-        }
+        const zoe_joint_axis axis = axis_of_row(j->record, &g, row);
         set_up_axis(run->context, &axis, row == 3 + LAST_TURN ? whole_turns(j->state.angle) : 0, 0,
                     0, &setups[row]);
     }
@@ -74,7 +70,8 @@ static void store_lane(const batches *run, const lane *of, const six_axis_rows *
         if (!r->acting[row][k])
             continue;
         j->state.springing |= has_just_struck(&r->axes[row], k);
-        if (is_running(s->laws, &axis_of_row(j->record, &g, row)->motor, &r->axes[row], k))
+        const zoe_motor motor = axis_of_row(j->record, &g, row).motor;
+        if (is_running(s->laws, &motor, &r->axes[row], k))
             add_notes(s->solved->notes, owner_index(s, of), SOLVED_RESTLESS);
     }
 }

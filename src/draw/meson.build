@@ -1,0 +1,6 @@
+core_sources += files(
+  'draw.c',
+  'joints.c',
+  'pen.c',
+  'shapes.c',
+)
