@@ -94,19 +94,11 @@ typedef struct zoe_joint_axis {
 } zoe_joint_axis;
 
 /** An axis that is held at 0. */
-#define ZOE_AXIS_LOCKED                   \
-    {                                     \
-        0, 0, {ZOE_MOTOR_OFF, 0, 0, 0}, { \
-            0, 0, 0                       \
-        }                                 \
-    }
+#define ZOE_AXIS_LOCKED \
+    { 0, 0, {ZOE_MOTOR_OFF, 0, 0, 0}, {0, 0, 0}, }
 /** An axis on which nothing acts. */
-#define ZOE_AXIS_FREE                                              \
-    {                                                              \
-        -ZOE_UNLIMITED, ZOE_UNLIMITED, {ZOE_MOTOR_OFF, 0, 0, 0}, { \
-            0, 0, 0                                                \
-        }                                                          \
-    }
+#define ZOE_AXIS_FREE \
+    { -ZOE_UNLIMITED, ZOE_UNLIMITED, {ZOE_MOTOR_OFF, 0, 0, 0}, {0, 0, 0}, }
 
 /** How to make a joint. Anchors and the axis are in the world's frame, at the poses that the
  * bodies have when the edit is applied; angles and travel are 0 there. */
@@ -136,16 +128,15 @@ typedef struct zoe_joint_desc {
 } zoe_joint_desc;
 
 /** A free ball joint at the origin. It still needs its two bodies. */
-#define ZOE_JOINT_DESC_INIT                                                                      \
-    {                                                                                            \
-        sizeof(zoe_joint_desc), ZOE_JOINT_BALL, ZOE_NO_ID, ZOE_NO_ID, ZOE_NO_ID, {0, 0, 0},      \
-            {0, 0, 0}, {{0, 0, 0}, {0, 0, 0, 1}}, {{0, 0, 0}, {0, 0, 0, 1}}, {1, 0, 0}, 0,       \
-            -ZOE_UNLIMITED, ZOE_UNLIMITED, ZOE_UNLIMITED, {ZOE_MOTOR_OFF, 0, 0, 0},              \
-            {0, 0, ZOE_AS_PLACED}, ZOE_UNLIMITED, ZOE_UNLIMITED, 0, 1,                           \
-            {{0, 0, 0, 1}, 0, 1, ZOE_UNLIMITED}, {1, 0, 0}, {0, 0, 0, 1}, {                      \
-            ZOE_AXIS_LOCKED, ZOE_AXIS_LOCKED, ZOE_AXIS_LOCKED, ZOE_AXIS_LOCKED, ZOE_AXIS_LOCKED, \
-                ZOE_AXIS_LOCKED                                                                  \
-        }                                                                                        \
+#define ZOE_JOINT_DESC_INIT                                                                 \
+    {                                                                                       \
+        sizeof(zoe_joint_desc), ZOE_JOINT_BALL, ZOE_NO_ID, ZOE_NO_ID, ZOE_NO_ID, {0, 0, 0}, \
+            {0, 0, 0}, {{0, 0, 0}, {0, 0, 0, 1}}, {{0, 0, 0}, {0, 0, 0, 1}}, {1, 0, 0}, 0,  \
+            -ZOE_UNLIMITED, ZOE_UNLIMITED, ZOE_UNLIMITED, {ZOE_MOTOR_OFF, 0, 0, 0},         \
+            {0, 0, ZOE_AS_PLACED}, ZOE_UNLIMITED, ZOE_UNLIMITED, 0, 1,                      \
+            {{0, 0, 0, 1}, 0, 1, ZOE_UNLIMITED}, {1, 0, 0}, {0, 0, 0, 1},                   \
+            {ZOE_AXIS_LOCKED, ZOE_AXIS_LOCKED, ZOE_AXIS_LOCKED,                             \
+             ZOE_AXIS_LOCKED, ZOE_AXIS_LOCKED, ZOE_AXIS_LOCKED},                            \
     }
 
 /** ZOE_JOINT_DESC_INIT for bindings. `size` is the caller's size of the struct. */
@@ -229,9 +220,7 @@ typedef struct zoe_joint_info {
 #define ZOE_JOINT_INFO_INIT                                                                        \
     {                                                                                              \
         sizeof(zoe_joint_info), 0, {0, 0, 0}, {0, 0, 0}, 0, {0, 0, 0}, 0, 0, {0, 0, 0}, {0, 0, 0}, \
-            0, {0, 0, 0, 1}, {0, 0, 0, 0, 0, 0}, {                                                 \
-            0, 0, 0, 0, 0, 0                                                                       \
-        }                                                                                          \
+            0, {0, 0, 0, 1}, {0, 0, 0, 0, 0, 0}, {0, 0, 0, 0, 0, 0},                               \
     }
 
 /** ZOE_JOINT_INFO_INIT for bindings. `size` is the caller's size of the struct. */

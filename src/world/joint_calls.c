@@ -154,6 +154,19 @@ void zoe_joint_desc_init(zoe_joint_desc *desc, size_t size) {
 /* The same for a joint's extras, but for the axes. */
 #define COPY_EXTRAS(from) .friction = (from).friction, .ratio = (from).ratio, .drive = (from).drive
 
+/* An initialiser that names only the first fields of a descriptor leaves zeros in the later ones.
+ */
+static joint_extras read_extras(const zoe_joint_desc *desc) {
+    static const zoe_drive zeros;
+    joint_extras extras = {COPY_EXTRAS(*desc)};
+    memcpy(extras.axes, desc->axes, sizeof extras.axes);
+    if (desc->type != ZOE_JOINT_GEAR && extras.ratio == 0)
+        extras.ratio = zoe__no_extras.ratio;
+    if (memcmp((const char *)&extras.drive, (const char *)&zeros, sizeof zeros) == 0)
+        extras.drive = zoe__no_extras.drive;
+    return extras;
+}
+
 static zoe_status read_world_frames(const zoe_joint_desc *desc, joint_placing *placing) {
     quat *frames = placing->whole.spec.frames;
     if (desc->type == ZOE_JOINT_GEAR) {
@@ -183,10 +196,9 @@ static zoe_status read_placing(const zoe_joint_desc *desc, joint_placing *placin
                                            .tuning = {.collide = desc->flags & ZOE_JOINT_COLLIDE,
                                                       COPY_TUNING(*desc)},
                                            .frames = {quat_identity(), quat_identity()}},
-                                  .extras = {COPY_EXTRAS(*desc)}},
+                                  .extras = read_extras(desc)},
                         .axis = {1, 0, 0},
                         .local = (desc->flags & ZOE_JOINT_LOCAL) != 0};
-    memcpy(placing->whole.extras.axes, desc->axes, sizeof desc->axes);
     if (!placing->local)
         return read_world_frames(desc, placing);
     for (uint32_t side = 0; side < 2; side++) {

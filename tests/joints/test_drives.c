@@ -240,7 +240,11 @@ static void bad_drives_and_friction_are_refused_by_name(void **state) {
     assert_refused(zoe_set_joint_friction(l->edits, 0, -1), "friction");
     desc.type = ZOE_JOINT_HINGE;
     assert_joint_refused(l, desc, "drive is only");
-    /* A program that knows only the first descriptor leaves the rest at their defaults. */
+    /* A program that knows only the first descriptor leaves the rest out, or as zeros. */
+    zoe_joint_desc zeroed = desc;
+    memset((char *)&zeroed + offsetof(zoe_joint_desc, friction), 0,
+           sizeof desc - offsetof(zoe_joint_desc, friction));
+    join(l, zeroed);
     desc.struct_size = offsetof(zoe_joint_desc, friction);
     assert_ok(zoe_set_joint_drive(l->edits, join(l, desc), desc.drive));
     commit(l);
