@@ -49,6 +49,8 @@ kernel_args = []
 if get_option('b_sanitize') != 'none'
   kernel_args += '-DSANITIZED_KERNEL'
   if cc.get_id() == 'clang'
+    # Without inlining, some loops that ask to be unrolled cannot be.
+    kernel_args += '-Wno-pass-failed'
     # In a frame of varying size, clang 14 misaligns 64-byte vectors that are passed by value.
     kernel_args += ['-mllvm', '-asan-stack-dynamic-alloca=0']
     # It also takes such vectors, in plain loops, to be out of scope.
