@@ -17,7 +17,8 @@ typedef enum zoe_line_kind {
     ZOE_LINE_CENTER = 2,  /**< One of a body's three axes, through its centre of mass. */
     ZOE_LINE_CONTACT = 4, /**< From a point of contact along the way that it pushes the body. */
     ZOE_LINE_JOINT = 8,   /**< A joint's anchors, axes and needles. */
-    ZOE_LINE_LIMIT = 16   /**< The stops of a joint, and the range between them. */
+    ZOE_LINE_LIMIT = 16,  /**< The stops of a joint, and the range between them. */
+    ZOE_LINE_WHEEL = 32   /**< The rim, a spoke and the spring of a vehicle's wheel. */
 } zoe_line_kind;
 
 /** What else there is to colour a line by. A joint's lines can have only the first. */

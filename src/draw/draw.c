@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "draw/pen.h"
+#include "world/vehicles/vehicle.h"
 
 enum {
     FIRST_DESC_SIZE = 40
@@ -40,6 +41,27 @@ static void draw_contacts(pen *p, const zoe_world *world, const body *b) {
     }
 }
 
+static void draw_wheels(pen *p, const zoe_world *world, const body *b, const vehicle *of) {
+    const vehicle_model *m = of->model;
+    for (uint32_t i = 0; i < wheel_count(of); i++) {
+        zoe_wheel_info wheel = ZOE_WHEEL_INFO_INIT;
+        if (zoe_world_wheel_info(world, b->id, i, &wheel) != ZOE_OK)
+            continue;
+        const float radius = m->wheels[i].fitted.radius;
+        const vec3 spoke = quat_rotate(wheel.pose.rotation, v3_scale(m->forward, radius));
+        const vec3 across = quat_rotate(wheel.pose.rotation, v3_scale(m->up, radius));
+        const vec3 hub = v3_all(0);
+        p->origin = wheel.pose.position;
+        take_up(p, ZOE_LINE_WHEEL);
+        zoe__draw_arc(p, hub, spoke, across, WHOLE_TURN);
+        zoe__draw_line(p, hub, spoke);
+        zoe__draw_line(p, hub, quat_rotate(b->rotation, v3_scale(m->up, wheel.length)));
+        p->origin = wheel.point;
+        if (take_up(p, ZOE_LINE_CONTACT) && wheel.ground != ZOE_NO_ID)
+            zoe__draw_line(p, v3_all(0), v3_scale(wheel.normal, p->desc.size));
+    }
+}
+
 static void draw_body(pen *p, const zoe_world *world, const body *b, bool resting) {
     p->id = b->id;
     p->flags = flags_of(b, resting);
@@ -53,6 +75,9 @@ static void draw_body(pen *p, const zoe_world *world, const body *b, bool restin
     p->rotation = quat_identity();
     if (take_up(p, ZOE_LINE_CONTACT))
         draw_contacts(p, world, b);
+    const vehicle *on_wheels = vehicle_in(world->vehicles, b->id);
+    if (on_wheels && p->desc.kinds & (ZOE_LINE_WHEEL | ZOE_LINE_CONTACT))
+        draw_wheels(p, world, b, on_wheels);
 }
 
 zoe_status zoe_world_draw(const zoe_world *world, const zoe_draw_desc *desc, zoe_line *lines,

@@ -170,6 +170,28 @@ static void limits_stay_where_they_are_as_a_joint_moves(void **state) {
     assert_true(some_line_ends_at(count, 2, 0, 0) && some_line_ends_at(count, 0, cos(1), sin(1)));
 }
 
+static void wheels_stand_on_the_ground_under_their_springs(void **state) {
+    lab *l = *state;
+    put_ground(l);
+    zoe_wheel_desc wheels[4];
+    for (int i = 0; i < 4; i++) {
+        wheels[i] = (zoe_wheel_desc)ZOE_WHEEL_DESC_INIT;
+        wheels[i].position = v3(i < 2 ? 1.3F : -1.3F, 0, i % 2 ? 0.8F : -0.8F);
+    }
+    zoe_vehicle_desc desc = ZOE_VEHICLE_DESC_INIT;
+    desc.wheel_count = 4;
+    desc.wheels = wheels;
+    const zoe_body_id car = put_weight(l, make_box(l->f, 2, 0.1F, 0.9F), 1000, 0, 0.6);
+    assert_ok(zoe_set_vehicle(l->edits, car, &desc));
+    run_until_asleep(l);
+    const size_t count = draw(l, ZOE_LINE_WHEEL);
+    const double spring = place_of(l, car).y - 0.35;
+    assert_close(length_of(count), 4 * (0.35 * (48 * sin(TURN / 48) + 1) + spring), 0.01);
+    assert_true(lines[0].id == car && some_line_ends_at(count, 1.3, 0.35 + spring, 0.8));
+    assert_int_equal(draw(l, ZOE_LINE_CONTACT), 4);
+    assert_true(some_line_ends_at(4, -1.3, 1, 0.8));
+}
+
 static void a_short_list_is_counted_and_bad_values_are_refused(void **state) {
     lab *l = *state;
     put(l, body_at(l->cube, 0, 0, 0));
@@ -195,6 +217,7 @@ int main(void) {
         LAB_TEST(a_retained_world_shows_its_contacts_and_its_sleep),
         LAB_TEST(touching_particles_have_one_line),
         LAB_TEST(limits_stay_where_they_are_as_a_joint_moves),
+        LAB_TEST(wheels_stand_on_the_ground_under_their_springs),
         LAB_TEST(a_short_list_is_counted_and_bad_values_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

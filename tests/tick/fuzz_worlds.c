@@ -120,7 +120,7 @@ static void check_readings(const zoe_world *world) {
 static void check_lines(const zoe_world *world) {
     static zoe_line lines[512];
     zoe_draw_desc desc = ZOE_DRAW_DESC_INIT;
-    desc.kinds = 1U << zoe_world_tick_count(world) % 5;
+    desc.kinds = 1U << zoe_world_tick_count(world) % 6;
     size_t count = 0;
     MUST(zoe_world_draw(world, &desc, lines, 512, &count));
     for (const zoe_line *l = lines; l < lines + (count < 512 ? count : 512); l++)
