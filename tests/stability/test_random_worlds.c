@@ -2,7 +2,7 @@
  * on with the same bits at other widths and thread counts. The environment chooses what to try:
  *
  *   ZOE_TEST_SEED      the first seed (0)
- *   ZOE_TEST_WORLDS    how many of each kind (8); of rich machines, 2 and a tenth of that
+ *   ZOE_TEST_WORLDS    how many of each kind (8); of rich machines, an eighth of that
  *   ZOE_TEST_KINDS     a pattern for the tests' names, such as "machines*" or "*drag*"
  *   ZOE_TEST_COPIES    0 skips the saved copies, which take most of the time
  *   ZOE_TEST_FINER     multiplies the tick rate
@@ -218,7 +218,7 @@ static void try_worlds(survey *s, const kind *of) {
     uint32_t first = chosen("ZOE_TEST_SEED", 0), count = chosen("ZOE_TEST_WORLDS", 8), failed = 0;
     double gain = 0;
     if (of->draw == draw_rich_machine)
-        count = min_u(count, 2 + count / 10);
+        count = (count + 7) / 8;
     s->kind = of;
     for (s->seed = first; s->seed - first < count; s->seed++) {
         gain = fmax(gain, try_world(s));
