@@ -84,7 +84,7 @@ static inline double period_of_reading(lab *l, zoe_joint_id id,
 /* In radians. */
 static inline double angle_between(quat a, quat b) {
     const quat turn = quat_mul(a, quat_inverse(b));
-    return 2 * atan2(v3_length(quat_vector(turn)), fabsf(turn.w));
+    return 2 * atan2((double)v3_length(quat_vector(turn)), fabs((double)turn.w));
 }
 
 /* Adding the joint fails with those words. */

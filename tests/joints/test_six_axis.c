@@ -21,7 +21,7 @@ static zoe_joint_axis motor_of(zoe_motor motor) {
 }
 
 static vec3 unit_of(uint32_t axis) {
-    return v3(axis % 3 == 0, axis % 3 == 1, axis % 3 == 2);
+    return v3((float)(axis % 3 == 0), (float)(axis % 3 == 1), (float)(axis % 3 == 2));
 }
 
 static void only_a_free_axis_moves(void **state) {
