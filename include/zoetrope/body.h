@@ -41,28 +41,42 @@ typedef struct zoe_body_desc {
         const zoe_shape *shape; /**< The edit list retains it. */
         uint64_t shape_bits;    /**< Gives the struct one layout on 32-bit and 64-bit machines. */
     };
-    zoe_position position;     /**< Of the shape's origin, m. */
-    zoe_quat rotation;         /**< About that origin. */
-    zoe_vec3 velocity;         /**< Of the centre of mass, m/s. */
-    zoe_vec3 spin;             /**< rad/s. */
-    zoe_vec3 force;            /**< Constant, N. */
-    zoe_vec3 torque;           /**< Constant, N m. */
-    zoe_vec3 surface_velocity; /**< Of a conveyor's skin, in the body's frame, m/s. */
-    float density;             /**< kg/m^3; used when `mass` is 0. */
-    float mass;                /**< kg, or 0. */
-    float friction;            /**< A pair uses the geometric mean. */
-    float restitution;         /**< 0 to 1. A pair uses the larger. */
-    float rolling_resistance;  /**< Resisting torque / (normal force x radius). The larger. */
-    float drag;                /**< k in exp(-k t), 1/s, on the velocity relative to the wind. */
-    float quadratic_drag;      /**< k in a = -k v |v|, 1/m. */
-    float spin_drag;           /**< k in exp(-k t), 1/s. */
-    float gravity_scale;       /**< Multiplies the world's gravity. */
-    float fall_multiplier;     /**< Multiplies gravity while the body moves along gravity. */
-    uint32_t category;         /**< Two bodies collide when each one's category meets... */
-    uint32_t mask;             /**< ...the other's mask. */
-    uint32_t locks;            /**< zoe_lock bits. */
-    uint32_t flags;            /**< zoe_body_flag bits. */
-    uint32_t reserved;         /**< 0. */
+    zoe_position position;       /**< Of the shape's origin, m. */
+    zoe_quat rotation;           /**< About that origin. */
+    zoe_vec3 velocity;           /**< Of the centre of mass, m/s. */
+    zoe_vec3 spin;               /**< rad/s. */
+    zoe_vec3 force;              /**< Constant, N. */
+    zoe_vec3 torque;             /**< Constant, N m. */
+    zoe_vec3 surface_velocity;   /**< Of a conveyor's skin, in the body's frame, m/s. */
+    float density;               /**< kg/m^3; used when `mass` is 0. */
+    float mass;                  /**< kg, or 0. */
+    float friction;              /**< A pair uses the geometric mean. */
+    float restitution;           /**< 0 to 1. A pair uses the larger. */
+    float rolling_resistance;    /**< Resisting torque / (normal force x radius). The larger. */
+    float drag;                  /**< k in exp(-k t), 1/s, on the velocity relative to the wind. */
+    float quadratic_drag;        /**< k in a = -k v |v|, 1/m. */
+    float spin_drag;             /**< k in exp(-k t), 1/s. */
+    float gravity_scale;         /**< Multiplies the world's gravity. */
+    float fall_multiplier;       /**< Multiplies gravity while the body moves along gravity. */
+    uint32_t category;           /**< Two bodies collide when each one's category meets... */
+    uint32_t mask;               /**< ...the other's mask. */
+    uint32_t locks;              /**< zoe_lock bits. */
+    uint32_t flags;              /**< zoe_body_flag bits. */
+    uint32_t reserved;           /**< 0. */
+    uint32_t asleep;             /**< 1: it starts asleep. zoe_world_body_desc always gives 0. */
+    uint32_t group;              /**< Bodies that share a group other than 0 never collide. */
+    float max_speed;             /**< The most that a tick or an edit leaves it with, m/s. */
+    float max_spin;              /**< The same for its spin, rad/s. */
+    uint32_t has_center_of_mass; /**< 1: `center_of_mass` replaces the shape's. */
+    zoe_vec3 center_of_mass;     /**< In the body's frame, m. */
+    /** The tensor's xx, yy and zz, about the centre of mass and in the body's frame, kg m^2. Zeros
+     * leave the inertia to the shape. */
+    zoe_vec3 inertia;
+    zoe_vec3 inertia_products; /**< The tensor's xy, xz and yz. */
+    zoe_vec3 one_way;    /**< In the body's frame: it is solid only from this side. Or zeros. */
+    zoe_vec3 fluid_flow; /**< A fluid's current, m/s. */
+    float fluid_density; /**< kg/m^3. Above 0 the body is a fluid: a sensor that buoys and drags. */
+    float fluid_drag;    /**< The force for each kg displaced and each m/s through it, 1/s. */
 } zoe_body_desc;
 
 /** A dynamic body at rest at the origin, as dense as water. It still needs a shape. */
@@ -70,7 +84,8 @@ typedef struct zoe_body_desc {
     {                                                                                            \
         sizeof(zoe_body_desc), ZOE_MOTION_DYNAMIC, ZOE_NO_ID, {NULL}, {0, 0, 0}, {0, 0, 0, 1},   \
             {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, 1000, 0, 0.6F, 0, 0, 0, 0, 0, \
-            1, 1, 1, UINT32_MAX, 0, 0, 0                                                         \
+            1, 1, 1, UINT32_MAX, 0, 0, 0, 0, 0, ZOE_UNLIMITED, ZOE_UNLIMITED, 0, {0, 0, 0},      \
+            {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, 0, 2                                     \
     }
 
 /** ZOE_BODY_DESC_INIT for bindings. `size` is the caller's size of the struct. */

@@ -117,6 +117,28 @@ ZOE_API zoe_status zoe_add_impulse_at(zoe_edits *edits, zoe_body_id id, zoe_vec3
 /** Adds angular momentum, N m s. */
 ZOE_API zoe_status zoe_add_spin_impulse(zoe_edits *edits, zoe_body_id id, zoe_vec3 impulse);
 
+/** A blast. It strikes each dynamic body or particle that it reaches, at the nearest point of its
+ * shape and away from `center`. Nothing gives shelter from it. */
+typedef struct zoe_radial_impulse {
+    uint32_t struct_size;
+    uint32_t mask;       /**< It strikes the bodies whose category meets this. */
+    zoe_position center; /**< In the world. */
+    float radius;        /**< How far it reaches, m. */
+    float impulse;       /**< That each body gets at the centre, N s. A negative one pulls. */
+    float speed;         /**< Adds this times the body's mass to the impulse, m/s. */
+    float falloff;       /**< The share that is lost, evenly, on the way to `radius`: 0 to 1. */
+} zoe_radial_impulse;
+
+/** A blast at the origin that fades to nothing in 1 m. It still needs an impulse or a speed. */
+#define ZOE_RADIAL_IMPULSE_INIT \
+    { sizeof(zoe_radial_impulse), UINT32_MAX, {0, 0, 0}, 1, 0, 0, 1 }
+
+/** ZOE_RADIAL_IMPULSE_INIT for bindings. `size` is the caller's size of the struct. */
+ZOE_API void zoe_radial_impulse_init(zoe_radial_impulse *blast, size_t size);
+
+/** Strikes and wakes the bodies that are in reach when the edit is made. */
+ZOE_API zoe_status zoe_add_radial_impulse(zoe_edits *edits, const zoe_radial_impulse *blast);
+
 /** Changes what moves a body. A body made static loses its velocity. */
 ZOE_API zoe_status zoe_set_motion(zoe_edits *edits, zoe_body_id id, zoe_motion motion);
 
@@ -147,6 +169,29 @@ ZOE_API zoe_status zoe_set_surface_velocity(zoe_edits *edits, zoe_body_id id, zo
 /** Changes what a body collides with. */
 ZOE_API zoe_status zoe_set_filter(zoe_edits *edits, zoe_body_id id, uint32_t category,
                                   uint32_t mask);
+
+/** Puts a body in a group whose members never collide with each other; 0 for none. */
+ZOE_API zoe_status zoe_set_group(zoe_edits *edits, zoe_body_id id, uint32_t group);
+
+/** Makes a body solid only to what comes from one side, in its own frame; zeros for all sides. */
+ZOE_API zoe_status zoe_set_one_way(zoe_edits *edits, zoe_body_id id, zoe_vec3 side);
+
+/** Caps a body's speed, m/s, and its spin, rad/s. Either may be ZOE_UNLIMITED. */
+ZOE_API zoe_status zoe_set_max_speed(zoe_edits *edits, zoe_body_id id, float max_speed,
+                                     float max_spin);
+
+/** Moves a body's centre of mass to a point of its own frame, or to its shape's if `center` is
+ * NULL. The pose stays, and the new centre has the velocity that the old one had. */
+ZOE_API zoe_status zoe_set_center_of_mass(zoe_edits *edits, zoe_body_id id, const zoe_vec3 *center);
+
+/** Changes a body's inertia tensor, as zoe_body_desc gives it. The spin stays. */
+ZOE_API zoe_status zoe_set_inertia(zoe_edits *edits, zoe_body_id id, zoe_vec3 inertia,
+                                   zoe_vec3 products);
+
+/** Makes a static or kinematic body a fluid, as zoe_body_desc gives it; or, with a density of 0,
+ * no longer one. It wakes what is in it. */
+ZOE_API zoe_status zoe_set_fluid(zoe_edits *edits, zoe_body_id id, float density, float drag,
+                                 zoe_vec3 flow);
 
 /** Replaces a body's zoe_lock bits. */
 ZOE_API zoe_status zoe_set_locks(zoe_edits *edits, zoe_body_id id, uint32_t locks);

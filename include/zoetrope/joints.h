@@ -20,8 +20,6 @@ extern "C" {
 /** Names one joint in every world of a history. A body may have the same number. */
 typedef uint64_t zoe_joint_id;
 
-/** No limit, as a bound or a threshold; negate it for a lower bound. Infinity means the same. */
-#define ZOE_UNLIMITED 3.40282347e38F
 /** As a joint's `rest`: its position when it is created. */
 #define ZOE_AS_PLACED (-ZOE_UNLIMITED)
 

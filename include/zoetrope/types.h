@@ -46,6 +46,8 @@ typedef uint64_t zoe_body_id;
 #define ZOE_MAX_POSITION 1e9
 /** The largest component of a velocity (m/s) or a spin (rad/s). */
 #define ZOE_MAX_SPEED 1e6F
+/** No limit, as a bound or a threshold; negate it for a lower bound. Infinity means the same. */
+#define ZOE_UNLIMITED 3.40282347e38F
 
 /** A direction, a velocity or an offset. */
 typedef struct zoe_vec3 {

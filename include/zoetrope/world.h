@@ -31,12 +31,17 @@ typedef struct zoe_settings {
     uint32_t strict;           /**< 1: an edit that would be skipped fails the tick. */
     uint32_t reserved;         /**< 0. */
     uint32_t max_effort;       /**< The most that a hard island's substeps are multiplied by. */
-    uint32_t reserved_2;       /**< 0. */
+    float sleep_speed;  /**< An island sleeps once all of it has been slower than this, m/s... */
+    float sleep_time;   /**< ...for this many seconds. */
+    float bounce_speed; /**< Bodies that meet no faster than this do not rebound, m/s. */
 } zoe_settings;
 
 /** 60 ticks a second of 12 substeps, the Earth's gravity along -y, and sleep. */
-#define ZOE_SETTINGS_INIT \
-    { sizeof(zoe_settings), 12, 60, {0, 0, 0}, 0, {0, -9.81F, 0}, {0, 0, 0}, 1, 1, 0, 0, 0, 256, 0 }
+#define ZOE_SETTINGS_INIT                                                                          \
+    {                                                                                              \
+        sizeof(zoe_settings), 12, 60, {0, 0, 0}, 0, {0, -9.81F, 0}, {0, 0, 0}, 1, 1, 0, 0, 0, 256, \
+            0.03F, 0.5F, 1e-3F                                                                     \
+    }
 
 /** ZOE_SETTINGS_INIT for bindings. `size` is the caller's size of the struct. */
 ZOE_API void zoe_settings_init(zoe_settings *settings, size_t size);

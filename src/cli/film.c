@@ -60,10 +60,11 @@ static bool add_track(film *reel, const zoe_world *world, zoe_body_id body) {
     if (!tracks)
         return COMPLAIN("out of memory");
     reel->tracks = tracks;
-    tracks[reel->count++] = (track){.body = body,
-                                    .shape = zoe_shape_retain(desc.shape),
-                                    .motion = desc.motion,
-                                    .sensor = desc.flags & ZOE_BODY_SENSOR};
+    tracks[reel->count++] =
+        (track){.body = body,
+                .shape = zoe_shape_retain(desc.shape),
+                .motion = desc.motion,
+                .sensor = desc.flags & ZOE_BODY_SENSOR || desc.fluid_density > 0};
     return true;
 }
 

@@ -21,6 +21,8 @@ core_sources += files(
   'convex/overlay.c',
   'convex/patch.c',
   'convex/separation.c',
+  'immersion/immersion.c',
+  'immersion/tetrahedra.c',
   'kinds/box.c',
   'kinds/capsule.c',
   'kinds/compound.c',

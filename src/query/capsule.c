@@ -93,10 +93,16 @@ static void consider(feeler *f, double measure, uint32_t part, dvec3 point, vec3
     f->found = (obstacle){f->asked, point, normal, 0};
 }
 
+/* A one-way body stops only what is outside it, on its solid side. */
+static bool lets_through(const body *b, vec3 normal, bool inside) {
+    return b->traits->one_way && (inside || !zoe__faces_solid_side(b, normal));
+}
+
 static double consider_hit(void *context, const shape_hit *hit) {
     feeler *f = context;
     /* What it overlaps does not hold it in. */
-    if (v3_dot(hit->normal, f->travel) < 0)
+    if (v3_dot(hit->normal, f->travel) < 0 &&
+        !lets_through(f->asked, hit->normal, hit->started_inside))
         consider(f, hit->fraction, hit->part, hit->point, hit->normal);
     return f->least;
 }
@@ -144,7 +150,8 @@ static float visit_nearby(void *context, const body *b) {
     placed_shape target = body_placed(b);
     shape_gap gap;
     f->asked = b;
-    if (b->id != f->own && zoe__find_gap(&target, &f->core, (float)f->least, &gap))
+    if (b->id != f->own && zoe__find_gap(&target, &f->core, (float)f->least, &gap) &&
+        !lets_through(b, gap.normal, gap.distance < 0))
         consider(f, (double)gap.distance, 0, gap.on_a, gap.normal);
     return 1;
 }

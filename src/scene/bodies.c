@@ -47,6 +47,48 @@ static zoe_status read_mass(loader *load, const node *at, void *out) {
     return zoe__json_positive(load, at, out);
 }
 
+static zoe_status read_center(loader *load, const node *at, void *out) {
+    zoe_body_desc *desc = out;
+    desc->has_center_of_mass = 1;
+    return zoe__json_vec3(load, at, &desc->center_of_mass);
+}
+
+static zoe_status read_inertia(loader *load, const node *at, void *out) {
+    zoe_body_desc *desc = out;
+    float parts[6] = {0};
+    size_t count = 0;
+    TRY(zoe__json_length(at, &count));
+    if (count != 3 && count != 6)
+        return REFUSE(at, "expected 3 or 6 numbers, got %zu", count);
+    TRY(zoe__json_each(load, at, zoe__json_float, parts, sizeof *parts));
+    if (parts[0] <= 0 || parts[1] <= 0 || parts[2] <= 0)
+        return REFUSE(at, "xx, yy and zz must be positive");
+    desc->inertia = (zoe_vec3){parts[0], parts[1], parts[2]};
+    desc->inertia_products = (zoe_vec3){parts[3], parts[4], parts[5]};
+    return ZOE_OK;
+}
+
+static zoe_status read_direction(loader *load, const node *at, void *out) {
+    const zoe_vec3 *way = out;
+    TRY(zoe__json_vec3(load, at, out));
+    return way->x == 0 && way->y == 0 && way->z == 0 ? REFUSE(at, "must not be zero") : ZOE_OK;
+}
+
+static zoe_status read_fluid(loader *load, const node *at, void *out) {
+    static const field fields[] = {
+        {"density", zoe__json_positive, offsetof(zoe_body_desc, fluid_density), false},
+        {"drag", zoe__json_float, offsetof(zoe_body_desc, fluid_drag), false},
+        {"flow", zoe__json_vec3, offsetof(zoe_body_desc, fluid_flow), false},
+        {0},
+    };
+    zoe_body_desc *desc = out;
+    node motion;
+    desc->fluid_density = 1000;
+    if (!zoe__scene_find_member(at->parent, "motion", &motion))
+        desc->motion = ZOE_MOTION_STATIC;
+    return zoe__json_object(load, at, fields, desc);
+}
+
 static const field body_fields[] = {
     REQUIRED(zoe_body_desc, shape, zoe__scene_read_shape),
     OPTIONAL(zoe_body_desc, position, zoe__json_position),
@@ -57,6 +99,8 @@ static const field body_fields[] = {
     OPTIONAL(zoe_body_desc, motion, read_motion),
     OPTIONAL(zoe_body_desc, density, zoe__json_float),
     OPTIONAL(zoe_body_desc, mass, read_mass),
+    {"center_of_mass", read_center, 0, false},
+    {"inertia", read_inertia, 0, false},
     OPTIONAL(zoe_body_desc, friction, zoe__json_float),
     OPTIONAL(zoe_body_desc, restitution, zoe__json_float),
     OPTIONAL(zoe_body_desc, rolling_resistance, zoe__json_float),
@@ -70,7 +114,13 @@ static const field body_fields[] = {
     OPTIONAL(zoe_body_desc, surface_velocity, zoe__json_vec3),
     OPTIONAL(zoe_body_desc, category, zoe__json_uint32),
     OPTIONAL(zoe_body_desc, mask, zoe__json_uint32),
+    OPTIONAL(zoe_body_desc, group, zoe__json_uint32),
+    OPTIONAL(zoe_body_desc, one_way, read_direction),
     OPTIONAL(zoe_body_desc, locks, read_locks),
+    OPTIONAL(zoe_body_desc, max_speed, zoe__json_float),
+    OPTIONAL(zoe_body_desc, max_spin, zoe__json_float),
+    OPTIONAL(zoe_body_desc, asleep, zoe__json_switch),
+    {"fluid", read_fluid, 0, false},
     OPTIONAL(body_keys, sensor, zoe__json_switch),
     OPTIONAL(body_keys, never_sleep, zoe__json_switch),
     {0},
@@ -95,6 +145,12 @@ zoe_status zoe__scene_check_effect(const node *at, const char *key, zoe_vec3 val
 }
 
 static zoe_status check_effects(const node *at, const zoe_body_desc *desc) {
+    const zoe_vec3 max_speed = {.x = desc->max_speed < ZOE_UNLIMITED ? 1.0F : 0};
+    const zoe_vec3 max_spin = {.x = desc->max_spin < ZOE_UNLIMITED ? 1.0F : 0};
+    TRY(zoe__scene_check_effect(at, "max_speed", max_speed, desc->motion, PUSHES));
+    TRY(zoe__scene_check_effect(at, "max_spin", max_spin, desc->motion, TWISTS));
+    TRY(zoe__scene_check_effect(at, "inertia", desc->inertia, desc->motion, TWISTS));
+    TRY(zoe__scene_check_effect(at, "center_of_mass", desc->center_of_mass, desc->motion, TURNS));
     TRY(zoe__scene_check_effect(at, "velocity", desc->velocity, desc->motion, MOVES));
     TRY(zoe__scene_check_effect(at, "spin", desc->spin, desc->motion, TURNS));
     TRY(zoe__scene_check_effect(at, "force", desc->force, desc->motion, PUSHES));

@@ -75,7 +75,7 @@ static const field set_fields[] = {
 
 typedef struct entry_keys {
     zoe_body_id body;
-    node spawn, despawn, set, impulse, at, vehicle, input;
+    node spawn, despawn, set, impulse, at, radial_impulse, vehicle, input;
 } entry_keys;
 
 static const field entry_fields[] = {
@@ -88,6 +88,7 @@ static const field entry_fields[] = {
     OPTIONAL(entry_keys, at, zoe__json_later),
     OPTIONAL(entry_keys, vehicle, zoe__json_later),
     OPTIONAL(entry_keys, input, zoe__json_later),
+    OPTIONAL(entry_keys, radial_impulse, zoe__json_later),
     {0},
 };
 
@@ -99,6 +100,23 @@ static zoe_status add_impulse(loader *load, const node *at, const entry_keys *ke
     TRY(read_vector(load, &keys->impulse, keys->body, PUSHES, &impulse));
     TRY(zoe__json_position(load, &keys->at, &point));
     return relay(at, zoe_add_impulse_at(load->edits, keys->body, impulse, point));
+}
+
+static zoe_status add_radial_impulse(loader *load, const node *at) {
+    static const field fields[] = {
+        REQUIRED(zoe_radial_impulse, center, zoe__json_position),
+        REQUIRED(zoe_radial_impulse, radius, zoe__json_float),
+        OPTIONAL(zoe_radial_impulse, impulse, zoe__json_float),
+        OPTIONAL(zoe_radial_impulse, speed, zoe__json_float),
+        OPTIONAL(zoe_radial_impulse, falloff, zoe__json_float),
+        OPTIONAL(zoe_radial_impulse, mask, zoe__json_uint32),
+        {0},
+    };
+    zoe_radial_impulse blast = ZOE_RADIAL_IMPULSE_INIT;
+    TRY(zoe__json_object(load, at, fields, &blast));
+    if (blast.impulse == 0 && blast.speed == 0)
+        return REFUSE(at, "it needs an \"impulse\" or a \"speed\"");
+    return relay(at, zoe_add_radial_impulse(load->edits, &blast));
 }
 
 static zoe_status despawn(loader *load, const node *at) {
@@ -113,10 +131,11 @@ static zoe_status check_entry(const node *at, const entry_keys *keys) {
     bool drives = keys->input.json;
     if (drives != (keys->vehicle.json != NULL))
         return REFUSE(at, "the key \"%s\" is missing", drives ? "vehicle" : "input");
-    if (edits_body + drives + (keys->spawn.json != NULL) + (keys->despawn.json != NULL) != 1)
-        return REFUSE(at,
-                      "an entry does one thing: \"spawn\", \"despawn\", \"input\", or \"set\" and "
-                      "\"impulse\" on a \"body\"");
+    bool blasts = keys->radial_impulse.json;
+    if (edits_body + drives + blasts + (keys->spawn.json != NULL) + (keys->despawn.json != NULL) !=
+        1)
+        return REFUSE(at, "an entry does one thing: \"spawn\", \"despawn\", \"input\", "
+                          "\"radial_impulse\", or \"set\" and \"impulse\" on a \"body\"");
     if (edits_body && keys->body == ZOE_NO_ID)
         return REFUSE(at, "the key \"body\" is missing");
     if (!edits_body && keys->body != ZOE_NO_ID)
@@ -136,6 +155,8 @@ static zoe_status read_entry(loader *load, const node *at, UNUSED void *out) {
         return despawn(load, &keys.despawn);
     if (keys.input.json)
         return zoe__scene_read_input(load, &keys.vehicle, &keys.input);
+    if (keys.radial_impulse.json)
+        return add_radial_impulse(load, &keys.radial_impulse);
     if (keys.set.json)
         TRY(zoe__json_object(load, &keys.set, set_fields, &keys.body));
     return keys.impulse.json ? add_impulse(load, at, &keys) : ZOE_OK;

@@ -1,17 +1,35 @@
 #include "world/body.h"
 
 #include "base/hash.h"
+#include "geometry/cast.h"
+#include "geometry/wide.h"
 
 #include <string.h>
 
+/* A one-way body is solid where the cosine from its surface's normal to its side is over this,
+ * about 75 degrees. The edges of a platform then stop nothing, even what is a little tilted. */
+#define SOLID_COSINE 0.25
+
+bool zoe__bodies_are_near(const body *a, const body *b, float reach) {
+    const placed_shape shapes[] = {body_placed(a), body_placed(b)};
+    shape_gap gap;
+    return zoe__find_gap(&shapes[0], &shapes[1], reach, &gap);
+}
+
+bool zoe__faces_solid_side(const body *b, vec3 normal) {
+    const vec3 side = b->traits->props.one_way;
+    return d3_dot(d3(quat_unrotate(b->rotation, normal)), d3(side)) >
+           SOLID_COSINE * v3_great_length(side);
+}
+
 static mat3 principal_axes(const body *b) {
-    return mat3_from_quat(quat_mul(b->rotation, b->traits->shape->axes));
+    return mat3_from_quat(quat_mul(b->rotation, b->traits->inertia.axes));
 }
 
 /* The inertia about the free axes is L transpose(L), by Cholesky's method, and M is L's inverse. */
 static mat3 locked_spin_root(const body *b, uint32_t free_x, uint32_t free_y, uint32_t free_z) {
     mat3 axes = principal_axes(b);
-    vec3 moments = b->traits->shape->inertia;
+    vec3 moments = b->traits->inertia.moments;
     vec3 x = v3(axes.x.x, axes.y.x, axes.z.x);
     vec3 y = v3(axes.x.y, axes.y.y, axes.z.y);
     vec3 z = v3(axes.x.z, axes.y.z, axes.z.z);

@@ -79,7 +79,8 @@ enum body_mark {
     /* These exist only while a world is being made. */
     MARK_FRESH = 16, /* Contacts that name its id were with some earlier body. */
     MARK_DEAD = 32,
-    MARK_WOKEN = 64
+    MARK_WOKEN = 64,
+    MARK_DROWSY = 128 /* It is to start asleep once the edits are made. */
 };
 
 /* At each level an island has twice the substeps of the one before, or twice the inner ticks. */
@@ -126,9 +127,14 @@ static inline bool body_is_still(const body *b) {
     return v3_is_zero(b->velocity) && v3_is_zero(b->spin);
 }
 
+/* Of a sleeper: whether it has slept since it was spawned, and so has no contacts. */
+static inline bool started_asleep(const body *sleeper) {
+    return sleeper->marks & MARK_DISTURBED;
+}
+
 /* From the origin to the centre of mass. */
 static inline vec3 body_center_arm(const body *b) {
-    return b->traits->off_center ? quat_rotate(b->rotation, b->traits->shape->center) : v3_all(0);
+    return b->traits->off_center ? quat_rotate(b->rotation, b->traits->center) : v3_all(0);
 }
 
 static inline dvec3 body_center(const body *b) {
@@ -138,6 +144,12 @@ static inline dvec3 body_center(const body *b) {
 static inline placed_shape body_placed(const body *b) {
     return (placed_shape){b->traits->shape, b->position, b->rotation};
 }
+
+/* Whether two bodies' shapes are within `reach` of each other. */
+bool zoe__bodies_are_near(const body *a, const body *b, float reach);
+
+/* Whether a one-way body is solid where its surface has this outward normal. */
+bool zoe__faces_solid_side(const body *b, vec3 normal);
 
 /* Of a vehicle's wheels, relative to its origin. */
 static inline aabb wheel_bounds(const body *b) {

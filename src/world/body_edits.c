@@ -9,28 +9,37 @@
 
 typedef struct support {
     const zoe_world *world;
-    zoe_body_id id;
+    const body *body;
 } support;
+
+/* No contact tells of a fluid, nor of what is under a body that has never been awake. */
+static bool may_hold_up(const body *under, const body *sleeper) {
+    return filters_meet(under->traits, sleeper->traits) &&
+           (sleeper->traits->wheeled || zoe__bodies_are_near(under, sleeper, SLEEPER_REACH));
+}
 
 static bool rests_elsewhere(const void *context, const tree_node *node) {
     const support *on = context;
     if (node->bit != LEAF_BIT)
         return false;
     const body *sleeper = &resting_of((const tree_leaf *)node)->body;
+    if (on->body->traits->fluid || started_asleep(sleeper))
+        return !may_hold_up(on->body, sleeper);
     for (uint32_t i = 0; i < sleeper->contact_count; i++)
-        if (sleeper->contacts[i].partner == on->id)
+        if (sleeper->contacts[i].partner == on->body->id)
             return false;
     const vehicle *v = vehicle_in(on->world->vehicles, sleeper->id);
     for (uint32_t k = 0; v && k < wheel_count(v); k++)
-        if (v->wheels[k].ground == on->id)
+        if (v->wheels[k].ground == on->body->id)
             return false;
     return true;
 }
 
-/* Static and kinematic bodies join no island, so what rests on one must be looked for. */
-static void wake_dependants(draft *d, zoe_body_id id, aabb near) {
+/* Static and kinematic bodies join no island, so what rests on or in one must be looked for. */
+static void wake_dependants(draft *d, const body *under) {
+    const aabb near = body_bounds(under, SLEEPER_REACH);
     zoe__draft_wake_where(d, d->before->places[RESTING_SLEEPER],
-                          (leaf_filter){&near, rests_elsewhere, &(support){d->before, id}});
+                          (leaf_filter){&near, rests_elsewhere, &(support){d->before, under}});
 }
 
 static bool is_static(const void *context, const tree_node *node) {
@@ -112,8 +121,11 @@ zoe_status zoe__spawn(draft *d, edit_job *job) {
     const spawn_value *from = &job->value->spawn;
     body made = {.traits = zoe__draft_traits(d, &from->props, job->shape),
                  .id = job->id,
-                 .marks = MARK_DISTURBED | MARK_FRESH,
+                 .marks = MARK_DISTURBED | MARK_FRESH | (from->asleep ? MARK_DROWSY : 0),
                  BODY_STATE(COPY_FIELD, SKIP_FIELD)};
+    if (made.traits)
+        obey_caps(&made);
+    d->any_drowsy |= from->asleep != 0;
     zoe__draft_add(d, &made);
     return ZOE_OK;
 }
@@ -132,6 +144,27 @@ void zoe__place_body(draft *d, body *b, zoe_pose pose) {
     b->marks |= MARK_DISTURBED;
 }
 
+void zoe__strike(const draft *d, body *b, vec3 impulse, vec3 moment) {
+    uint32_t locks = body_locks(b, &d->world->settings);
+    mat3 root = zoe__body_spin_root(b, locks);
+    vec3 scaled = capped(mat3_unapply(&root, moment), MAX_FORCE);
+    set_body_motion(b,
+                    v3_step(b->velocity, without_locked(impulse, locks), b->traits->inverse_mass),
+                    v3_add(b->spin, mat3_apply(&root, scaled)));
+}
+
+/* Whether its impulses may no longer balance, or no longer be wanted. */
+static bool is_upsetting(const traits *old, const traits *changed) {
+    const body_props *a = &old->props;
+    const body_props *b = &changed->props;
+    return changed->mass < old->mass || changed->shape->hash != old->shape->hash ||
+           changed->sensor != old->sensor || a->locks != b->locks || a->category != b->category ||
+           a->mask != b->mask || a->group != b->group ||
+           !v3_is_zero(v3_sub(a->one_way, b->one_way)) ||
+           !v3_is_zero(v3_sub(a->inertia, b->inertia)) ||
+           !v3_is_zero(v3_sub(old->center, changed->center));
+}
+
 static void change_traits(draft *d, body *b, const traits *changed) {
     const body_props *old = &b->traits->props;
     uint32_t motion = changed->props.motion;
@@ -144,12 +177,11 @@ static void change_traits(draft *d, body *b, const traits *changed) {
     }
     if (v3_is_zero(v3_sub(old->torque, changed->props.torque)))
         b->marks |= MARK_DISTURBED;
-    if (changed->mass < b->traits->mass || changed->shape->hash != b->traits->shape->hash ||
-        changed->sensor != b->traits->sensor || changed->props.locks != old->locks ||
-        changed->props.category != old->category || changed->props.mask != old->mask)
+    if (is_upsetting(b->traits, changed))
         draft_upset(d, b);
     zoe__draft_change_traits(d, b->traits, changed);
     b->traits = changed;
+    obey_caps(b);
 }
 
 zoe_status zoe__edit_body(draft *d, edit_job *job) {
@@ -171,8 +203,8 @@ zoe_status zoe__edit_body(draft *d, edit_job *job) {
         changed = zoe__draft_traits(d, &props, shape);
     }
     bool pushed = seen->traits->pushed;
-    if (!pushed && !seen->traits->sensor)
-        wake_dependants(d, seen->id, body_bounds(seen, SLEEPER_REACH));
+    if (!pushed && (!seen->traits->sensor || seen->traits->fluid))
+        wake_dependants(d, seen);
     if (!pushed)
         zoe__wake_joined(d, job->id);
     body *b = draft_failed(d) ? NULL : zoe__draft_touch(d, job->id);
@@ -180,6 +212,8 @@ zoe_status zoe__edit_body(draft *d, edit_job *job) {
         return ZOE_OK;
     ASSERT(b->id == job->id && !(b->marks & MARK_DEAD));
     b->rest_time = 0;
+    if (!kind->lets_sleep)
+        keep_awake(b);
     if (changed)
         change_traits(d, b, changed);
     else if (b->marks & MARK_ARRIVED)

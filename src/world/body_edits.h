@@ -14,14 +14,29 @@ zoe_status zoe__edit_body(draft *d, edit_job *job);
 /* Removes it, reporting the end of the contacts that it owns and of its overlaps. */
 void zoe__despawn(draft *d, body *b);
 void zoe__place_body(draft *d, body *b, zoe_pose pose);
+/* With an impulse, and its moment about the centre of mass. */
+void zoe__strike(const draft *d, body *b, vec3 impulse, vec3 moment);
 
 static inline vec3 capped(vec3 v, float largest) {
     return v3_min(v3_max(v, v3_all(-largest)), v3_all(largest));
 }
 
+static inline void keep_awake(body *b) {
+    b->rest_time = 0;
+    b->marks &= ~(uint32_t)MARK_DROWSY;
+}
+
+static inline void obey_caps(body *b) {
+    if (!b->traits->capped)
+        return;
+    b->velocity = v3_at_most(b->velocity, b->traits->props.max_speed);
+    b->spin = v3_at_most(b->spin, b->traits->props.max_spin);
+}
+
 static inline void set_body_motion(body *b, vec3 velocity, vec3 spin) {
     b->velocity = capped(velocity, ZOE_MAX_SPEED);
     b->spin = capped(spin, ZOE_MAX_SPEED);
+    obey_caps(b);
     b->marks &= ~(uint32_t)(MARK_TARGETED | MARK_ARRIVED);
 }
 

@@ -57,13 +57,14 @@ static bool needs_census(const draft *d) {
     return lost.count > 0;
 }
 
-static void release_made_traits(const draft *d) {
+static void release_what_was_made(const draft *d) {
+    zoe__tree_release(d->laid);
     for (uint32_t i = 0; i < d->made_traits.count; i++)
         zoe__traits_release(((const traits **)d->made_traits.items)[i]);
 }
 
 void zoe__draft_discard(draft *d) {
-    release_made_traits(d);
+    release_what_was_made(d);
     zoe_world_release(d->world);
 }
 
@@ -77,7 +78,7 @@ zoe_status zoe__draft_finish(draft *d, zoe_status status, zoe_world **after) {
         zoe__draft_discard(d);
         return status;
     }
-    release_made_traits(d);
+    release_what_was_made(d);
     *after = d->world;
     return ZOE_OK;
 }

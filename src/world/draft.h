@@ -69,6 +69,8 @@ typedef struct draft {
     const traits **recent_traits; /* A cache, by hash, through which like bodies share. */
     few_traits gained, lost;      /* By some awake body. */
     bool any_fresh;               /* Some body has lost its contacts to an edit. */
+    bool any_drowsy;              /* Some body has had MARK_DROWSY. */
+    const tree_node *laid;        /* A reference that keeps the records of those bodies alive. */
     list ranges;                  /* Of body_range. */
     /* A body was lost or blew up, which reaches further than any range tells. */
     bool erratic;

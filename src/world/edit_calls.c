@@ -5,7 +5,8 @@
 #include "world/world.h"
 
 enum {
-    FIRST_DESC_SIZE = 184
+    FIRST_DESC_SIZE = 184,
+    FIRST_BLAST_SIZE = 48
 };
 
 void zoe_body_desc_init(zoe_body_desc *desc, size_t size) {
@@ -13,9 +14,14 @@ void zoe_body_desc_init(zoe_body_desc *desc, size_t size) {
     zoe__init_desc(&defaults, sizeof defaults, desc, size);
 }
 
+static float without_infinity(float cap) {
+    return cap > ZOE_UNLIMITED ? ZOE_UNLIMITED : cap;
+}
+
 static edit_value spawn_from(const zoe_body_desc *from) {
-    return (edit_value){
-        .spawn = {.props = {BODY_PROPS(COPY_FIELD)}, BODY_STATE(COPY_FIELD, SKIP_FIELD)}};
+    return (edit_value){.spawn = {.asleep = from->asleep,
+                                  .props = {BODY_PROPS(COPY_FIELD)},
+                                  BODY_STATE(COPY_FIELD, SKIP_FIELD)}};
 }
 
 zoe_status zoe_spawn(zoe_edits *edits, const zoe_body_desc *desc, zoe_body_id *id) {
@@ -23,6 +29,8 @@ zoe_status zoe_spawn(zoe_edits *edits, const zoe_body_desc *desc, zoe_body_id *i
     zoe_body_desc full = ZOE_BODY_DESC_INIT;
     TRY(zoe__read_desc("zoe_body_desc", desc, FIRST_DESC_SIZE, &full, sizeof full));
     TRY(zoe__check_range("reserved", full.reserved, 0, 0));
+    full.max_speed = without_infinity(full.max_speed);
+    full.max_spin = without_infinity(full.max_spin);
     zoe_body_id settled = full.id;
     TRY(zoe__edits_settle_id(edits, &settled));
     edit_value value = spawn_from(&full);
@@ -124,6 +132,19 @@ zoe_status zoe_add_spin_impulse(zoe_edits *edits, zoe_body_id id, zoe_vec3 impul
     return zoe__edits_add(edits, EDIT_ADD_SPIN_IMPULSE, id, &(edit_value){.vector = impulse}, NULL);
 }
 
+void zoe_radial_impulse_init(zoe_radial_impulse *blast, size_t size) {
+    const zoe_radial_impulse defaults = ZOE_RADIAL_IMPULSE_INIT;
+    zoe__init_desc(&defaults, sizeof defaults, blast, size);
+}
+
+zoe_status zoe_add_radial_impulse(zoe_edits *edits, const zoe_radial_impulse *blast) {
+    edit_value value = {.blast = ZOE_RADIAL_IMPULSE_INIT};
+    TRY(zoe__read_desc("zoe_radial_impulse", blast, FIRST_BLAST_SIZE, &value.blast,
+                       sizeof value.blast));
+    value.blast.struct_size = 0; /* As in an edit that is read from a file. */
+    return zoe__edits_add(edits, EDIT_RADIAL_IMPULSE, ZOE_NO_ID, &value, NULL);
+}
+
 zoe_status zoe_set_motion(zoe_edits *edits, zoe_body_id id, zoe_motion motion) {
     return zoe__edits_add(edits, EDIT_MOTION, id, &(edit_value){.props.motion = motion}, NULL);
 }
@@ -141,6 +162,38 @@ zoe_status zoe_set_surface_velocity(zoe_edits *edits, zoe_body_id id, zoe_vec3 v
 zoe_status zoe_set_filter(zoe_edits *edits, zoe_body_id id, uint32_t category, uint32_t mask) {
     return zoe__edits_add(edits, EDIT_FILTER, id,
                           &(edit_value){.props = {.category = category, .mask = mask}}, NULL);
+}
+
+zoe_status zoe_set_group(zoe_edits *edits, zoe_body_id id, uint32_t group) {
+    return zoe__edits_add(edits, EDIT_GROUP, id, &(edit_value){.props.group = group}, NULL);
+}
+
+zoe_status zoe_set_one_way(zoe_edits *edits, zoe_body_id id, zoe_vec3 side) {
+    return zoe__edits_add(edits, EDIT_ONE_WAY, id, &(edit_value){.props.one_way = side}, NULL);
+}
+
+zoe_status zoe_set_max_speed(zoe_edits *edits, zoe_body_id id, float max_speed, float max_spin) {
+    edit_value value = {.props = {.max_speed = without_infinity(max_speed),
+                                  .max_spin = without_infinity(max_spin)}};
+    return zoe__edits_add(edits, EDIT_MAX_SPEED, id, &value, NULL);
+}
+
+zoe_status zoe_set_center_of_mass(zoe_edits *edits, zoe_body_id id, const zoe_vec3 *center) {
+    edit_value value = {.props = {.has_center_of_mass = center != NULL,
+                                  .center_of_mass = center ? *center : v3_all(0)}};
+    return zoe__edits_add(edits, EDIT_CENTER_OF_MASS, id, &value, NULL);
+}
+
+zoe_status zoe_set_inertia(zoe_edits *edits, zoe_body_id id, zoe_vec3 inertia, zoe_vec3 products) {
+    edit_value value = {.props = {.inertia = inertia, .inertia_products = products}};
+    return zoe__edits_add(edits, EDIT_INERTIA, id, &value, NULL);
+}
+
+zoe_status zoe_set_fluid(zoe_edits *edits, zoe_body_id id, float density, float drag,
+                         zoe_vec3 flow) {
+    edit_value value = {
+        .props = {.fluid_density = density, .fluid_drag = drag, .fluid_flow = flow}};
+    return zoe__edits_add(edits, EDIT_FLUID, id, &value, NULL);
 }
 
 zoe_status zoe_set_locks(zoe_edits *edits, zoe_body_id id, uint32_t locks) {

@@ -5,6 +5,7 @@
 #include "base/rotation.h"
 #include "world/body_edits.h"
 #include "world/joint_edits.h"
+#include "world/radial_impulse.h"
 #include "world/vehicles/edits.h"
 
 #include <inttypes.h>
@@ -14,6 +15,17 @@
 static zoe_status check_settings(const edit_job *job, edit_value *value) {
     (void)job;
     return zoe__check_settings(&value->settings);
+}
+
+static zoe_status check_asleep(const spawn_value *spawn) {
+    uint32_t motion = spawn->props.motion;
+    if (motion != ZOE_MOTION_DYNAMIC && motion != ZOE_MOTION_PARTICLE)
+        return FAIL(ZOE_ERROR_ARGUMENT, "asleep is only for a dynamic body or a particle");
+    if (!v3_is_zero(spawn->velocity) || !v3_is_zero(spawn->spin))
+        return FAIL(ZOE_ERROR_ARGUMENT, "asleep needs a velocity and a spin of zero");
+    if (spawn->props.flags & ZOE_BODY_NEVER_SLEEP)
+        return FAIL(ZOE_ERROR_ARGUMENT, "asleep is not for a body that never sleeps");
+    return ZOE_OK;
 }
 
 static zoe_status check_spawn(const edit_job *job, edit_value *value) {
@@ -27,7 +39,13 @@ static zoe_status check_spawn(const edit_job *job, edit_value *value) {
                     "velocity must be zero for a static body: make it kinematic");
     if ((motion == ZOE_MOTION_STATIC || motion == ZOE_MOTION_PARTICLE) && !v3_is_zero(spawn->spin))
         return FAIL(ZOE_ERROR_ARGUMENT, "spin must be zero for a static body or a particle");
-    return ZOE_OK;
+    return spawn->asleep ? check_asleep(spawn) : ZOE_OK;
+}
+
+/* The properties that the edit does not set are zeros, which pass. */
+static zoe_status check_mass(const edit_job *job, edit_value *value) {
+    (void)job;
+    return zoe__check_mass_props(&value->props);
 }
 
 static zoe_status check_property(const edit_job *job, edit_value *value) {
@@ -171,25 +189,16 @@ static void add_torque(draft *d, body *b, const edit_value *value) {
     load_body(b, v3_all(0), value->vector);
 }
 
-static void strike(const draft *d, body *b, vec3 impulse, vec3 moment) {
-    uint32_t locks = body_locks(b, &d->world->settings);
-    mat3 root = zoe__body_spin_root(b, locks);
-    vec3 scaled = capped(mat3_unapply(&root, moment), MAX_FORCE);
-    set_body_motion(b,
-                    v3_step(b->velocity, without_locked(impulse, locks), b->traits->inverse_mass),
-                    v3_add(b->spin, mat3_apply(&root, scaled)));
-}
-
 static void add_impulse(draft *d, body *b, const edit_value *value) {
-    strike(d, b, value->vector, v3_all(0));
+    zoe__strike(d, b, value->vector, v3_all(0));
 }
 
 static void add_impulse_at(draft *d, body *b, const edit_value *value) {
-    strike(d, b, value->at.vector, moment_of(b, value->at.vector, value->at.point));
+    zoe__strike(d, b, value->at.vector, moment_of(b, value->at.vector, value->at.point));
 }
 
 static void add_spin_impulse(draft *d, body *b, const edit_value *value) {
-    strike(d, b, v3_all(0), value->vector);
+    zoe__strike(d, b, v3_all(0), value->vector);
 }
 
 /* ---- Changes of properties */
@@ -241,19 +250,17 @@ static void set_property(const edit_job *job, body_props *props) {
 
 #define STATE(change) .make = zoe__edit_body, .change_state = (change)
 #define PROPS(change) .make = zoe__edit_body, .change_props = (change)
-/* The whole row of an edit that sets a run of properties. */
-#define SETS(first, last)                                                                         \
-    {                                                                                             \
-        .records = {{.table = &(const record_layout){"an edit", &zoe__props_fields[PROP_##first], \
-                                                     PROP_##last - PROP_##first + 1,              \
-                                                     PROP_##last - PROP_##first + 1,              \
-                                                     offsetof(body_props, first),                 \
-                                                     offsetof(body_props, last) +                 \
-                                                         sizeof(((body_props *)0)->last) -        \
-                                                         offsetof(body_props, first)}}},          \
-        SIZE_OF(props), PROPS(copy_props)                                                         \
-    }
-#define LATER_PROP_ROW(kind, member, ...) [EDIT_SET_##member] = SETS(member, member),
+/* An edit that sets a run of properties. */
+#define SETS(first, last)                                                                        \
+    .records = {{.table = &(const record_layout){.name = "an edit",                              \
+                                                 .fields = &zoe__props_fields[PROP_##first],     \
+                                                 .count = PROP_##last - PROP_##first + 1,        \
+                                                 .first_count = PROP_##last - PROP_##first + 1,  \
+                                                 .first_offset = offsetof(body_props, first),    \
+                                                 .first_size = offsetof(body_props, last) +      \
+                                                               sizeof(((body_props *)0)->last) - \
+                                                               offsetof(body_props, first)}}},   \
+    .size = offsetof(body_props, last) + sizeof(((body_props *)0)->last), PROPS(copy_props)
 
 static const edit_class classes[] = {
     [EDIT_SETTINGS] = {.records = {{.table = &zoe__settings_layout}},
@@ -280,22 +287,22 @@ static const edit_class classes[] = {
                        .steered = offsetof(body, velocity)},
     [EDIT_SPIN] = {SPEED_VALUE("spin"), STATE(set_spin), .suits = takes_spin},
     [EDIT_FORCE] = {FORCE_VALUE("force"), STATE(set_force), .steered = offsetof(body, force)},
-    [EDIT_TORQUE] = SETS(torque, torque),
+    [EDIT_TORQUE] = {SETS(torque, torque)},
     [EDIT_ADD_FORCE] = {FORCE_VALUE("force"), STATE(add_force), .suits = is_pushed},
     [EDIT_ADD_FORCE_AT] = {AT_VALUE("force"), STATE(add_force_at), .suits = is_pushed},
     [EDIT_ADD_TORQUE] = {FORCE_VALUE("torque"), STATE(add_torque), .suits = is_pushed},
     [EDIT_ADD_IMPULSE] = {FORCE_VALUE("impulse"), STATE(add_impulse), .suits = is_pushed},
     [EDIT_ADD_IMPULSE_AT] = {AT_VALUE("impulse"), STATE(add_impulse_at), .suits = is_pushed},
     [EDIT_ADD_SPIN_IMPULSE] = {FORCE_VALUE("impulse"), STATE(add_spin_impulse), .suits = is_pushed},
-    [EDIT_MOTION] = SETS(motion, motion),
+    [EDIT_MOTION] = {SETS(motion, motion)},
     [EDIT_SHAPE] = {NO_VALUE, .has_shape = true, PROPS(copy_props)},
     [EDIT_PROPERTY] = {VALUE(property, 2, 8, MEMBER("property", property.which, U32, UNCHECKED),
                              MEMBER("value", property.value, FLOAT, UNCHECKED)),
                        .check = check_property, PROPS(set_property)},
-    [EDIT_SURFACE_VELOCITY] = SETS(surface_velocity, surface_velocity),
-    [EDIT_FILTER] = SETS(category, mask),
-    [EDIT_LOCKS] = SETS(locks, locks),
-    [EDIT_FLAGS] = SETS(flags, flags),
+    [EDIT_SURFACE_VELOCITY] = {SETS(surface_velocity, surface_velocity)},
+    [EDIT_FILTER] = {SETS(category, mask)},
+    [EDIT_LOCKS] = {SETS(locks, locks)},
+    [EDIT_FLAGS] = {SETS(flags, flags)},
     [EDIT_ADD_JOINT] = {.records = {{.table = &zoe__joint_layout},
                                     {.table =
                                          RECORD(4, offsetof(joint_placing, anchors), 64,
@@ -325,6 +332,23 @@ static const edit_class classes[] = {
                          .check = check_axis, .make = zoe__set_joint_axis},
     [EDIT_JOINT_RATIO] = {JOINT_VALUE("ratio", WITHIN(MOST_GEAR_RATIO)),
                           .make = zoe__set_joint_ratio},
+    [EDIT_GROUP] = {SETS(group, group)},
+    [EDIT_MAX_SPEED] = {SETS(max_speed, max_spin)},
+    [EDIT_CENTER_OF_MASS] = {SETS(has_center_of_mass, center_of_mass), .check = check_mass},
+    [EDIT_INERTIA] = {SETS(inertia, inertia_products), .check = check_mass},
+    [EDIT_ONE_WAY] = {SETS(one_way, one_way)},
+    [EDIT_RADIAL_IMPULSE] =
+        {.records = {{.table = RECORD(6, offsetof(zoe_radial_impulse, mask), 44,
+                                      MEMBER("mask", blast.mask, U32, FINITE),
+                                      POSITION("center", blast.center),
+                                      MEMBER("radius", blast.radius, FLOAT,
+                                             RANGE(ZOE_MIN_SIZE, ZOE_MAX_POSITION)),
+                                      MEMBER("impulse", blast.impulse, FLOAT, WITHIN(MAX_FORCE)),
+                                      MEMBER("speed", blast.speed, FLOAT, WITHIN(ZOE_MAX_SPEED)),
+                                      MEMBER("falloff", blast.falloff, FLOAT, RANGE(0, 1)))}},
+         SIZE_OF(blast),
+         .make = zoe__add_radial_impulse},
+    [EDIT_FLUID] = {SETS(fluid_flow, fluid_drag)},
     [EDIT_VEHICLE] = {.records = {{.table = &zoe__vehicle_layout}},
                       SIZE_OF(vehicle),
                       .check = check_vehicle,
@@ -340,7 +364,7 @@ static const edit_class classes[] = {
     [EDIT_VEHICLE_INPUT] = {.records = {{.table = &zoe__input_layout}},
                             SIZE_OF(input),
                             .make = zoe__set_vehicle_input},
-    LATER_PROPS(LATER_PROP_ROW)};
+};
 
 const edit_class *zoe__edit_class(uint32_t kind) {
     return kind < COUNT_OF(classes) && classes[kind].make ? &classes[kind] : NULL;

@@ -6,9 +6,7 @@
 #include "world/joint.h"
 #include "world/vehicles/vehicle.h"
 
-#define NUMBER_PROP_EDIT(kind, member, ...) EDIT_SET_##member,
-
-/* Each has a row in edit_kinds.c. Files store these numbers: add only before EDIT_LAST_NAMED. */
+/* Each has a row in edit_kinds.c. Files store these numbers, so none may change. */
 typedef enum edit_kind {
     EDIT_SETTINGS,
     EDIT_SPAWN,
@@ -44,16 +42,23 @@ typedef enum edit_kind {
     EDIT_JOINT_DRIVE,
     EDIT_JOINT_AXIS,
     EDIT_JOINT_RATIO,
+    EDIT_GROUP = 40,
+    EDIT_MAX_SPEED,
+    EDIT_CENTER_OF_MASS,
+    EDIT_INERTIA,
+    EDIT_ONE_WAY,
+    EDIT_RADIAL_IMPULSE,
+    EDIT_FLUID,
     EDIT_VEHICLE = 50,
     EDIT_WHEEL,
     EDIT_REMOVE_VEHICLE,
     EDIT_VEHICLE_INPUT,
-    EDIT_LAST_NAMED = 127,
-    LATER_PROPS(NUMBER_PROP_EDIT) EDIT_KINDS
+    EDIT_KINDS
 } edit_kind;
 
 typedef struct spawn_value {
     BODY_STATE(DECLARE_FIELD, SKIP_FIELD)
+    uint32_t asleep;
     body_props props;
 } spawn_value;
 
@@ -74,6 +79,7 @@ typedef union edit_value {
         uint32_t which;
         float value;
     } property;
+    zoe_radial_impulse blast;
     joint_placing joint;
     joint_change joint_change;
     float joint_number; /* A force, a friction or a ratio. */

@@ -74,13 +74,13 @@ zoe_status zoe__check_field(const field *f, const void *value) {
 }
 
 zoe_status zoe__check_fields(const record_layout *table, const void *record) {
-    for (uint32_t i = 0; i < table->count; i++)
+    for (uint32_t i = 0; i < table->count && !rest_is_initial(&table->fields[i], record); i++)
         TRY(zoe__check_field(&table->fields[i], (const char *)record + table->fields[i].offset));
     return ZOE_OK;
 }
 
 zoe_status zoe__admit_fields(const record_layout *table, void *record) {
-    for (uint32_t i = 0; i < table->count; i++) {
+    for (uint32_t i = 0; i < table->count && !rest_is_initial(&table->fields[i], record); i++) {
         const field *f = &table->fields[i];
         void *value = (char *)record + f->offset;
         TRY(f->type == FIELD_ROTATION ? zoe__check_rotation(f->name, value)

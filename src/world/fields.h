@@ -11,6 +11,8 @@
 #include "base/hash.h"
 #include "base/vec.h"
 
+#include <string.h>
+
 typedef enum field_type {
     FIELD_U8,
     FIELD_U16,
@@ -28,9 +30,11 @@ typedef struct field {
     const char *name; /* As errors and diffs print it. */
     uint16_t offset, size;
     field_type type;
-    double low, high;    /* Of each of its numbers. */
-    bool unchecked;      /* Its record has a check of its own, which also takes infinities. */
-    uint16_t property;   /* 1 + its zoe_property, or 0. */
+    double low, high;  /* Of each of its numbers. */
+    bool unchecked;    /* Its record has a check of its own, which also takes infinities. */
+    uint16_t property; /* 1 + its zoe_property, or 0. */
+    /* If it and all the fields after it lie together, as their defaults do: their size. Else 0. */
+    uint16_t rest_size;
     const void *initial; /* Its default, within a descriptor's; NULL for zeros. */
 } field;
 
@@ -52,6 +56,7 @@ typedef struct record_layout {
 #define RANGE(least, most) .low = (double)(least), .high = (double)(most)
 #define WITHIN(largest) RANGE(-(double)(largest), largest)
 #define FINITE WITHIN(DBL_MAX)
+#define RARE_FROM(owner, member) .rest_size = (sizeof(owner) - offsetof(owner, member))
 #define UNCHECKED .unchecked = true
 #define PROPERTY(number) .property = (ZOE_PROPERTY_##number + 1)
 
@@ -94,11 +99,19 @@ struct zoe_difference;
 bool zoe__fields_differ(const record_layout *table, const void *a, const void *b,
                         struct zoe_difference *found);
 
+/* Whether one comparison shows that a field and all after it have their defaults. */
+static inline bool rest_is_initial(const field *f, const void *record) {
+    return f->rest_size > 0 &&
+           memcmp((const char *)record + f->offset, f->initial, f->rest_size) == 0;
+}
+
 static inline uint64_t hash_record(const record_layout *table, const void *record, uint64_t seed) {
     const char *bytes = record;
     uint64_t hash = zoe__hash_bytes(bytes + table->first_offset, table->first_size, seed);
     for (uint32_t i = table->first_count; i < table->count; i++) {
         const field *f = &table->fields[i];
+        if (rest_is_initial(f, record))
+            break;
         if (!zoe__field_is_initial(f, record))
             hash = zoe__hash_bytes(bytes + f->offset, f->size, hash + i);
     }

@@ -32,6 +32,9 @@ static const field settings_fields[] = {
     SETTING(planar, U32, RANGE(0, 1)),
     SETTING(strict, U32, RANGE(0, 1)),
     SETTING(max_effort, U32, RANGE(1, 1000000)),
+    SETTING(sleep_speed, FLOAT, RANGE(0, ZOE_MAX_SPEED)),
+    SETTING(sleep_time, FLOAT, RANGE(0, 100)),
+    SETTING(bounce_speed, FLOAT, RANGE(0, ZOE_MAX_SPEED)),
 };
 const record_layout zoe__settings_layout =
     LAYOUT("the record of settings", settings_fields, 10, offsetof(zoe_settings, substeps), 80);
@@ -61,9 +64,14 @@ const record_layout zoe__event_layout = LAYOUT("an event", event_fields, 8, 0, 6
 
 #define PROP(kind, member, ...) DESCRIBED(initial_body, body_props, member, kind, __VA_ARGS__),
 #define OWN_PROP(kind, member, ...) FIELD(body_props, member, kind, __VA_ARGS__),
-const field zoe__props_fields[PROP_COUNT] = {BODY_PROPS(PROP) OWN_PROPS(OWN_PROP)};
+const field zoe__props_fields[PROP_COUNT] = {STORED_PROPS(PROP, OWN_PROP)};
 const record_layout zoe__props_layout =
     LAYOUT("a record of properties", zoe__props_fields, 17, 0, 84);
+#define IN_STEP(kind, member, ...)                                                     \
+    _Static_assert(offsetof(zoe_body_desc, member) - offsetof(zoe_body_desc, group) == \
+                       offsetof(body_props, member) - offsetof(body_props, group),     \
+                   "the later properties lie as they do in the descriptor");
+LATER_PROPS(IN_STEP)
 
 #define GIVEN(kind, member, ...) DESCRIBED(initial_body, body, member, kind, __VA_ARGS__),
 #define OWN(kind, member, ...) FIELD(body, member, kind, __VA_ARGS__),
@@ -71,7 +79,8 @@ static const field body_fields[] = {BODY_STATE(GIVEN, OWN)};
 const record_layout zoe__body_layout = LAYOUT("a body", body_fields, 12, offsetof(body, id), 124);
 
 #define SPAWNED(kind, member, ...) DESCRIBED(initial_body, spawn_value, member, kind, __VA_ARGS__),
-static const field spawn_fields[] = {BODY_STATE(SPAWNED, SKIP_FIELD)};
+static const field spawn_fields[] = {BODY_STATE(SPAWNED, SKIP_FIELD)
+                                         SPAWNED(U32, asleep, RANGE(0, 1))};
 const record_layout zoe__spawn_layout = LAYOUT("a spawn", spawn_fields, 5, 0, 76);
 
 /* ---- The solver's caches. Only the physics revision that wrote them reads them, so a new one may

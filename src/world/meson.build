@@ -23,6 +23,7 @@ core_sources += files(
   'joint_set.c',
   'layouts.c',
   'overlaps.c',
+  'radial_impulse.c',
   'read.c',
   'resting.c',
   'six_axis.c',

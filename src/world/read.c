@@ -103,13 +103,12 @@ zoe_status zoe_world_body_info(const zoe_world *world, zoe_body_id id, zoe_body_
     DEFAULT_FLOAT_MODE();
     const body *b = NULL;
     TRY(zoe__world_need(world, id, NULL, &b));
-    const zoe_shape *shape = b->traits->shape;
     zoe_body_info full = {
         .awake = !body_is_static(b) && !world_resting(world, id),
         .center_of_mass = body_center(b),
         .mass = b->traits->mass,
-        .inertia = v3_scale(shape->inertia, b->traits->mass),
-        .inertia_axes = quat_mul(b->rotation, shape->axes),
+        .inertia = v3_scale(b->traits->inertia.moments, b->traits->mass),
+        .inertia_axes = quat_mul(b->rotation, b->traits->inertia.axes),
         .effort = 1U << b->spent_level,
         .inner_ticks = 1U << b->inner_level,
     };

@@ -76,6 +76,7 @@ static void fill_record(resting_body *record, const body *b, zoe_body_id next) {
 bool zoe__world_adopt(zoe_world *world, const resting_body *record) {
     pool *owner = zoe__block_pool(world);
     world->resting_count++;
+    world->resting_fluids += record->body.traits->fluid;
     world->shared_hash += record_hash(record);
     return zoe__tree_insert(owner, &world->resting, KEY_MINOR, &record->leaf) &&
            zoe__tree_insert(owner, &world->places[kind_of(&record->body)], KEY_BOTH, &record->leaf);
@@ -95,6 +96,7 @@ bool zoe__world_rest(zoe_world *world, const body *b, zoe_body_id next) {
 bool zoe__world_unrest(zoe_world *world, const resting_body *record) {
     pool *owner = zoe__block_pool(world);
     world->resting_count--;
+    world->resting_fluids -= record->body.traits->fluid;
     world->shared_hash -= record_hash(record);
     return zoe__tree_remove(owner, &world->places[kind_of(&record->body)], &record->leaf) &&
            zoe__tree_remove(owner, &world->resting, &record->leaf);
@@ -178,6 +180,14 @@ static void release_records(void *job, uint32_t first, uint32_t end, uint32_t wo
     }
 }
 
+static uint32_t count_fluids(const batch *all) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < all->records.count; i++)
+        count += all->kinds[i] == RESTING_SENSOR &&
+                 resting_of(all->records.items[i])->body.traits->fluid;
+    return count;
+}
+
 static bool toggle_records(zoe_engine *engine, zoe_world *world, const batch *all) {
     const leaf_list records = all->records;
     groups by_kind;
@@ -213,6 +223,8 @@ void zoe__world_rest_many(zoe_engine *engine, zoe_world *world, resters many) {
     world->shared_hash += all.hash;
     if (!zoe__carvers_close(all.blocks) || !toggle_records(engine, world, &all))
         scratch->failed = true;
+    else if (world->places[RESTING_SENSOR])
+        world->resting_fluids += count_fluids(&all);
     zoe__pmap(&engine->team, many.count, 4 * GRAIN, release_records, &all);
 }
 
@@ -223,6 +235,8 @@ void zoe__world_unrest_many(zoe_engine *engine, zoe_world *world, leaf_list reco
         return;
     zoe__pmap(&engine->team, records.count, GRAIN, survey_records, &all);
     world->resting_count -= records.count;
+    if (world->resting_fluids > 0)
+        world->resting_fluids -= count_fluids(&all);
     world->shared_hash -= all.hash;
     if (!toggle_records(engine, world, &all))
         engine->scratch.failed = true;

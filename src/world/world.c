@@ -17,7 +17,7 @@ void zoe_settings_init(zoe_settings *settings, size_t size) {
 }
 
 zoe_status zoe__check_settings(zoe_settings *settings) {
-    TRY(zoe__check_range("reserved", settings->reserved | settings->reserved_2, 0, 0));
+    TRY(zoe__check_range("reserved", settings->reserved, 0, 0));
     settings->struct_size = sizeof *settings;
     settings->sleep = settings->sleep != 0;
     settings->planar = settings->planar != 0;
@@ -55,6 +55,7 @@ zoe_world *zoe__world_start(pool *owner, const zoe_world *parent) {
     world->traits = zoe__block_retain(parent->traits);
     world->awake_statics = parent->awake_statics;
     world->resting_count = parent->resting_count;
+    world->resting_fluids = parent->resting_fluids;
     world->overlap_count = parent->overlap_count;
     world->shared_hash = parent->shared_hash;
     for (uint32_t kind = 0; kind < RESTING_KINDS; kind++)

@@ -88,7 +88,7 @@ struct zoe_world {
 
     /* Derived from the state. */
     uint32_t awake_statics;
-    size_t resting_count, overlap_count;
+    size_t resting_count, resting_fluids, overlap_count;
     uint64_t shared_hash; /* A sum over `resting`, `overlaps` and `vehicles`. */
     const tree_node *places[RESTING_KINDS];
     _Atomic(void *) query_index;   /* Of the awake bodies; the first query that needs it sets it. */

@@ -31,6 +31,7 @@ static void each_function_gives_the_bytes_of_its_macro(void **state) {
     CHECK(zoe_load_desc, ZOE_LOAD_DESC_INIT);
     CHECK(zoe_load_info, ZOE_LOAD_INFO_INIT);
     CHECK(zoe_query_filter, ZOE_QUERY_FILTER_INIT);
+    CHECK(zoe_radial_impulse, ZOE_RADIAL_IMPULSE_INIT);
     CHECK(zoe_recorder_desc, ZOE_RECORDER_DESC_INIT);
     CHECK(zoe_replay_report, ZOE_REPLAY_REPORT_INIT);
     CHECK(zoe_save_desc, ZOE_SAVE_DESC_INIT);

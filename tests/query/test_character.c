@@ -380,6 +380,25 @@ static void its_weight_presses_on_a_dynamic_floor(void **state) {
     assert_close(is.velocity.y, -0.5 * 9.81 * 70 / 700, 0.02);
 }
 
+static void it_jumps_up_through_a_one_way_platform_and_stands_on_it(void **state) {
+    stage *s = *state;
+    for (size_t r = 0; r < COUNT_OF(RATES); r++) {
+        walker w = new_walker(s, RATES[r]);
+        w.desc.jump_height = 1.5F;
+        add_floor(s);
+        zoe_body_desc platform = body_at(block(s, 1, 5, 1, 1.2F), ZOE_MOTION_STATIC);
+        platform.one_way = v3(0, 1, 0);
+        zoe_body_id id = add_body(s, platform);
+        drop_at(&w, 0, 0, 0);
+        run(&w, v3(3, 0, 0), 1);
+        assert_close(w.self.position.x, 3 - 9 / (2 * w.desc.acceleration), 0.01);
+        move_once(&w, v3_all(0), true);
+        run(&w, v3_all(0), 2);
+        assert_close(w.self.position.y, 1.2, 0.01);
+        assert_int_equal(w.self.ground, id);
+    }
+}
+
 static void any_direction_can_be_up(void **state) {
     for (int i = 0; i < 6; i++) {
         walker w = new_walker(*state, 60);
@@ -474,6 +493,7 @@ int main(void) {
         STAGE_TEST(a_conveyor_carries_it_and_a_moving_wall_shoves_and_crushes_it),
         STAGE_TEST(it_pushes_a_crate_only_if_it_is_strong_enough),
         STAGE_TEST(its_weight_presses_on_a_dynamic_floor),
+        STAGE_TEST(it_jumps_up_through_a_one_way_platform_and_stands_on_it),
         STAGE_TEST(any_direction_can_be_up),
         STAGE_TEST(random_play_never_ends_inside_anything_and_can_be_replayed),
         STAGE_TEST(bad_values_are_refused_by_name_and_change_nothing),

@@ -285,6 +285,28 @@ static void it_pushes_no_harder_for_having_a_body(void **state) {
     }
 }
 
+static void it_jumps_up_through_a_one_way_platform(void **state) {
+    for (size_t r = 0; r < COUNT_OF(PITCH_RATES); r++) {
+        pitch p;
+        open_pitch(&p, *state, PITCH_RATES[r]);
+        zoe_body_desc deck =
+            body_at(place(make_box(p.s->f, 9, 0.1F, 9), 0, 1.1, 0), ZOE_MOTION_STATIC);
+        deck.one_way = v3(0, 1, 0);
+        zoe_body_id id = add_body(p.s, deck);
+        player *who = add_player(&p, 0, 0, true);
+        who->desc.jump_height = 1.5F;
+        who->input.velocity.x = 2;
+        play_for(&p, 1);
+        assert_same_vector(d3_round(who->self.position), v3(2, 0, 0), 0.15);
+        who->input.jump = 1;
+        play_tick(&p);
+        who->input.jump = 0;
+        play_for(&p, 1.5);
+        assert_close(who->self.position.y, 1.2, 0.01);
+        assert_int_equal(who->self.ground, id);
+    }
+}
+
 static void sensors_and_rays_see_it(void **state) {
     pitch p;
     open_pitch(&p, *state, 60);
@@ -416,6 +438,7 @@ int main(void) {
         STAGE_TEST(a_car_with_a_sloping_nose_drives_on_too),
         STAGE_TEST(a_blow_is_rolled_back_and_taken_again),
         STAGE_TEST(it_pushes_no_harder_for_having_a_body),
+        STAGE_TEST(it_jumps_up_through_a_one_way_platform),
         STAGE_TEST(sensors_and_rays_see_it),
         STAGE_TEST(its_body_sleeps_and_follows_a_crouch_and_a_teleport),
         STAGE_TEST(a_character_of_the_first_size_moves_as_a_whole_one_does),

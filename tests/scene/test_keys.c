@@ -7,10 +7,11 @@
 
 static void world_keys_become_settings(void **state) {
     fixture *f = *state;
-    load_text(f, SCENE("'world': {'gravity': [1, 2, 3], 'tick_rate': 120, 'substeps': 5, "
-                       "'sleep': false, 'wind': [4, 5, 6], 'planar': true, 'hit_speed': 7, "
-                       "'strict': true, 'limit': {'center': [8, 9, 10], 'radius': 11}, "
-                       "'max_effort': 12}"));
+    load_text(f,
+              SCENE("'world': {'gravity': [1, 2, 3], 'tick_rate': 120, 'substeps': 5, "
+                    "'sleep': false, 'wind': [4, 5, 6], 'planar': true, 'hit_speed': 7, "
+                    "'strict': true, 'limit': {'center': [8, 9, 10], 'radius': 11}, "
+                    "'max_effort': 12, 'sleep_speed': 13, 'sleep_time': 14, 'bounce_speed': 15}"));
     zoe_settings got = ZOE_SETTINGS_INIT;
     assert_int_equal(zoe_world_settings(f->world, &got), ZOE_OK);
     assert_vector(got.gravity, 1, 2, 3);
@@ -19,6 +20,7 @@ static void world_keys_become_settings(void **state) {
     assert_true(got.tick_rate == 120 && got.substeps == 5 && got.hit_speed == 7);
     assert_true(!got.sleep && got.planar && got.strict && got.limit_radius == 11);
     assert_int_equal(got.max_effort, 12);
+    assert_true(got.sleep_speed == 13 && got.sleep_time == 14 && got.bounce_speed == 15);
     assert_int_equal(zoe_world_tick_count(f->world), 0);
 }
 
@@ -50,6 +52,25 @@ static void material_and_filter_keys_reach_the_body(void **state) {
     assert_true(got.category == 9 && got.mask == 4294967294U);
     assert_int_equal(got.flags, ZOE_BODY_SENSOR | ZOE_BODY_NEVER_SLEEP);
     assert_int_equal(got.locks, ZOE_LOCK_Y | ZOE_LOCK_SPIN_Z);
+}
+
+static void mass_cap_and_fluid_keys_reach_the_body(void **state) {
+    fixture *f = *state;
+    load_text(f, BODY("'center_of_mass': [1, 2, 3], 'inertia': [40, 50, 60, 7, 8, 9], 'group': 10, "
+                      "'max_speed': 11, 'max_spin': 12, 'one_way': [13, 14, 15], 'asleep': true"));
+    zoe_body_desc got = desc_of(f, 0);
+    assert_vector(got.center_of_mass, 1, 2, 3);
+    assert_vector(got.inertia, 40, 50, 60);
+    assert_vector(got.inertia_products, 7, 8, 9);
+    assert_vector(got.one_way, 13, 14, 15);
+    assert_true(got.group == 10 && got.max_speed == 11 && got.max_spin == 12);
+    assert_int_equal(zoe_world_awake_count(f->world), 0);
+
+    load_text(f, BODY("'fluid': {'drag': 1, 'flow': [2, 3, 4]}"));
+    got = desc_of(f, 0);
+    assert_true(got.motion == ZOE_MOTION_STATIC && got.fluid_density == 1000 &&
+                got.fluid_drag == 1);
+    assert_vector(got.fluid_flow, 2, 3, 4);
 }
 
 static void an_index_is_an_id_and_names_are_kept(void **state) {
@@ -96,6 +117,15 @@ static void a_script_entry_acts_as_its_tick_ends(void **state) {
     assert_close(desc_of(f, 1).spin.z, 1, 1e-4F);
 }
 
+static void a_script_sets_off_a_radial_impulse(void **state) {
+    fixture *f = *state;
+    load_text(f, SCENE("'bodies': [{" BALL ", 'mass': 2}], 'script': [{'tick': 0, "
+                       "'radial_impulse': {'center': [-3, 0, 0], 'radius': 4, 'impulse': 6, "
+                       "'speed': 1, 'falloff': 0.5, 'mask': 1}}]"));
+    tick_to(f, 1);
+    assert_close(desc_of(f, 0).velocity.x, 0.75 * (6 / 2.0 + 1), 1e-5);
+}
+
 static void the_callers_rounding_mode_changes_nothing(void **state) {
     fixture *f = *state;
     const char *text = BODY("'position': [0.1, 0.7, 1.3], 'velocity': [0.1, 0.7, 1.3]");
@@ -115,8 +145,10 @@ int main(void) {
         SCENE_TEST(world_keys_become_settings),
         SCENE_TEST(motion_keys_reach_the_body),
         SCENE_TEST(material_and_filter_keys_reach_the_body),
+        SCENE_TEST(mass_cap_and_fluid_keys_reach_the_body),
         SCENE_TEST(an_index_is_an_id_and_names_are_kept),
         SCENE_TEST(a_script_entry_acts_as_its_tick_ends),
+        SCENE_TEST(a_script_sets_off_a_radial_impulse),
         SCENE_TEST(the_callers_rounding_mode_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

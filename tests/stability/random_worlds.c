@@ -49,8 +49,7 @@ static random_world put_in_pen(lab *l, const layout *plan) {
     return made;
 }
 
-random_world draw_pile(lab *l, bool damped) {
-    fixture *f = l->f;
+static layout lay_out_pile(fixture *f, bool damped) {
     layout plan = {.half_width = between(f, 1, 2)};
     for (uint32_t left = whole_between(f, 5, MOST_THINGS); left > 0; left--) {
         thing one = any_thing(f, damped);
@@ -63,7 +62,64 @@ random_world draw_pile(lab *l, bool damped) {
                 break;
         }
     }
+    return plan;
+}
+
+random_world draw_pile(lab *l, bool damped) {
+    const layout plan = lay_out_pile(l->f, damped);
     return put_in_pen(l, &plan);
+}
+
+static void make_special(fixture *f, thing *one) {
+    zoe_body_desc *desc = &one->desc;
+    zoe_shape_properties own = ZOE_SHAPE_PROPERTIES_INIT;
+    assert_ok(zoe_shape_get_properties(desc->shape, &own));
+    desc->has_center_of_mass = with_odds(f, 0.6F);
+    if (desc->has_center_of_mass)
+        desc->center_of_mass = v3_add(one->center, any_vector(f, 0.2F * one->reach));
+    if (with_odds(f, 0.5F)) {
+        float moment = desc->mass * one->reach * one->reach / 3;
+        desc->inertia = v3_add(v3_all(moment), any_vector(f, 0.3F * moment));
+        desc->inertia_products = any_vector(f, 0.1F * moment);
+    }
+    desc->max_speed = with_odds(f, 0.2F) ? between(f, 2, 4) : ZOE_UNLIMITED;
+    desc->max_spin = with_odds(f, 0.2F) ? between(f, 2, 6) : ZOE_UNLIMITED;
+    desc->group = with_odds(f, 0.2F);
+    desc->asleep = with_odds(f, 0.15F);
+    if (desc->asleep)
+        desc->velocity = desc->spin = v3_all(0);
+}
+
+random_world draw_special_pile(lab *l, bool damped) {
+    layout plan = lay_out_pile(l->f, damped);
+    for (uint32_t i = 0; i < plan.count; i++)
+        make_special(l->f, &plan.things[i]);
+    return put_in_pen(l, &plan);
+}
+
+/* What weighs little more or less than water takes minutes to come to rest in it. */
+static void make_decided(thing *one) {
+    float density = one->desc.mass / one->desc.shape->volume;
+    if (density > 700 && density < 1500)
+        one->desc.mass *= 2.2F;
+    one->desc.rolling_resistance = 0.3F;
+}
+
+random_world draw_flooded_pile(lab *l, bool damped) {
+    layout plan = lay_out_pile(l->f, damped);
+    for (uint32_t i = 0; damped && i < plan.count; i++)
+        make_decided(&plan.things[i]);
+    random_world made = put_in_pen(l, &plan);
+    zoe_body_desc water = fixed_at(make_plane(l->f), 0, WATER_LEVEL, 0);
+    water.fluid_density = 1000;
+    water.fluid_drag = damped ? 2 : 0;
+    put(l, water);
+    for (const thing *one = plan.things; one < plan.things + plan.count; one++) {
+        double depth = WATER_LEVEL - one->desc.position.y + (double)one->reach;
+        made.lift_energy +=
+            (double)(water.fluid_density * one->desc.shape->volume) * G * greater(depth, 0);
+    }
+    return made;
 }
 
 typedef enum machine_form {

@@ -7,12 +7,14 @@
 
 enum {
     PEN_HEIGHT = 12,
+    WATER_LEVEL = 2,
     MOST_THINGS = 30
 };
 
 typedef struct random_world {
     float half_width; /* From the middle of the pen to each wall. */
     uint32_t count;
+    double lift_energy;              /* The most that buoyancy could give its things, J. */
     zoe_body_id things[MOST_THINGS]; /* Of 0.5 to 50 kg, and 5 cm to 1 m long. */
 } random_world;
 
@@ -21,6 +23,10 @@ typedef random_world draw_world_fn(lab *l, bool damped);
 
 /* 5 to 30 loose things, thrown at up to 3 m/s and 5 rad/s. */
 draw_world_fn draw_pile;
+/* The same, with given centres of mass and inertia, caps, groups, and some that start asleep. */
+draw_world_fn draw_special_pile;
+/* The same as draw_pile, in still water whose surface is at y = WATER_LEVEL. */
+draw_world_fn draw_flooded_pile;
 /* A chain, tree or loop of 2 to 12 things, thrown as one piece, or let go if it is hung up or has a
  * lock. Its joints start within their limits, and their springs at rest. */
 draw_world_fn draw_machine;

@@ -2,7 +2,7 @@
  * on with the same bits at other widths and thread counts. The environment chooses what to try:
  *
  *   ZOE_TEST_SEED      the first seed (0)
- *   ZOE_TEST_WORLDS    how many of each kind (8); of rich machines, an eighth of that
+ *   ZOE_TEST_WORLDS    how many of each kind (8); the rarer kinds get a quarter or an eighth
  *   ZOE_TEST_KINDS     a pattern for the tests' names, such as "machines*" or "*drag*"
  *   ZOE_TEST_COPIES    0 skips the saved copies, which take most of the time
  *   ZOE_TEST_FINER     multiplies the tick rate
@@ -25,10 +25,12 @@ typedef struct kind {
     const char *name;
     draw_world_fn *draw;
     bool damped;
+    uint32_t rarity; /* It gets one world for each so many of the commonest kinds. */
 } kind;
 
-static const kind PILE = {"pile", draw_pile, false};
-static const kind DAMPED_PILE = {"damped_pile", draw_pile, true};
+static const kind PILE = {"pile", draw_pile, false, 1};
+static const kind DAMPED_PILE = {"damped_pile", draw_pile, true, 1};
+static const kind DAMPED_SPECIAL_PILE = {"damped_special_pile", draw_special_pile, true, 4};
 
 typedef enum fault {
     REFUSED,
@@ -159,7 +161,7 @@ static double watch(survey *s, double tick_rate) {
         copying = copying && copy_keeps_up(s, tick);
         if (!keeps_its_bodies(s, tick / tick_rate))
             return 0;
-        double now = energy_in(s) / at_first - 1;
+        double now = energy_in(s) / (at_first + s->drawn.lift_energy) - 1;
         if (!isfinite(now) || now > gain) {
             gain = isfinite(now) ? now : (double)INFINITY;
             gained_at = tick / tick_rate;
@@ -215,10 +217,9 @@ static double try_world(survey *s) {
 }
 
 static void try_worlds(survey *s, const kind *of) {
-    uint32_t first = chosen("ZOE_TEST_SEED", 0), count = chosen("ZOE_TEST_WORLDS", 8), failed = 0;
+    uint32_t first = chosen("ZOE_TEST_SEED", 0), failed = 0;
+    uint32_t count = (chosen("ZOE_TEST_WORLDS", 8) + of->rarity - 1) / of->rarity;
     double gain = 0;
-    if (of->draw == draw_rich_machine)
-        count = (count + 7) / 8;
     s->kind = of;
     for (s->seed = first; s->seed - first < count; s->seed++) {
         gain = fmax(gain, try_world(s));
@@ -241,19 +242,35 @@ static void piles_with_drag_sleep(void **state) {
 }
 
 static void machines_gain_nothing(void **state) {
-    try_worlds(*state, &(kind){"machine", draw_machine, false});
+    try_worlds(*state, &(kind){"machine", draw_machine, false, 1});
 }
 
 static void machines_with_drag_sleep(void **state) {
-    try_worlds(*state, &(kind){"damped_machine", draw_machine, true});
+    try_worlds(*state, &(kind){"damped_machine", draw_machine, true, 1});
+}
+
+static void special_piles_gain_nothing(void **state) {
+    try_worlds(*state, &(kind){"special_pile", draw_special_pile, false, 4});
+}
+
+static void special_piles_with_drag_sleep(void **state) {
+    try_worlds(*state, &DAMPED_SPECIAL_PILE);
+}
+
+static void flooded_piles_gain_nothing(void **state) {
+    try_worlds(*state, &(kind){"flooded_pile", draw_flooded_pile, false, 4});
+}
+
+static void flooded_piles_with_drag_sleep(void **state) {
+    try_worlds(*state, &(kind){"damped_flooded_pile", draw_flooded_pile, true, 4});
 }
 
 static void rich_machines_gain_nothing(void **state) {
-    try_worlds(*state, &(kind){"rich_machine", draw_rich_machine, false});
+    try_worlds(*state, &(kind){"rich_machine", draw_rich_machine, false, 8});
 }
 
 static void rich_machines_with_drag_sleep(void **state) {
-    try_worlds(*state, &(kind){"damped_rich_machine", draw_rich_machine, true});
+    try_worlds(*state, &(kind){"damped_rich_machine", draw_rich_machine, true, 8});
 }
 
 static void try_seeds(survey *s, const kind *of, const uint32_t *seeds, size_t count) {
@@ -275,6 +292,12 @@ static void crushed_bodies_stay_above_a_mesh(void **state) {
 static void wobbling_bodies_come_to_rest(void **state) {
     static const uint32_t seeds[] = {173, 244, 1595, 1836};
     try_seeds(*state, &DAMPED_PILE, seeds, COUNT_OF(seeds));
+}
+
+/* In each one stands on its end, or leans on something. */
+static void lopsided_cylinders_come_to_rest(void **state) {
+    static const uint32_t seeds[] = {96, 183, 255, 419};
+    try_seeds(*state, &DAMPED_SPECIAL_PILE, seeds, COUNT_OF(seeds));
 }
 
 static int open_survey(void **state) {
@@ -303,6 +326,11 @@ int main(void) {
         SURVEY(machines_with_drag_sleep),
         SURVEY(rich_machines_gain_nothing),
         SURVEY(rich_machines_with_drag_sleep),
+        SURVEY(special_piles_gain_nothing),
+        SURVEY(special_piles_with_drag_sleep),
+        SURVEY(lopsided_cylinders_come_to_rest),
+        SURVEY(flooded_piles_gain_nothing),
+        SURVEY(flooded_piles_with_drag_sleep),
     };
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     return RUN_TRIALS(tests);

@@ -3,6 +3,7 @@
  * or a script of its own. With a second folder it also writes samples of the current format. */
 #include "playground.h"
 #include "sampler.h"
+#include "specials.h"
 #include "tour.h"
 #include "town.h"
 #include "traffic.h"
@@ -175,6 +176,23 @@ static void levels(playground *p, int tick) {
         MUST(zoe_set_shape(p->edits, ZOE_FIRST_AUTOMATIC_ID, p->level[WIDE_RAMP]));
 }
 
+/* One of each solid falls into a pool, and then every special edit is made a few times. */
+static void specials(playground *p, int tick) {
+    zoe_body_desc pool = toy_at(p, GROUND, 0, 1, 0);
+    pool.fluid_density = 1500;
+    if (tick == 0) {
+        spawn(p, toy_at(p, GROUND, 0, 0, 0));
+        spawn(p, pool);
+    }
+    for (toy shape = 0; tick == 0 && shape < FIXED_SHAPES; shape++) {
+        zoe_body_desc desc = toy_at(p, shape, 1.1 * shape, 1.5, 0);
+        desc.spin = roll_vec3(p, 3);
+        spawn(p, desc);
+    }
+    if (tick > 20 && tick <= 20 + 5 * SPECIAL_EDITS)
+        MUST(write_special_edit(p, (uint32_t)tick % SPECIAL_EDITS));
+}
+
 static void character(playground *p, int tick) {
     static tour state;
     MUST(tour_script(&state, p->engine, p->world, p->edits, tick) ? ZOE_OK : ZOE_ERROR_ARGUMENT);
@@ -238,6 +256,7 @@ int main(int argc, char **argv) {
     record(argv[1], "edits", edits, 180, 0);
     record(argv[1], "tour", character, TOUR_TICKS, 0);
     record(argv[1], "traffic", traffic, 70, 0);
+    record(argv[1], "specials", specials, 100, 0);
     if (argc > 2)
         write_fixtures(argv[2]);
     return 0;

@@ -1,3 +1,4 @@
+#include "specials.h"
 #include "stored.h"
 
 #include <inttypes.h>
@@ -51,10 +52,12 @@ static size_t send_a_tick(playground *p) {
 static void a_reader_that_has_only_deltas_keeps_up_bit_for_bit(void **state) {
     playground *p = *state;
     playground reader = open_playground(NULL, 0);
-    for (uint32_t tick = 0; tick < 600; tick++) {
+    for (uint32_t tick = 0; tick < 750; tick++) {
         zoe_world *base = zoe_world_retain(tick > 0 ? p->world : reader.world);
         zoe_world *ticked = NULL;
         write_edits(p, tick % 100 < 30 ? 3 : 0);
+        if (tick >= 600)
+            write_special_edits(p, tick % 100 < 30 ? 4 : 0);
         MUST(zoe_tick(reader.engine, reader.world, p->edits, &ticked));
         run_ticks(p, 1);
         if (tick > 0)

@@ -1,3 +1,4 @@
+#include "specials.h"
 #include "stored.h"
 
 /* Applies the edits, and checks that they make this difference among others. */
@@ -61,9 +62,10 @@ static void a_diff_reaches_the_contacts(void **state) {
 static void worlds_differ_exactly_when_their_hashes_do(void **state) {
     playground *p = *state;
     int equal = 0;
-    for (uint32_t round = 0; round < 20 * ANY_EDITS; round++) {
+    for (uint32_t round = 0; round < 22 * ANY_EDITS; round++) {
         zoe_world *before = zoe_world_retain(p->world);
-        MUST(write_edit(p, round % ANY_EDITS));
+        MUST(round < 20 * ANY_EDITS ? write_edit(p, round % ANY_EDITS)
+                                    : write_special_edit(p, round % SPECIAL_EDITS));
         MUST(zoe_commit(p->engine, &p->world, p->edits));
         size_t count = 0;
         MUST(zoe_world_diff(before, p->world, NULL, 0, &count));

@@ -1,3 +1,4 @@
+#include "specials.h"
 #include "stored.h"
 
 #include <math.h>
@@ -28,10 +29,12 @@ static void loaded_edits_make_the_same_worlds_and_save_the_same_bytes(void **sta
     playground other = open_playground(NULL, 0);
     zoe_world_release(other.world);
     other.world = zoe_world_retain(p->world);
-    for (uint32_t round = 0; round < 6 * ANY_EDITS; round++) {
+    for (uint32_t round = 0; round < 8 * ANY_EDITS; round++) {
         MUST(write_edit(p, round % ANY_EDITS));
         MUST(write_edit(p, round % ANY_EDITS));
         write_edits(p, 4);
+        for (uint32_t k = 0; k < 2 && round >= 6 * ANY_EDITS; k++)
+            MUST(write_special_edit(p, round % SPECIAL_EDITS));
         blob packet = save_edits(p, p->edits, NULL);
         assert_int_equal(zoe_identify(packet.data, packet.size), ZOE_DATA_EDITS);
         MUST(load(&other, packet, other.edits));

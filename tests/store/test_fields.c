@@ -131,7 +131,7 @@ static void every_member_that_is_state_is_listed_once(void **state) {
     assert_int_equal(size_of_fields(&zoe__mark_layout), sizeof(stream_mark));
     /* These two have reserved words, and the settings their struct_size. */
     assert_int_equal(size_of_fields(&zoe__event_layout), sizeof(zoe_event) - 4);
-    assert_int_equal(size_of_fields(&zoe__settings_layout), sizeof(zoe_settings) - 12);
+    assert_int_equal(size_of_fields(&zoe__settings_layout), sizeof(zoe_settings) - 8);
 }
 
 int main(void) {

@@ -1,6 +1,7 @@
 /* One story that uses every part of the library is told again and again, each time with another
  * allocation refused. The call that fails is simply made again, so if it changed anything or left
  * anything behind, the story ends differently or leaks. */
+#include "specials.h"
 #include "stored.h"
 
 typedef struct story {
@@ -180,14 +181,27 @@ static void edit_and_roll_back(story *s) {
     zoe_history_destroy(history);
 }
 
-/* A short story of its own, since the time that one takes grows as the square of its length. */
-static void tell_of_levels(story *s) {
+static void open_story(story *s) {
     playground *p = &s->p;
     PERSIST(open_engine(&s->book, 1, &p->engine));
     PERSIST(zoe_world_create(p->engine, NULL, &p->world));
     PERSIST(zoe_edits_create(p->engine, p->world, 0, &p->edits));
     for (toy which = 0; which < TOYS; which++)
         PERSIST(make_toy(p->engine, which, p->toys));
+}
+
+static void end_story(story *s) {
+    save_and_load(s);
+    note(s, zoe_world_hash(s->p.world));
+    close_playground(&s->p);
+    assert_int_equal(s->book.held, 0);
+}
+
+/* These are short stories of their own, since the time that one takes grows as the square of its
+ * length. */
+static void tell_of_levels(story *s) {
+    playground *p = &s->p;
+    open_story(s);
     for (level_shape which = 0; which < LEVEL_SHAPES; which++) {
         PERSIST(make_level_shape(p, which));
         const zoe_body_desc desc = level_at(p, which, 0, 0.2 * which, 0);
@@ -199,10 +213,28 @@ static void tell_of_levels(story *s) {
         zoe_world_release(p->world);
         p->world = later;
     }
-    save_and_load(s);
-    note(s, zoe_world_hash(p->world));
-    close_playground(p);
-    assert_int_equal(s->book.held, 0);
+    end_story(s);
+}
+
+static void tell_of_special_bodies(story *s) {
+    playground *p = &s->p;
+    open_story(s);
+    for (uint32_t number = 0; number < 4; number++)
+        PERSIST(furnish(p, number));
+    PERSIST(zoe_commit(p->engine, &p->world, p->edits));
+    for (uint32_t kind = 0; kind < SPECIAL_EDITS; kind++)
+        PERSIST(write_special_edit(p, kind));
+    zoe_body_desc hanging = toy_at(p, BALL, 0, 7, 0);
+    hanging.asleep = 1;
+    zoe_joint_desc joint = ZOE_JOINT_DESC_INIT;
+    joint.a = 0;
+    PERSIST(zoe_spawn(p->edits, &hanging, &joint.b));
+    PERSIST(zoe_add_joint(p->edits, &joint, NULL));
+    for (int tick = 0; tick < 2; tick++) {
+        MUST(zoe_engine_trim(p->engine));
+        PERSIST(zoe_advance(p->engine, &p->world, p->edits));
+    }
+    end_story(s);
 }
 
 /* `padding` decides at which of the move's edits the list has to grow. */
@@ -297,6 +329,7 @@ static void each_refused_allocation_is_an_error_that_changes_and_leaks_nothing(v
     (void)state;
     refuse_each_allocation(tell);
     refuse_each_allocation(tell_of_levels);
+    refuse_each_allocation(tell_of_special_bodies);
 }
 
 int main(void) {

@@ -1,4 +1,5 @@
 /* The whole tick is the oracle. ZOE_TEST_WORLDS and ZOE_TEST_SEED choose the random towns. */
+#include "specials.h"
 #include "stored.h"
 #include "town.h"
 
@@ -119,8 +120,7 @@ static uint64_t number_from(const char *name, uint64_t otherwise) {
     return text ? strtoull(text, NULL, 10) : otherwise;
 }
 
-static void random_corrections_give_the_whole_tick_for_less(void **state) {
-    (void)state;
+static void correct_random_towns(bool special) {
     uint64_t ran = 0;
     uint64_t awake = 0;
     const uint64_t first = number_from("ZOE_TEST_SEED", 1);
@@ -129,7 +129,10 @@ static void random_corrections_give_the_whole_tick_for_less(void **state) {
             (void)fprintf(stderr, "seed %d\n", (int)seed);
         ledger book = {0};
         playground p = open_playground(&book, seed);
+        p.special = special;
         build_town(&p, 4 + choose_one(&p, 6));
+        if (special)
+            write_special_edits(&p, 60);
         run_ticks(&p, 1 + (int)choose_one(&p, 90));
         ring r = open_ring(&p);
         for (int tick = 0; tick < 50; tick++) {
@@ -145,6 +148,16 @@ static void random_corrections_give_the_whole_tick_for_less(void **state) {
     }
     print_message("%.0f%% of the awake bodies ran\n", 100 * (double)ran / (double)awake);
     assert_true(2 * ran < awake);
+}
+
+static void random_corrections_give_the_whole_tick_for_less(void **state) {
+    (void)state;
+    correct_random_towns(false);
+}
+
+static void so_do_those_among_special_bodies_and_fluids(void **state) {
+    (void)state;
+    correct_random_towns(true);
 }
 
 /* Columns of three crates, 3 m apart along x, whose ids count up from the one returned. */
@@ -386,6 +399,7 @@ int main(void) {
         cmocka_unit_test(a_sensor_over_a_crowd_sees_what_a_correction_changes_in_it),
         cmocka_unit_test(a_past_that_did_not_happen_is_not_believed),
         cmocka_unit_test(random_corrections_give_the_whole_tick_for_less),
+        cmocka_unit_test(so_do_those_among_special_bodies_and_fluids),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,11 +70,13 @@ static void advance_and_check(rooms *r, zoe_engine *engine) {
     }
 }
 
-static void each_world_gets_the_bits_of_a_lone_tick(void **state) {
-    (void)state;
+static void tick_random_rooms(bool special) {
     const char *wanted = getenv("ZOE_TEST_WORLDS");
     ledger book = {0};
-    rooms *r = open_rooms(&book, wanted ? strtoul(wanted, NULL, 10) % MOST_ROOMS : 20);
+    rooms *r = open_rooms(&book, wanted    ? strtoul(wanted, NULL, 10) % MOST_ROOMS
+                                 : special ? 8
+                                           : 20);
+    r->p.special = special;
     zoe_engine *shared = NULL;
     MUST(open_engine(&book, 3, &shared));
     for (int tick = 0; tick < 120; tick++) {
@@ -89,6 +91,16 @@ static void each_world_gets_the_bits_of_a_lone_tick(void **state) {
     zoe_engine_destroy(shared);
     close_rooms(r);
     assert_int_equal(book.held, 0);
+}
+
+static void each_world_gets_the_bits_of_a_lone_tick(void **state) {
+    (void)state;
+    tick_random_rooms(false);
+}
+
+static void so_does_each_with_special_bodies_and_fluids(void **state) {
+    (void)state;
+    tick_random_rooms(true);
 }
 
 static void one_world_can_try_many_futures(void **state) {
@@ -162,6 +174,7 @@ int main(void) {
         cmocka_unit_test(a_world_that_fails_is_named_and_none_moves_on),
         cmocka_unit_test(a_refused_allocation_loses_nothing),
         cmocka_unit_test(each_world_gets_the_bits_of_a_lone_tick),
+        cmocka_unit_test(so_does_each_with_special_bodies_and_fluids),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,7 @@
 #include "town.h"
 
+#include "specials.h"
+
 enum {
     MOST_BODIES = 1024,
     LINKS = 3
@@ -87,7 +89,7 @@ void build_outskirts(playground *p) {
     }
 }
 
-static zoe_body_id any_body(playground *p, zoe_position *where) {
+zoe_body_id any_body(playground *p, zoe_position *where) {
     zoe_body_id ids[MOST_BODIES];
     size_t count = 0;
     MUST(zoe_world_bodies(p->world, ids, MOST_BODIES, &count));
@@ -155,4 +157,6 @@ static void stir(playground *p) {
 void stir_town(playground *p, uint32_t most) {
     for (uint32_t left = choose_one(p, most + 1); left > 0; left--)
         stir(p);
+    if (p->special)
+        write_special_edits(p, most);
 }

@@ -8,6 +8,9 @@
 /* From 0 to `choices` - 1. */
 uint32_t choose_one(playground *p, uint32_t choices);
 
+/* Any but the first, and where it is. */
+zoe_body_id any_body(playground *p, zoe_position *where);
+
 /* Of 1 to 9 yards, in an empty playground. Some bodies are left to be spawned by the next tick. */
 void build_town(playground *p, uint32_t yards);
 

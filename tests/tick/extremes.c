@@ -311,7 +311,7 @@ static void drive_extreme(extremes *x, zoe_edits *edits, zoe_body_id id, uint32_
     desc.anti_roll = amount(x, 0.5F, 0, 10);
     desc.flags = word % 8;
     (void)(word % 16 == 15 ? zoe_remove_vehicle(edits, id) : zoe_set_vehicle(edits, id, &desc));
-    zoe_vehicle_input input = {.throttle = 0.5F * about_one(x), .brake = word % 5 == 0};
+    zoe_vehicle_input input = {.throttle = 0.5F * about_one(x), .brake = word % 5 == 0 ? 1.0F : 0.0F};
     input.steer = 0.5F * about_one(x);
     (void)zoe_set_vehicle_input(edits, id, input);
 }
@@ -351,5 +351,59 @@ void edit_extreme(extremes *x, zoe_edits *edits) {
             spawn_extreme(x, edits, id);
     } else {
         (kind == 13 ? join_extreme : tune)(x, edits, id);
+    }
+}
+
+static void spawn_special(extremes *x, zoe_edits *edits, zoe_body_id id, bool fluid) {
+    zoe_body_desc desc = ZOE_BODY_DESC_INIT;
+    desc.id = id;
+    desc.shape = x->shapes[choose(x, EXTREME_SHAPES)];
+    desc.position = place(x);
+    desc.rotation = rotation(x);
+    desc.mask = ~(uint32_t)SPARE_CATEGORY;
+    desc.asleep = !fluid;
+    desc.motion = fluid ? ZOE_MOTION_STATIC + choose(x, 2) : ZOE_MOTION_DYNAMIC;
+    desc.fluid_density = fluid ? amount(x, 1500, 1e-6F, 1e12F) : 0;
+    (void)zoe_despawn(edits, id);
+    (void)zoe_spawn(edits, &desc, NULL);
+}
+
+static void blast(extremes *x, zoe_edits *edits) {
+    zoe_radial_impulse desc = ZOE_RADIAL_IMPULSE_INIT;
+    desc.mask = ~(uint32_t)SPARE_CATEGORY;
+    desc.center = place(x);
+    desc.radius = amount(x, 3 * x->size, ZOE_MIN_SIZE, 1e9F);
+    desc.impulse = signed_amount(x, 100, 1e24F);
+    desc.speed = signed_amount(x, 0, ZOE_MAX_SPEED);
+    desc.falloff = amount(x, 1, 0, 1);
+    (void)zoe_add_radial_impulse(edits, &desc);
+}
+
+void spice_extreme(extremes *x, zoe_edits *edits) {
+    uint64_t id = choose(x, EXTREME_BODIES);
+    uint32_t kind = choose(x, 10);
+    if (kind == 0) {
+        (void)zoe_set_group(edits, id, choose(x, 2));
+    } else if (kind == 1) {
+        float speed = amount(x, 1, 0, ZOE_UNLIMITED);
+        (void)zoe_set_max_speed(edits, id, speed, amount(x, 1, 0, ZOE_UNLIMITED));
+    } else if (kind == 2) {
+        const zoe_vec3 center = vector(x, x->size, ZOE_MAX_SIZE);
+        (void)zoe_set_center_of_mass(edits, id, &center);
+    } else if (kind == 3) {
+        zoe_vec3 moments = {.x = amount(x, 50, 1e-22F, 1e34F)};
+        moments.y = amount(x, moments.x, 1e-22F, 1e34F);
+        moments.z = amount(x, moments.x, 1e-22F, 1e34F);
+        (void)zoe_set_inertia(edits, id, moments, vector(x, 0.2F * moments.x, 1e34F));
+    } else if (kind == 4) {
+        (void)zoe_set_one_way(edits, id, vector(x, 1, 1e6F));
+    } else if (kind == 5) {
+        blast(x, edits);
+    } else if (kind == 6) {
+        float density = amount(x, 1500, 0, 1e12F);
+        float drag = amount(x, 2, 0, 1e6F);
+        (void)zoe_set_fluid(edits, id, density, drag, vector(x, 0, ZOE_MAX_SPEED));
+    } else {
+        spawn_special(x, edits, id, kind > 7);
     }
 }

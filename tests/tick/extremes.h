@@ -8,6 +8,7 @@
 enum {
     EXTREME_SHAPES = 6,
     EXTREME_BODIES = 10, /* Ids of bodies and of joints are below this. */
+    PLAIN_BYTES = 1024,  /* Any after these choose what spice_extreme writes. */
     SPARE_CATEGORY = 8   /* No body has it or collides with it. */
 };
 
@@ -33,6 +34,8 @@ void spawn_extreme(extremes *x, zoe_edits *edits, zoe_body_id id);
 void spawn_crowd(extremes *x, zoe_engine *engine, zoe_edits *edits, zoe_body_id first);
 void join_extreme(extremes *x, zoe_edits *edits, zoe_joint_id id);
 void edit_extreme(extremes *x, zoe_edits *edits);
+/* An edit of what most bodies do without, such as caps, a given inertia or being a fluid. */
+void spice_extreme(extremes *x, zoe_edits *edits);
 
 /* Ticks the world that the bytes choose, and ends the program if a promise is broken. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -183,7 +183,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     MUST(zoe_edits_create(a.engines[0], NULL, 0, &a.edits));
     MUST(zoe_edits_create(a.engines[0], NULL, 0, &a.shared));
     a.alone = zoe_world_retain(a.world);
-    extremes x = open_extremes(a.engines[0], data, size);
+    extremes x = open_extremes(a.engines[0], data, size < PLAIN_BYTES ? size : PLAIN_BYTES);
+    extremes spice = x;
+    spice.left = size < PLAIN_BYTES ? 0 : size - PLAIN_BYTES;
+    spice.bytes = spice.left > 0 ? data + PLAIN_BYTES : NULL;
     change_settings(&x, &a);
     add_witnesses(&a, x.middle);
     for (uint32_t id = 0, count = 1 + choose(&x, EXTREME_BODIES); id < count; id++)
@@ -195,6 +198,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (uint32_t tick = 0; tick < MOST_TICKS && (tick < 3 || x.left > 0); tick++) {
         for (uint32_t count = choose(&x, 6); count > 0; count--)
             edit_extreme(&x, a.edits);
+        for (uint32_t count = choose(&spice, 6); count > 0; count--)
+            spice_extreme(&spice, a.edits);
         if (choose(&x, 16) == 15)
             change_settings(&x, &a);
         play_tick(&a, choose(&x, 4) == 3);

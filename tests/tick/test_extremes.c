@@ -1,5 +1,5 @@
 /* Usage: test_extremes [FIRST_SEED [COUNT]]
- * The fuzzer of worlds, on seeded bytes. */
+ * The fuzzer of worlds, on seeded bytes. Every fourth seed is run again with more of them. */
 #include "extremes.h"
 
 #include <signal.h>
@@ -21,15 +21,17 @@ int main(int argc, char **argv) {
     (void)signal(SIGABRT, name_seed);
     for (unsigned long seed = first; seed < first + count; seed++) {
         note_size = (size_t)snprintf(note, sizeof note, "seed %lu\n", seed);
-        uint8_t bytes[1024];
+        uint8_t bytes[PLAIN_BYTES + 512];
         playground dice = {.seed = seed};
         for (size_t i = 0; i < sizeof bytes; i++)
             bytes[i] = (uint8_t)(128 * (roll(&dice) + 1));
-        LLVMFuzzerTestOneInput(bytes, sizeof bytes);
+        LLVMFuzzerTestOneInput(bytes, PLAIN_BYTES);
+        if (seed % 4 == 1)
+            LLVMFuzzerTestOneInput(bytes, sizeof bytes);
         if (seed % 4 == 2)
-            LLVMFuzzerTestOneInput(bytes, sizeof bytes - 2);
+            LLVMFuzzerTestOneInput(bytes, PLAIN_BYTES - 2);
         if (seed % 8 == 0)
-            LLVMFuzzerTestOneInput(bytes, sizeof bytes - 1);
+            LLVMFuzzerTestOneInput(bytes, PLAIN_BYTES - 1);
     }
     return 0;
 }

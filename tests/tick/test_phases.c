@@ -186,7 +186,8 @@ static void make_contacts_gives_near_pairs_a_normal_and_a_gap_in_partner_order(v
 /* A context for every tile at once, with its bodies loaded and its routes written. */
 static solver_context load_tiles(halted *h, solver_plan *plan) {
     make_contacts(h);
-    zoe__list_constraints(&h->work, &h->laws, &h->contacts, &h->joints, &h->constraints);
+    zoe__list_constraints(&h->work, &h->laws, &h->contacts, &h->joints, &(wheel_links){0},
+                          &h->constraints);
     MUST(zoe__find_islands(&h->work, &h->laws, &h->bodies, &h->forces, &h->constraints,
                            &h->islands));
     MUST(zoe__plan_solver(&h->work, &h->laws, &h->forces, &h->constraints, &h->islands, plan));
@@ -318,7 +319,7 @@ static vec3 substep_change(zoe_vec3 velocity, zoe_property property, float value
     float substep = substep_length(&h.laws, h.laws.settings->substeps);
     zoe__load_body(&h.laws, h.bodies.awake, &h.forces, 0, substep, &dynamics, &frame);
     body_medium medium = zoe__medium_of(&h.laws, h.bodies.awake, substep);
-    body_drag drag = zoe__drag_of(h.bodies.awake->traits, substep);
+    body_drag drag = zoe__drag_of(h.bodies.awake->traits, NULL, substep);
     abandon(&h);
     return quad_xyz((friction ? apply_friction(&dynamics, &drag, &medium, octet_zero())
                               : apply_gravity(&dynamics, &medium, octet_zero()))

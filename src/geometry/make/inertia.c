@@ -1,4 +1,6 @@
 /* Principal axes by Jacobi's rotations, which need nothing but square roots. */
+#include "geometry/inertia.h"
+
 #include "geometry/make/build.h"
 
 void zoe__add_spread(spread *total, dvec3 v, double weight) {
@@ -28,7 +30,7 @@ static quat uncouple(spread *s, uint32_t axis) {
     return quat_unit((quat){axis == 0 ? half : 0, axis == 1 ? half : 0, axis == 2 ? half : 0, 1});
 }
 
-void zoe__set_inertia(zoe_shape *shape, spread s) {
+static principal_inertia inertia_of(spread s) {
     double trace = s.at[0][0] + s.at[1][1] + s.at[2][2];
     quat axes = quat_identity();
     for (uint32_t step = 0; step < 30; step++) {
@@ -38,12 +40,34 @@ void zoe__set_inertia(zoe_shape *shape, spread s) {
             axes = quat_mul(axes, uncouple(&s, step % 3));
     }
     dvec3 moments = {s.at[1][1] + s.at[2][2], s.at[0][0] + s.at[2][2], s.at[0][0] + s.at[1][1]};
-    shape->inertia = v3_max(d3_round(moments), v3_all((float)(1e-14 * trace)));
-    shape->axes = quat_unit(axes);
+    const principal_inertia found = {v3_max(d3_round(moments), v3_all((float)(1e-14 * trace))),
+                                     quat_unit(axes)};
     /* A body that is isotropic but for rounding should spin as one. */
     float mean = (float)(2 * trace / 3);
-    if (v3_largest(v3_abs(v3_sub(shape->inertia, v3_all(mean)))) < 2e-6F * mean) {
-        shape->inertia = v3_all(mean);
-        shape->axes = quat_identity();
-    }
+    return v3_largest(v3_abs(v3_sub(found.moments, v3_all(mean)))) < 2e-6F * mean
+               ? (principal_inertia){v3_all(mean), quat_identity()}
+               : found;
+}
+
+void zoe__set_inertia(zoe_shape *shape, spread s) {
+    const principal_inertia found = inertia_of(s);
+    shape->inertia = found.moments;
+    shape->axes = found.axes;
+}
+
+/* By Sylvester's criterion. */
+bool zoe__is_positive_definite(vec3 diagonal, vec3 products) {
+    const dvec3 x = d3(v3(diagonal.x, products.x, products.y));
+    const dvec3 y = d3(v3(products.x, diagonal.y, products.z));
+    const dvec3 z = d3(v3(products.y, products.z, diagonal.z));
+    const dvec3 minors = d3_cross(x, y);
+    return x.x > 0 && minors.z > 0 && d3_dot(minors, z) > 0;
+}
+
+principal_inertia zoe__principal_inertia(vec3 diagonal, vec3 products, double mass) {
+    const dvec3 d = d3_scale(d3(diagonal), 1 / mass);
+    const dvec3 p = d3_scale(d3(products), -1 / mass);
+    double half = (d.x + d.y + d.z) / 2;
+    return inertia_of(
+        (spread){{{half - d.x, p.x, p.y}, {p.x, half - d.y, p.z}, {p.y, p.z, half - d.z}}});
 }

@@ -10,7 +10,7 @@ static quad_bounds extent_of(const step_laws *laws, const body *b) {
         return swept.extent;
     float slack = b->traits->margin + 0x1p-16F * travel_length(&swept);
     if (!v3_is_zero(b->spin))
-        slack += 3 * b->traits->extent + spin_travel(&swept);
+        slack += 3 * b->traits->extent + 2 * b->traits->eccentricity + spin_travel(&swept);
     return (quad_bounds){swept.extent.low - slack, swept.extent.high + slack};
 }
 
@@ -82,8 +82,8 @@ ALWAYS_INLINE quad_bounds rough_zone(const step_laws *laws, const zone_set *zone
     quad force = quad_abs(load_quad(b, offsetof(body, force)) + LOAD_VECTOR(b, next_force));
     quad most = quad_abs(laws->gravity * kind->gravity_factor) + force * kind->inverse_mass;
     quad travel = (quad_abs(LOAD_VECTOR(b, velocity)) + most * laws->dt) * (1.01F * laws->dt);
-    quad reach = quad_min(travel, quad_all(1e20F)) +
-                 (2 * kind->extent + kind->shape->sweep + 2 * kind->margin);
+    quad reach =
+        quad_min(travel, quad_all(1e20F)) + (2 * kind->extent + sweep_of(kind) + 2 * kind->margin);
     return placed_at(zones, (quad_bounds){-reach, reach}, b);
 }
 

@@ -36,10 +36,19 @@ zoe_status zoe__sweep_bounds(const workspace *work, const step_laws *laws, const
 /* What that phase would find for one body, such as a resting one. */
 swept_bounds zoe__sweep_body(const step_laws *laws, const body *b);
 
-/* The most that a body's spin may bring its surface nearer to anything in this step. */
-ALWAYS_INLINE float rim_swing(const step_laws *laws, const body *b) {
+/* The most that a body's spin may bring its surface nearer to anything in this step, if it turns
+ * about its shape's own centre. */
+ALWAYS_INLINE float shape_swing(const step_laws *laws, const body *b) {
     const zoe_shape *shape = b->traits->shape;
     return min_f(swing_of(shape, &b->rotation, starting_spin(laws, b) * laws->dt), shape->sweep);
+}
+
+/* The same about its centre of mass. */
+ALWAYS_INLINE float rim_swing(const step_laws *laws, const body *b) {
+    float swing = shape_swing(laws, b);
+    if (b->traits->eccentricity > 0)
+        swing += min_f(quad_length(starting_spin(laws, b)) * laws->dt, 2) * b->traits->eccentricity;
+    return swing;
 }
 
 static inline float travel_length(const swept_bounds *bounds) {

@@ -1,6 +1,7 @@
 #include "tick/broad/wake.h"
 
 #include "base/error.h"
+#include "tick/broad/one_way.h"
 #include "tick/broad/wheel_tests.h"
 #include "tick/common/crowding.h"
 #include "tick/common/vehicle_constants.h"
@@ -11,35 +12,42 @@ typedef struct wake_job {
     const bounds_set *bounds;
 } wake_job;
 
+typedef struct touch_test {
+    const body *a, *b;
+    bool found;
+} touch_test;
+
 static void note_found(void *context, const manifold *found) {
-    (void)found;
-    *(bool *)context = true;
+    touch_test *test = context;
+    test->found |= !(test->a->traits->one_way || test->b->traits->one_way) ||
+                   !zoe__passes_through(test->a, test->b, found, NULL, 0);
+}
+
+static bool is_moving(const step_laws *laws, const body *b) {
+    return !quad_is_zero(starting_velocity(laws, b)) || !quad_is_zero(starting_spin(laws, b));
 }
 
 static bool can_wake(const step_laws *laws, const body *b) {
-    if (b->traits->sensor)
+    if (b->traits->sensor && !b->traits->fluid)
         return false;
     if (b->traits->pushed)
         return true;
     /* It goes along in the inner ticks of any island, however far away, and those must not count.
      */
-    return laws->inner_level == 0 &&
-           (b->marks & MARK_DISTURBED || !quad_is_zero(starting_velocity(laws, b)) ||
-            !quad_is_zero(starting_spin(laws, b)));
+    return laws->inner_level == 0 && (b->marks & MARK_DISTURBED || is_moving(laws, b));
 }
 
 static bool would_bear_wheels(const body_set *bodies, swept_body chassis, swept_body ground) {
     const vehicle *v = vehicle_of(bodies, chassis.body);
     if (!v || !may_bear_wheels(chassis, ground))
         return false;
-    const placed_shape placed = body_placed(ground.body);
     for (uint32_t k = 0; k < wheel_count(v); k++) {
         const disc wheel = disc_of(chassis.body, v, k);
         const wheel_state *now = &v->wheels[k];
         disc_hit hit = {.drop = now->ground == ZOE_NO_ID
                                     ? furthest_drop(chassis, ground, &wheel, now->length)
                                     : now->length - WAKING_LIFT * wheel.radius};
-        if (zoe__lower_disc(&wheel, &placed, &hit))
+        if (lands_on(&wheel, ground.body, &hit))
             return true;
     }
     return false;
@@ -47,16 +55,23 @@ static bool would_bear_wheels(const body_set *bodies, swept_body chassis, swept_
 
 /* The same test as make contacts will apply, or two islands could wake each other for ever. */
 static bool would_touch(const wake_job *w, swept_body mover, const body *sleeper) {
+    /* Or the level that it was spawned with would wake it. */
+    if (started_asleep(sleeper) && !mover.body->traits->pushed && !is_moving(w->laws, mover.body))
+        return false;
     swept_bounds r = zoe__sweep_body(w->laws, sleeper);
+    if (mover.body->traits->fluid)
+        return filters_meet(mover.body->traits, sleeper->traits) &&
+               extents_meet(mover, (swept_body){sleeper, &r}) &&
+               zoe__bodies_are_near(mover.body, sleeper, 0);
     bool owns = mover.body->traits->pushed && mover.body->id < sleeper->id;
     swept_body a = owns ? mover : (swept_body){sleeper, &r};
     swept_body b = owns ? (swept_body){sleeper, &r} : mover;
-    bool found = false;
+    touch_test test = {a.body, b.body, false};
     if (may_collide(a, b)) {
         shape_pair pair = pair_shapes(a, b);
-        zoe__find_manifolds(&pair, note_found, &found);
+        zoe__find_manifolds(&pair, note_found, &test);
     }
-    return found || would_bear_wheels(w->bodies, a, b) || would_bear_wheels(w->bodies, b, a);
+    return test.found || would_bear_wheels(w->bodies, a, b) || would_bear_wheels(w->bodies, b, a);
 }
 
 static void find_touched(const void *job, uint32_t first, uint32_t end, event_sink *sink) {

@@ -17,6 +17,13 @@ static inline bool may_bear_wheels(swept_body chassis, swept_body ground) {
     return !body_is_particle(ground.body) && may_collide(chassis, ground);
 }
 
+/* As zoe__lower_disc, but a one-way body bears a wheel only on its solid side. */
+static inline bool lands_on(const disc *wheel, const body *ground, disc_hit *hit) {
+    const placed_shape placed = body_placed(ground);
+    return zoe__lower_disc(wheel, &placed, hit) &&
+           (!ground->traits->one_way || zoe__faces_solid_side(ground, hit->normal));
+}
+
 /* With its spring fully compressed. */
 static inline disc disc_of(const body *b, const vehicle *v, uint32_t wheel) {
     const wheel_spec *w = &v->model->wheels[wheel].fitted;

@@ -12,6 +12,7 @@ body_set zoe__bodies_of(const draft *d) {
                        .overlaps = world->overlaps,
                        .vehicles = world->vehicles,
                        .resting_count = world->resting_count,
+                       .resting_fluids = world->resting_fluids,
                        .expected_contacts = d->expected_contacts,
                        .expected_particle_contacts = d->expected_particle_contacts};
     for (uint32_t kind = 0; kind < RESTING_KINDS; kind++)

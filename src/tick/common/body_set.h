@@ -26,7 +26,7 @@ typedef struct body_set {
 
     /* As a world has them. */
     const tree_node *resting, *places[RESTING_KINDS], *overlaps, *vehicles;
-    size_t resting_count;
+    size_t resting_count, resting_fluids;
 
     /* Guesses at the room that the step needs. They affect no result. */
     uint32_t expected_contacts, expected_particle_contacts;

@@ -70,6 +70,15 @@
  * flicker. Test: a_hop_of_half_a_millimetre_does_not_end_a_contact. */
 #define TOUCHING_GAP 1e-3F
 
+/* A body that rocks on a curved side is a pendulum, and an arm that lags pumps it. So its centre of
+ * mass is taken where it will be this far into the step. At a half it would keep its energy. Test:
+ * a_ball_with_a_low_centre_rocks_with_its_period. */
+#define ROCKING_LEAD 0.55F
+
+/* A cylinder is on its end, and does not rock, if the cosine from its axis to the normal is over
+ * this. It needs its kept manifold there. Test: lopsided_cylinders_come_to_rest. */
+#define STANDING_COSINE 0.99F
+
 /* ---- Settling impacts */
 
 /* The substeps leave an impact half absorbed; this many passes finish it. Test:
@@ -91,10 +100,6 @@
 /* Only the part of that weight along the normal counts, but at least this share: a ball in a narrow
  * groove falls back faster. */
 #define LEAST_PULL_SHARE 0.1F
-
-/* The same where nothing pulls, m/s. Test:
- * an_elastic_ball_that_is_wedged_in_space_stops_trembling. */
-#define LEAST_BOUNCE 1e-3F
 
 /* A pair slower than this (m/s) is at rest, and its island is spared the settling passes. Test:
  * a_dead_box_does_not_hop_on_the_ground_or_on_other_boxes. */
@@ -310,11 +315,13 @@
 
 /* ---- Sleep */
 
-/* A body is slow under this speed at its rim, m/s; or under its own size a second, if that is
- * less. Test: a_resting_island_sleeps_as_one_and_then_never_changes. */
+/* A body is slow under the world's `sleep_speed` at its rim. Where that is this, m/s, it must also
+ * be under its own size a second, and elsewhere in proportion. Test:
+ * a_resting_island_sleeps_as_one_and_then_never_changes. */
 #define SLEEP_SPEED 0.03F
 
-/* It must be slow for this long, since a swing or a throw is slow at its turning point. Test:
+/* It must be slow for the world's `sleep_time`, since a swing or a throw is slow at its turning
+ * point. Under this many seconds, SLEEP_TICKS shrink in proportion. Test:
  * a_gentle_steady_acceleration_does_not_doze_off. */
 #define SLEEP_SECONDS 0.5F
 
@@ -333,5 +340,34 @@
 /* Below this (m/s^2) a steady change counts as none, since rounding can make one. Test:
  * a_ball_on_a_rail_sleeps_under_a_vanishing_pull. */
 #define LEAST_ACCELERATION 5e-4F
+
+/* ---- Fluids */
+
+/* Buoyancy is a spring that is held for a step, so it is taken this far into the step. At a half
+ * that would keep a bobbing body's energy, and under it add some. Test:
+ * bobbing_has_its_period_and_never_grows. */
+#define BUOYANCY_LEAD 0.6F
+
+/* That is stable only for a soft spring. Past this stiffness, as the square of the radians that it
+ * swings through in a step, the body is dragged as well... Test: the_lightest_things_float_calmly.
+ */
+#define SOFT_BUOYANCY 0.5F
+
+/* ...by this many times the excess, so that it creeps to its draught. */
+#define STIFF_BUOYANCY_DRAG 4.0F
+
+/* No body displaces more than this many times its mass, which keeps its motion finite. */
+#define MOST_DISPLACED 1e9
+
+/* The same for its stiffness over gravity, 1/m. */
+#define MOST_STIFFNESS 1e15F
+
+/* A free body may sleep in a fluid only if what is left of its acceleration is under this share of
+ * its buoyancy. That is also the share by which it may be off its draught. Test:
+ * a_raft_sleeps_at_its_draught. */
+#define AFLOAT_SHARE 2e-3F
+
+/* Bobbing is slow, so any body in a fluid must be under this share of the world's `sleep_speed`. */
+#define AFLOAT_SLEEP_SHARE 0.25F
 
 #endif

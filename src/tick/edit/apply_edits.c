@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/invariant.h"
 #include "tick/edit/bulk_edits.h"
+#include "tick/edit/start_asleep.h"
 #include "tick/edit/warm_start.h"
 
 #include <inttypes.h>
@@ -49,5 +50,7 @@ zoe_status zoe__apply_edits(draft *d, const zoe_edits *edits) {
     TRY(zoe__draft_merge(d));
     zoe__rescale_impulses(d);
     zoe__rebalance_impulses(d);
+    if (d->any_drowsy && !draft_failed(d))
+        TRY(zoe__start_asleep(d));
     return draft_failed(d) ? FAIL_MEMORY() : ZOE_OK;
 }

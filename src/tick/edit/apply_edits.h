@@ -5,7 +5,8 @@
 #include "world/draft.h"
 
 /* Makes the edits, which may be NULL, and merges the draft. It also rescales the carried impulses
- * to a new substep, and cuts those that the edits leave unopposed. */
+ * to a new substep, cuts those that the edits leave unopposed, and lays to rest the bodies that
+ * start asleep. */
 zoe_status zoe__apply_edits(draft *d, const zoe_edits *edits);
 
 /* Gives the new world copies of its awake bodies' contacts, less those with bodies that have gone,

@@ -61,7 +61,7 @@ kick zoe__kick_of(const draft *d, const bearing *of, uint32_t side) {
             moment = v3_sub(moment, v3_cross(c->offset, impulse));
     } else if (of->joint) {
         const joint_spec *spec = &of->joint->record->spec;
-        vec3 arm = quat_rotate(b->rotation, v3_sub(spec->anchors[side], b->traits->shape->center));
+        vec3 arm = quat_rotate(b->rotation, v3_sub(spec->anchors[side], b->traits->center));
         impulse = of->joint->state.linear_impulse;
         if ((spec->type == ZOE_JOINT_SLIDER || spec->type == ZOE_JOINT_SIX_AXIS) && side == 0 &&
             of->ends[1]) /* Where the carriage is. */
@@ -116,7 +116,7 @@ static dvec3 old_point(const bearing *of, const upset *const before[2]) {
     if (of->joint)
         return dv3_add(pose.position,
                        quat_rotate(pose.rotation, of->joint->record->spec.anchors[side]));
-    dvec3 center = dv3_add(pose.position, quat_rotate(pose.rotation, b->traits->shape->center));
+    dvec3 center = dv3_add(pose.position, quat_rotate(pose.rotation, b->traits->center));
     return of->contact ? dv3_add(center, contact_middle(of->contact)) : center;
 }
 

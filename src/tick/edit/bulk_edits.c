@@ -30,7 +30,8 @@ static void steer(void *job, uint32_t first, uint32_t end, uint32_t worker) {
         body *b = &bodies[at];
         prefetch_bytes(b, STREAM_AHEAD, sizeof *b);
         run.left[i] = at == count || b->id != record->head.id || !b->traits->pushed ||
-                      b->marks & (MARK_DEAD | MARK_TARGETED | MARK_ARRIVED);
+                      b->traits->capped ||
+                      b->marks & (MARK_DEAD | MARK_DROWSY | MARK_TARGETED | MARK_ARRIVED);
         if (run.left[i])
             continue;
         *(vec3 *)((char *)b + run.offset) = record->vector;

@@ -30,6 +30,16 @@ static wall wall_of(const body_mover *mover, const body *b, const contact *c) {
     return w;
 }
 
+/* How far a body reaches from its centre of mass along a unit direction. */
+static float reach_along(const body *b, vec3 direction) {
+    const traits *kind = b->traits;
+    float reach = zoe__reach_along(kind->shape, b->rotation, direction);
+    if (kind->eccentricity > 0)
+        reach += v3_dot(v3_sub(kind->shape->center, kind->center),
+                        quat_unrotate(b->rotation, direction));
+    return reach;
+}
+
 /* How far the centre may move along the normal. */
 static float room_before(const body_mover *mover, const body *old, const body *b,
                          const contact *c) {
@@ -40,8 +50,8 @@ static float room_before(const body_mover *mover, const body *old, const body *b
      * whirls is held whole, if all of it began in front. */
     bool whirls = max_f(v3_length(old->spin), v3_length(b->spin)) * mover->laws.dt > WHIRL_TURN ||
                   fabsf(quat_dot(old->rotation, b->rotation)) < WHIRL_COSINE;
-    if (whirls && zoe__reach_along(shape, old->rotation, c->normal) <= w.height + 2 * slack)
-        return w.height + w.retreat + slack - zoe__reach_along(shape, b->rotation, c->normal);
+    if (whirls && reach_along(old, c->normal) <= w.height + 2 * slack)
+        return w.height + w.retreat + slack - reach_along(b, c->normal);
     return max_f(w.height - 3 * slack, max_f(w.gap, 0)) + w.retreat;
 }
 
@@ -54,8 +64,9 @@ static vec3 from_boundary_center(const zoe_settings *settings, const body *b) {
 static void hold_inside_boundary(const zoe_settings *settings, const body *old, body *b) {
     vec3 out = from_boundary_center(settings, b);
     float distance = v3_length(out);
-    float allowed = max_f(settings->limit_radius - b->traits->shape->thickness,
-                          v3_length(from_boundary_center(settings, old)));
+    float allowed =
+        max_f(settings->limit_radius - b->traits->shape->thickness + b->traits->eccentricity,
+              v3_length(from_boundary_center(settings, old)));
     if (distance > allowed)
         b->position = dv3_add(b->position, without_locked(v3_scale(out, allowed / distance - 1),
                                                           body_locks(b, settings)));

@@ -41,7 +41,7 @@ static shove shove_on(const body_mover *mover, uint32_t index) {
 
 static float unaided_momentum(const body_mover *mover, uint32_t index) {
     const body *b = &mover->old.awake[index];
-    float speed = v3_length(b->velocity) + v3_length(b->spin) * b->traits->shape->sweep +
+    float speed = v3_length(b->velocity) + v3_length(b->spin) * sweep_of(b->traits) +
                   quad_length(mover->forces.accelerations[index]) * mover->laws.dt;
     return speed / mover->forces.inverse_masses[index];
 }

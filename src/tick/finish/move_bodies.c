@@ -75,7 +75,7 @@ ALWAYS_INLINE quad turn_body(const body_mover *mover, uint32_t index, bool const
         rotation = quad_mended(quad_turn(quad_from_turn(m->turn), old));
     } else {
         quad spin = m->spin;
-        rotation = zoe__tumble(kind->shape, old, m->turn, constrained ? 1 : TUMBLE_GAIN, &spin);
+        rotation = zoe__tumble(&kind->inertia, old, m->turn, constrained ? 1 : TUMBLE_GAIN, &spin);
         m->spin = quad_vector(spin);
     }
     if (__builtin_expect(!is_sound_turn(rotation, m->spin), 0)) {
@@ -85,10 +85,24 @@ ALWAYS_INLINE quad turn_body(const body_mover *mover, uint32_t index, bool const
     }
     m->spin = quad_at_most(m->spin, ZOE_MAX_SPEED);
     if (kind->off_center) {
-        quad center = LOAD_VECTOR(kind->shape, center);
+        quad center = LOAD_VECTOR(kind, center);
         m->shift += quad_moved_by(old, center) - quad_moved_by(rotation, center);
     }
     return rotation;
+}
+
+/* A body with caps of its own. Only its own acceleration is taken off its way: one that is shoved
+ * or towed must still keep up, or it would be passed through. */
+ALWAYS_INLINE void cap_motion(const body_mover *mover, uint32_t index, bool constrained,
+                              motion *m) {
+    const body_props *caps = &mover->old.awake[index].traits->props;
+    float dt = mover->laws.dt;
+    float forced = constrained ? quad_length(m->shift) -
+                                     quad_length(mover->forces.accelerations[index]) * dt * dt
+                               : 0;
+    m->shift = quad_at_most(m->shift, max_f(caps->max_speed * dt, forced));
+    m->turn = quad_at_most(m->turn, caps->max_spin * dt);
+    m->velocity = quad_at_most(m->velocity, caps->max_speed);
 }
 
 ALWAYS_INLINE void move_body(const body_mover *mover, uint32_t index, motion m, bool constrained) {
@@ -99,15 +113,20 @@ ALWAYS_INLINE void move_body(const body_mover *mover, uint32_t index, motion m, 
                  snapped(m.turn),  snapped(m.spin),
                  m.turned,         m.solved,
                  m.strain,         m.level};
+    bool capped = old->traits->capped;
+    if (__builtin_expect(capped, 0))
+        cap_motion(mover, index, constrained, &m);
     quad rotation = turn_body(mover, index, constrained, &m);
+    if (__builtin_expect(capped, 0))
+        m.spin = quad_at_most(m.spin, old->traits->props.max_spin);
     *b = *old;
     b->inner_level = (uint8_t)mover->laws.inner_level;
     b->spent_level = (uint8_t)(b->inner_level + m.level);
     uint32_t met = notes_at(mover->contacts.notes, index);
     bool restless =
-        mover->laws.settings->sleep && (!doze(&mover->laws, b, m.shift, m.velocity, m.spin,
-                                              constrained, &mover->forces.accelerations[index]) ||
-                                        met & NOTE_CONVEYED || m.solved & SOLVED_RESTLESS);
+        mover->laws.settings->sleep &&
+        (!doze(&mover->laws, b, m.shift, m.velocity, m.spin, constrained, &mover->forces, index) ||
+         met & NOTE_CONVEYED || m.solved & SOLVED_RESTLESS);
     if (m.level > 0 && b->marks & MARK_DISTURBED)
         b->effort_level = (uint8_t)max_u(
             b->effort_level, first_level(&mover->islands, island_of(&mover->islands, index)));
@@ -256,7 +275,7 @@ static void move_in_substeps(const body_mover *mover, uint32_t index) {
     body_frame frame;
     zoe__load_body(laws, b, &mover->forces, index, h, &dynamics, &frame);
     const body_medium medium = b->traits->in_medium ? zoe__medium_of(laws, b, h) : (body_medium){0};
-    const body_drag drag = zoe__drag_of(b->traits, h);
+    const body_drag drag = zoe__drag_of(b->traits, fluid_on(&mover->forces, index), h);
     const octet first = dynamics.velocity;
     for (uint32_t substep = 0; substep < substeps; substep++)
         merge_vectors(apply_friction(&dynamics, &drag, &medium,

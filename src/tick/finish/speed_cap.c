@@ -16,6 +16,9 @@ void zoe__cap_pushes(const body_mover *mover, uint32_t index, quad *velocity, qu
     const step_laws *laws = &mover->laws;
     float unaided =
         unaided_speed(laws, &mover->old.awake[index], mover->forces.accelerations[index]);
+    const fluid_force *fluid = fluid_on(&mover->forces, index);
+    if (fluid)
+        unaided += quad_length(fluid->push) * laws->dt / (1 + 0.5F * fluid->drag * laws->dt);
     *velocity = quad_at_most(*velocity, max_f(unaided, PUSH_SPEED));
     *shift = quad_at_most(*shift, unaided * laws->dt + PUSH_SPEED * laws->dt);
 }

@@ -39,10 +39,11 @@ ALWAYS_INLINE quad free_turn(quad turn, quad moments, quad inverse) {
     return turned;
 }
 
-quad zoe__tumble(const zoe_shape *shape, quad rotation, quad turn, float most_gain, quad *spin) {
-    quad moments = quad_of(shape->inertia, 1);
+quad zoe__tumble(const principal_inertia *inertia, quad rotation, quad turn, float most_gain,
+                 quad *spin) {
+    quad moments = quad_of(inertia->moments, 1);
     quad inverse = 1.0F / moments;
-    quad axes = quad_turn(rotation, quad_of_quat(&shape->axes));
+    quad axes = quad_turn(rotation, quad_of_quat(&inertia->axes));
     quad turned = free_turn(quad_rotate(quad_inverse(axes), turn), moments, inverse);
 
     quad old_spin = quad_rotate(quad_inverse(axes), *spin);
@@ -56,5 +57,5 @@ quad zoe__tumble(const zoe_shape *shape, quad rotation, quad turn, float most_ga
 
     axes = quad_mended(quad_turn(axes, turned));
     *spin = quad_rotate(axes, new_spin);
-    return quad_turn(axes, quad_inverse(quad_of_quat(&shape->axes)));
+    return quad_turn(axes, quad_inverse(quad_of_quat(&inertia->axes)));
 }

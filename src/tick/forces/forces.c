@@ -1,6 +1,7 @@
 #include "tick/forces/forces.h"
 
 #include "base/error.h"
+#include "tick/forces/fluids.h"
 
 typedef struct force_job {
     step_laws laws;
@@ -9,6 +10,7 @@ typedef struct force_job {
     float *inverse_masses;
     uint8_t *notes;
     const uint8_t *least_levels;
+    atomic_bool *any_fluid;
 } force_job;
 
 ALWAYS_INLINE quad acceleration_of(const step_laws *laws, const body *b) {
@@ -33,6 +35,7 @@ static bool is_just_placed(const body *b) {
 static void find_forces(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const force_job f = *(const force_job *)job;
+    bool any_fluid = false;
     for (size_t i = first; i < end; i++) {
         const body *b = &f.bodies[i];
         prefetch_bytes(b, STREAM_AHEAD, sizeof *b);
@@ -51,13 +54,21 @@ static void find_forces(void *job, uint32_t first, uint32_t end, uint32_t worker
         }
         f.inverse_masses[i] = b->traits->inverse_mass;
         f.notes[i] = (uint8_t)notes;
+        any_fluid |= b->traits->fluid;
     }
+    if (any_fluid)
+        *f.any_fluid = true;
 }
 
 zoe_status zoe__find_forces(const workspace *work, const step_laws *laws, const body_set *bodies,
                             body_forces *forces) {
     zoe__assert_bodies(bodies);
-    force_job job = {.laws = *laws, .bodies = bodies->awake, .least_levels = bodies->least_levels};
+    atomic_bool any_fluid = false;
+    force_job job = {.laws = *laws,
+                     .bodies = bodies->awake,
+                     .least_levels = bodies->least_levels,
+                     .any_fluid = &any_fluid};
+    forces->fluids = NULL;
     forces->accelerations = job.accelerations = TAKE(work, quad, bodies->count);
     forces->torques = job.torques = TAKE(work, quad, bodies->count);
     forces->inverse_masses = job.inverse_masses = TAKE(work, float, bodies->count);
@@ -65,5 +76,10 @@ zoe_status zoe__find_forces(const workspace *work, const step_laws *laws, const 
     if (work->scratch->failed)
         return FAIL_MEMORY();
     zoe__pmap(work->team, bodies->count, LIGHT_GRAIN, find_forces, &job);
-    return ZOE_OK;
+    if (!any_fluid && bodies->resting_fluids == 0)
+        return ZOE_OK;
+    const wetted_forces wet = {job.accelerations, job.torques, job.notes,
+                               TAKE(work, fluid_force, bodies->count)};
+    forces->fluids = wet.fluids;
+    return zoe__add_fluid_forces(work, laws, bodies, &wet);
 }

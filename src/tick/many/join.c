@@ -35,6 +35,7 @@ zoe_status zoe__join_worlds(const workspace *work, draft *const *drafts, uint32_
         own->joints = joints;
         bodies += own->count;
         joints += own->joint_count;
+        all.resting_fluids += own->resting_fluids;
         all.expected_contacts += own->expected_contacts;
         all.expected_particle_contacts += own->expected_particle_contacts;
     }

@@ -60,7 +60,7 @@ static void find_arms(const joint_spec *spec, joint_link *link) {
         const body *b = link->ends[side];
         vec3 anchor = spec->anchors[side];
         if (b->traits->off_center) {
-            anchor = v3_sub(anchor, b->traits->shape->center);
+            anchor = v3_sub(anchor, b->traits->center);
             link->offset = v3_step(link->offset, body_center_arm(b), side ? 1.0F : -1.0F);
         }
         link->arms[side] = quat_rotate(b->rotation, anchor);

@@ -54,11 +54,13 @@ ALWAYS_INLINE void judge_elastic(const pairing *p, const contact *c, float least
 static inline uint8_t whirl_of(const step_laws *laws, const body *b, float thickness) {
     const zoe_shape *shape = b->traits->shape;
     quad spin = starting_spin(laws, b);
-    if (shape->desc.type == ZOE_SHAPE_CAPSULE || shape->desc.type == ZOE_SHAPE_CYLINDER)
+    float eccentricity = b->traits->eccentricity;
+    if ((shape->desc.type == ZOE_SHAPE_CAPSULE || shape->desc.type == ZOE_SHAPE_CYLINDER) &&
+        eccentricity == 0)
         spin = quad_cross(spin, quad_of(quat_rotate(b->rotation, v3(0, 1, 0)), 0));
     float turn = quad_length(spin) * laws->dt;
-    bool bulges =
-        0.5F * turn * swing_of(shape, &b->rotation, spin * laws->dt) > WHIRL_BULGE * thickness;
+    float swing = swing_of(shape, &b->rotation, spin * laws->dt) + turn * eccentricity;
+    bool bulges = 0.5F * turn * swing > WHIRL_BULGE * thickness;
     return (uint8_t)(bulges ? halvings(turn / FOLLOWED_TURN, MOST_INNER_LEVEL) : 0);
 }
 

@@ -1,7 +1,9 @@
 /* The contacts of one pair: made from its manifolds or kept from the last tick, with the last
  * tick's impulses carried over. */
+#include "tick/broad/one_way.h"
 #include "tick/narrow/judge_contact.h"
 #include "tick/narrow/pairing.h"
+#include "tick/narrow/rocking.h"
 
 /* ---- Carrying impulses over */
 
@@ -155,9 +157,15 @@ static void pay_for_lift(const pairing *p, const contact *c) {
 
 static void add_found(void *context, const manifold *found) {
     pairing *p = context;
-    contact *c = add_manifold(p, found);
     const body *a = p->maker->owner.body;
     const body *b = p->partner.body;
+    if (b && (a->traits->one_way | b->traits->one_way) &&
+        zoe__passes_through(a, b, found, p->old, p->old_count))
+        return;
+    contact *c = add_manifold(p, found);
+    if (c && (a->traits->lopsided || (b && b->traits->lopsided)) &&
+        zoe__lead_arms(&p->maker->job->laws, a, b, c))
+        return;
     if (!c || !b || !a->traits->shape->flat || !b->traits->shape->flat)
         return;
     if (quad_largest(quad_abs(p->offset)) > KEPT_OFFSET || found->time != 0 ||
@@ -311,7 +319,7 @@ ALWAYS_INLINE void find_carrier(pairing *p) {
 static compound_turn body_swing(const step_laws *laws, const body *b) {
     if (!is_compound(b->traits->shape))
         return (compound_turn){0};
-    return (compound_turn){quad_xyz(starting_spin(laws, b) * laws->dt), rim_swing(laws, b)};
+    return (compound_turn){quad_xyz(starting_spin(laws, b) * laws->dt), shape_swing(laws, b)};
 }
 
 void zoe__make_pair_contacts(contact_maker *m, swept_body partner, uint32_t index) {

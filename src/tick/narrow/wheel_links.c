@@ -52,12 +52,11 @@ static void try_ground(chassis *c, swept_body ground, uint32_t index) {
     index = ground.body->traits->pushed ? index : NO_INDEX;
     if (!may_bear_wheels(c->swept, ground) || is_joined_to(c, ground.body, index))
         return;
-    const placed_shape placed = body_placed(ground.body);
     for (uint32_t k = 0; k < wheel_count(c->vehicle); k++) {
         footing *f = &c->footings[k];
         disc_hit hit = {.drop = furthest_drop(c->swept, ground, &f->wheel,
                                               c->vehicle->model->wheels[k].fitted.length)};
-        if (zoe__lower_disc(&f->wheel, &placed, &hit) &&
+        if (lands_on(&f->wheel, ground.body, &hit) &&
             (!f->ground || hit.drop < f->hit.drop ||
              (hit.drop == f->hit.drop && ground.body->id < f->ground->id)))
             *f = (footing){f->wheel, hit, ground.body, index};

@@ -21,7 +21,7 @@ void zoe__trace_path(const body *old, const swept_bounds *swept, retaken_body *o
                    (swept->travel + swept->fall * time) * time;
         float cosine = quat_dot(out->path[tick].rotation, old->rotation);
         float turn = 2 * sqrtf(max_f(1 - cosine * cosine, 0));
-        out->strayed = quad_length(off) + turn * kind->shape->sweep > allowed;
+        out->strayed = quad_length(off) + turn * sweep_of(kind) > allowed;
     }
     out->reach = swept->extent;
     for (uint32_t tick = 1; tick <= out->inner_ticks && out->strayed; tick++)

@@ -10,7 +10,7 @@ static void copy_reach(const edit_job *job, body_props *props) {
 
 /* Wakes the body, and makes its bounds hold the wheels. */
 static zoe_status set_reach(draft *d, zoe_body_id id, aabb reach) {
-    static const edit_class kind = {.change_props = copy_reach};
+    static const edit_class kind = {.change_props = copy_reach, .lets_sleep = true};
     const edit_value value = {.props = {.wheels_low = reach.min, .wheels_high = reach.max}};
     return zoe__edit_body(d, &(edit_job){&kind, id, &value, NULL, id});
 }
@@ -100,6 +100,6 @@ zoe_status zoe__set_vehicle_input(draft *d, edit_job *job) {
         return ZOE_OK;
     body *b = zoe__draft_touch(d, job->id);
     if (b)
-        b->rest_time = 0;
+        keep_awake(b);
     return ZOE_OK;
 }

@@ -14,7 +14,7 @@ static quad load_uneven(const body *b, uint32_t locks, quad_matrix *root) {
         return quad_of(zoe__body_scaled_spin(b, locks, &m), 0);
     }
     const quad_matrix axes = quad_matrix_of(
-        quad_turn(quad_of_quat(&b->rotation), quad_of_quat(&b->traits->shape->axes)));
+        quad_turn(quad_of_quat(&b->rotation), quad_of_quat(&b->traits->inertia.axes)));
     quad gain = quad_of(b->traits->inverse_inertia_root, 1);
     *root = (quad_matrix){axes.x * gain[0], axes.y * gain[1], axes.z * gain[2]};
     return quad_unapply(&axes, LOAD_VECTOR(b, spin)) / gain;
@@ -47,9 +47,12 @@ ALWAYS_INLINE void load_body(const step_laws *laws, const body *b, const body_fo
     }
     quad gain = free_part(quad_all(kind->inverse_mass), locks);
     quad acceleration = forces->accelerations[index];
-    quad wind_push = free_part(laws->wind, locks) * kind->props.drag;
+    quad medium_push = free_part(laws->wind, locks) * kind->props.drag;
+    const fluid_force *fluid = fluid_on(forces, index);
+    if (fluid)
+        medium_push += fluid->push;
     *dynamics = (body_dynamics){octet_join(starting_velocity(laws, b), spin), octet_zero(),
-                                octet_scale(octet_join(acceleration + wind_push, torque), h),
+                                octet_scale(octet_join(acceleration + medium_push, torque), h),
                                 octet_join(gain + (quad){0, 0, 0, 1}, free_spins)};
     frame->root = (quad_matrix){quad_with(root.x, gain[0]), quad_with(root.y, gain[1]),
                                 quad_with(root.z, gain[2])};
@@ -74,7 +77,10 @@ static quad drag_of(float rate) {
     return (quad){kept, -rate * kept, 0, 0};
 }
 
-body_drag zoe__drag_of(const traits *kind, float h) {
+body_drag zoe__drag_of(const traits *kind, const fluid_force *fluid, float h) {
+    if (fluid)
+        return octet_join(drag_of((kind->props.drag + fluid->drag) * h),
+                          drag_of((kind->props.spin_drag + fluid->spin_drag) * h));
     return octet_join(drag_of(kind->props.drag * h), drag_of(kind->props.spin_drag * h));
 }
 
@@ -144,9 +150,10 @@ ALWAYS_INLINE void load_tile(const solver_context *s, const tile *of, bool light
                            : notes & ISLAND_REBOUNDING ? 2.0F
                                                        : 1.0F;
         s->bodies[at] = dynamics.velocity;
-        if (of->style != STYLE_PLAIN && b->traits != dragged) {
-            dragged = b->traits;
-            drag = zoe__drag_of(dragged, h);
+        const fluid_force *fluid = fluid_on(&forces, index);
+        if (of->style != STYLE_PLAIN && (b->traits != dragged || fluid)) {
+            dragged = fluid ? NULL : b->traits;
+            drag = zoe__drag_of(b->traits, fluid, h);
         }
         if (light) {
             load_particle(s->planar, &dynamics, drag, lights, rank - of->first);

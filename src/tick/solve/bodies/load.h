@@ -7,7 +7,8 @@
 /* Sets all but the frame's `load` and `unsettled`. */
 void zoe__load_body(const step_laws *laws, const body *b, const body_forces *forces, uint32_t index,
                     float h, body_dynamics *dynamics, body_frame *frame);
-body_drag zoe__drag_of(const traits *kind, float h);
+/* `fluid` may be NULL. */
+body_drag zoe__drag_of(const traits *kind, const fluid_force *fluid, float h);
 body_medium zoe__medium_of(const step_laws *laws, const body *b, float h);
 
 /* Puts a tile's bodies in its context, and writes their routes. */

@@ -30,7 +30,8 @@ ALWAYS_INLINE void aim_rebounds(const solver_context *s, const lane *lanes, cont
                                 const wide *speeds) {
     wide closing = closing_pull(r.late);
     float tick = s->laws->dt * (float)(1U << s->laws->inner_level);
-    wide least = w_max(pull_across(s, lanes, r) * (LEAST_BOUNCE_TICKS * tick), w_all(LEAST_BOUNCE));
+    wide least = w_max(pull_across(s, lanes, r) * (LEAST_BOUNCE_TICKS * tick),
+                       w_all(s->laws->settings->bounce_speed));
     EACH_POINT(i, 0, r.count) {
         struct late_point *late = &r.late->points[i];
         wide opened = (r.points[i].gap + speeds[i]) * s->h - late->gap;
