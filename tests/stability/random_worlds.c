@@ -122,6 +122,49 @@ random_world draw_flooded_pile(lab *l, bool damped) {
     return made;
 }
 
+/* Its wheels start still, with their springs at full length. */
+static void give_wheels(lab *l, const thing *cart) {
+    zoe_wheel_desc wheels[6];
+    zoe_vehicle_desc desc = ZOE_VEHICLE_DESC_INIT;
+    desc.wheels = wheels;
+    desc.wheel_count = whole_between(l->f, 3, COUNT_OF(wheels));
+    desc.flags = whole_between(l->f, 0, ZOE_VEHICLE_ALL_AIDS);
+    for (uint32_t k = 0; k < desc.wheel_count; k++) {
+        quat round =
+            turn_about(v3(0, 1, 0), 2 * PI_F * ((float)k + 0.5F) / (float)desc.wheel_count);
+        wheels[k] = (zoe_wheel_desc)ZOE_WHEEL_DESC_INIT;
+        wheels[k].position = quat_rotate(round, v3(0.6F * cart->reach, 0, 0));
+        wheels[k].radius = 0.25F * cart->reach;
+        wheels[k].friction = between(l->f, 0.2F, 1.5F);
+    }
+    assert_ok(zoe_set_vehicle(l->edits, cart->desc.id, &desc));
+    zoe_vehicle_input input = {.steer = between(l->f, -1, 1)};
+    input.handbrake = with_odds(l->f, 0.5F) ? 1 : 0;
+    assert_ok(zoe_set_vehicle_input(l->edits, cart->desc.id, input));
+}
+
+random_world draw_carts(lab *l, bool damped) {
+    fixture *f = l->f;
+    layout plan = {.half_width = 3};
+    uint32_t carts = whole_between(f, 2, 6);
+    while (plan.count < carts + 6) {
+        thing one = any_thing(f, damped);
+        if (plan.count < carts) {
+            float size = between(f, 0.3F, 0.8F);
+            one.desc.shape = make_box(f, 0.6F * size, 0.1F * size, 0.4F * size);
+            one.desc.rotation = turn_about(even_direction(f), 0.4F);
+            one.desc.mass = 60 * size;
+            one.reach = size;
+        }
+        for (vec3 at = {0}; !try_to_place(&plan, one, at); at.y = between(f, 0, 4))
+            at = in_cube(f, plan.half_width);
+    }
+    random_world made = put_in_pen(l, &plan);
+    for (uint32_t i = 0; i < carts; i++)
+        give_wheels(l, &plan.things[i]);
+    return made;
+}
+
 typedef enum machine_form {
     CHAIN,
     TREE,

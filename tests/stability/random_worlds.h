@@ -27,6 +27,8 @@ draw_world_fn draw_pile;
 draw_world_fn draw_special_pile;
 /* The same as draw_pile, in still water whose surface is at y = WATER_LEVEL. */
 draw_world_fn draw_flooded_pile;
+/* 2 to 6 carts with 3 to 6 wheels each, dropped with their engines off among a few loose things. */
+draw_world_fn draw_carts;
 /* A chain, tree or loop of 2 to 12 things, thrown as one piece, or let go if it is hung up or has a
  * lock. Its joints start within their limits, and their springs at rest. */
 draw_world_fn draw_machine;

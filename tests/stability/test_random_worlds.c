@@ -273,6 +273,14 @@ static void rich_machines_with_drag_sleep(void **state) {
     try_worlds(*state, &(kind){"damped_rich_machine", draw_rich_machine, true, 8});
 }
 
+static void carts_gain_nothing(void **state) {
+    try_worlds(*state, &(kind){"carts", draw_carts, false, 8});
+}
+
+static void carts_with_drag_sleep(void **state) {
+    try_worlds(*state, &(kind){"damped_carts", draw_carts, true, 8});
+}
+
 static void try_seeds(survey *s, const kind *of, const uint32_t *seeds, size_t count) {
     s->kind = of;
     for (size_t i = 0; i < count; i++) {
@@ -331,6 +339,8 @@ int main(void) {
         SURVEY(lopsided_cylinders_come_to_rest),
         SURVEY(flooded_piles_gain_nothing),
         SURVEY(flooded_piles_with_drag_sleep),
+        SURVEY(carts_gain_nothing),
+        SURVEY(carts_with_drag_sleep),
     };
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     return RUN_TRIALS(tests);

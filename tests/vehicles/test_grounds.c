@@ -73,6 +73,45 @@ static void it_crosses_seams_at_50_m_s_without_a_hop(void **state) {
     }
 }
 
+/* Three cells along x, each 40 m when scaled: tarmac, ice and a hole. */
+static void wheels_feel_materials_and_holes_of_a_scaled_field(void **state) {
+    lab *l = *state;
+    static const float heights[] = {0, 0, 0, ZOE_HOLE, 0, 0, 0, ZOE_HOLE};
+    static const zoe_material materials[] = {{0.81F, 0}, {0.04F, 0}};
+    static const uint8_t cells[] = {0, 1, 0};
+    zoe_shape_desc desc = ZOE_SHAPE_DESC_INIT;
+    desc.type = ZOE_SHAPE_HEIGHTFIELD;
+    desc.columns = 4;
+    desc.rows = 2;
+    desc.spacing_x = desc.spacing_z = 10;
+    desc.heights = heights;
+    desc.materials = materials;
+    desc.material_count = 2;
+    desc.material_indices = cells;
+    zoe_shape *field = NULL, *wide = NULL;
+    assert_ok(zoe_shape_create(l->f->engine, &desc, &field));
+    assert_ok(zoe_shape_create_scaled(l->f->engine, field, v3(4, 1, 2), &wide));
+    zoe_shape_properties bounds = ZOE_SHAPE_PROPERTIES_INIT;
+    assert_ok(zoe_shape_get_properties(wide, &bounds));
+    for (uint32_t cell = 0; cell < 3; cell++) {
+        start(l, on_earth());
+        put(l, fixed_at(wide, (double)-bounds.bounds_min.x, 0, (double)-bounds.bounds_min.z));
+        car c = saloon_at(l, 40.0 * cell + 5, 10);
+        c.body.velocity.x = 15;
+        zoe_body_id id = put_car(l, c);
+        drive(l, id, (zoe_vehicle_input){.brake = 1}, 60);
+        if (cell == 2) {
+            assert_close(place_of(l, id).y, RIDE_HEIGHT - G / 2, 0.1);
+            continue;
+        }
+        assert_int_equal(wheel_of(l, id, 0).material, cell);
+        double grip = sqrt((double)materials[cell].friction) * G;
+        assert_between(15 - (double)speed_of(l, id), 0.8 * grip, 1.05 * grip);
+    }
+    zoe_shape_release(wide);
+    zoe_shape_release(field);
+}
+
 static void it_climbs_a_kerb_and_a_wall_stops_it(void **state) {
     lab *l = *state;
     for (int k = 0; k < 6; k++) {
@@ -173,16 +212,39 @@ static void it_drives_over_a_light_sleeping_plank(void **state) {
     assert_close(place_of(l, under).x, 6, 0.1);
 }
 
+static void it_starts_asleep_and_stands_only_on_the_solid_side_of_a_one_way_deck(void **state) {
+    lab *l = *state;
+    zoe_body_desc deck = fixed_at(make_box(l->f, 9, 0.1F, 9), 0, -0.1, 0);
+    deck.one_way = v3(0, 1, 0);
+    zoe_body_id under = put(l, deck);
+    car parked = saloon_at(l, 0, 0);
+    parked.body.asleep = 1;
+    zoe_body_id id = put_car(l, parked);
+    run(l, 1);
+    save_and_load(l);
+    assert_false(is_awake(l, id));
+    assert_ok(zoe_wake(l->edits, under));
+    run(l, 1);
+    assert_true(is_awake(l, id));
+    run_until_asleep(l);
+    assert_close(place_of(l, id).y, RIDE_HEIGHT, 0.005);
+    assert_ok(zoe_set_one_way(l->edits, under, v3(0, -1, 0)));
+    run(l, 60);
+    assert_close(velocity_of(l, id).y, -G, 0.01);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(it_sits_alike_on_every_kind_of_floor),
         LAB_TEST(a_disc_drops_as_far_as_its_rim_can),
         LAB_TEST(it_crosses_seams_at_50_m_s_without_a_hop),
+        LAB_TEST(wheels_feel_materials_and_holes_of_a_scaled_field),
         LAB_TEST(it_climbs_a_kerb_and_a_wall_stops_it),
         LAB_TEST(a_fall_is_caught_by_springs_and_bump_stops),
         LAB_TEST(it_pushes_back_on_what_it_stands_on),
         LAB_TEST(platforms_and_conveyors_carry_it),
         LAB_TEST(it_drives_over_a_light_sleeping_plank),
+        LAB_TEST(it_starts_asleep_and_stands_only_on_the_solid_side_of_a_one_way_deck),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

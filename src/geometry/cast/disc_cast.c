@@ -1,5 +1,6 @@
 #include "geometry/cast/disc_cast.h"
 
+#include "geometry/materials.h"
 #include "geometry/pieces.h"
 
 /* A surface whose normal has less than this along `up` is a wall. That is about 72 degrees. */
@@ -102,8 +103,8 @@ static bool lower_on_triangle(const disc_frame *frame, const triangle *t, disc_h
     return true;
 }
 
-static bool lower_on_triangles(const disc_frame *frame, quat rotation, triangle_walk *walk,
-                               disc_hit *hit) {
+static bool lower_on_triangles(const disc_frame *frame, const placed_shape *ground,
+                               triangle_walk *walk, disc_hit *hit) {
     bool found = false;
     while (zoe__next_triangles(walk))
         for (uint32_t i = 0; i < walk->count; i++)
@@ -111,7 +112,10 @@ static bool lower_on_triangles(const disc_frame *frame, quat rotation, triangle_
     if (!found)
         return false;
     const mat3 axes = {d3_round(frame->x), d3_round(frame->y), d3_round(frame->z)};
-    hit->normal = quat_rotate(rotation, mat3_apply(&axes, hit->normal));
+    hit->normal = quat_rotate(ground->rotation, mat3_apply(&axes, hit->normal));
+    const part_material made_of = material_at(ground->shape, hit->part);
+    hit->finish = made_of.surface;
+    hit->material = made_of.number;
     return true;
 }
 
@@ -149,5 +153,5 @@ bool zoe__lower_disc(const disc *wheel, const placed_shape *ground, disc_hit *hi
                                   aabb_at(frame.center, (aabb){v3_neg(half), half}),
                                   v3_scale(up, -max_f(hit->drop, 0))));
     return is_compound(ground->shape) ? lower_on_parts(wheel, ground, &walk.boxes, hit)
-                                      : lower_on_triangles(&frame, ground->rotation, &walk, hit);
+                                      : lower_on_triangles(&frame, ground, &walk, hit);
 }
