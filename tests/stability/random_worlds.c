@@ -123,7 +123,7 @@ random_world draw_flooded_pile(lab *l, bool damped) {
 }
 
 /* Its wheels start still, with their springs at full length. */
-static void give_wheels(lab *l, const thing *cart) {
+static void give_wheels(lab *l, const thing *cart, bool damped) {
     zoe_wheel_desc wheels[6];
     zoe_vehicle_desc desc = ZOE_VEHICLE_DESC_INIT;
     desc.wheels = wheels;
@@ -136,6 +136,7 @@ static void give_wheels(lab *l, const thing *cart) {
         wheels[k].position = quat_rotate(round, v3(0.6F * cart->reach, 0, 0));
         wheels[k].radius = 0.25F * cart->reach;
         wheels[k].friction = between(l->f, 0.2F, 1.5F);
+        wheels[k].rolling_resistance = damped ? 0.3F : 0;
     }
     assert_ok(zoe_set_vehicle(l->edits, cart->desc.id, &desc));
     zoe_vehicle_input input = {.steer = between(l->f, -1, 1)};
@@ -156,12 +157,13 @@ random_world draw_carts(lab *l, bool damped) {
             one.desc.mass = 60 * size;
             one.reach = size;
         }
+        one.desc.rolling_resistance = damped ? 0.3F : 0;
         for (vec3 at = {0}; !try_to_place(&plan, one, at); at.y = between(f, 0, 4))
             at = in_cube(f, plan.half_width);
     }
     random_world made = put_in_pen(l, &plan);
     for (uint32_t i = 0; i < carts; i++)
-        give_wheels(l, &plan.things[i]);
+        give_wheels(l, &plan.things[i], damped);
     return made;
 }
 

@@ -51,6 +51,20 @@ static void on_its_roof_it_sleeps_once_its_wheels_have_stopped(void **state) {
     run_until_asleep(l);
 }
 
+static void a_wheel_that_hangs_just_over_the_ground_runs_down(void **state) {
+    lab *l = *state;
+    put_road(l, 0, 1);
+    car c = saloon_at(l, 0, 0);
+    c.body.locks = ZOE_LOCK_Y;
+    c.desc.flags = 0;
+    c.body.position.y += SAG + 0.001;
+    zoe_body_id id = put_car(l, c);
+    drive(l, id, (zoe_vehicle_input){.throttle = 1, .gear = 1}, 120);
+    assert_true(wheel_of(l, id, 0).spin > 0);
+    drive(l, id, (zoe_vehicle_input){0}, 1);
+    run_until_asleep(l);
+}
+
 static void its_wheels_can_be_changed_and_taken_off(void **state) {
     lab *l = *state;
     zoe_body_id road;
@@ -163,6 +177,7 @@ int main(void) {
         LAB_TEST(only_a_new_input_wakes_it),
         LAB_TEST(it_falls_when_its_road_goes_and_rises_when_something_lifts_a_wheel),
         LAB_TEST(on_its_roof_it_sleeps_once_its_wheels_have_stopped),
+        LAB_TEST(a_wheel_that_hangs_just_over_the_ground_runs_down),
         LAB_TEST(its_wheels_can_be_changed_and_taken_off),
         LAB_TEST(it_goes_with_its_body_and_leaves_no_trace_in_the_hash),
         LAB_TEST(its_wheels_pass_through_what_it_does_not_collide_with),

@@ -144,6 +144,9 @@ static void tune_link(const chassis *c, uint32_t wheel, wheel_link *link) {
     link->forward_force = old->forward_force;
     link->side_force = old->side_force;
     link->spin = old->spin;
+    /* A wheel that hangs just over the ground is linked too, and has no rolling resistance. */
+    if (old->load == 0)
+        link->torques.handbrake += BEARING_DRAG * link->inertia;
     link->rolling_resistance = w->rolling_resistance;
     link->side_grip =
         m->spec.flags & ZOE_VEHICLE_STABILITY_CONTROL && w->max_steer > 0 ? STEERED_GRIP : 1;
