@@ -56,7 +56,7 @@ typedef struct playground {
     uint64_t seed;
     zoe_shape *level[LEVEL_SHAPES];
     bool machines; /* Random edits and towns have all that write_machine_edit makes, too. */
-    bool special; /* A town is stirred with the edits of specials.h too. */
+    bool special;  /* A town is stirred with the edits of specials.h too. */
 } playground;
 
 /* An empty world. */

@@ -54,7 +54,8 @@ zoe_status stir_traffic(playground *p, uint32_t count) {
     }
     if (choice < 9)
         return zoe_set_velocity(p->edits, id, roll_vec3(p, 12));
-    zoe_vehicle_input input = {.brake = choice % 3 == 0, .handbrake = choice % 7 == 0};
+    zoe_vehicle_input input = {.brake = (float)(choice % 3 == 0),
+                               .handbrake = (float)(choice % 7 == 0)};
     input.throttle = choice % 3 == 0 ? 0 : roll(p);
     input.steer = roll(p);
     input.gear = choice % 5;

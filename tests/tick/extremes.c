@@ -311,7 +311,8 @@ static void drive_extreme(extremes *x, zoe_edits *edits, zoe_body_id id, uint32_
     desc.anti_roll = amount(x, 0.5F, 0, 10);
     desc.flags = word % 8;
     (void)(word % 16 == 15 ? zoe_remove_vehicle(edits, id) : zoe_set_vehicle(edits, id, &desc));
-    zoe_vehicle_input input = {.throttle = 0.5F * about_one(x), .brake = word % 5 == 0 ? 1.0F : 0.0F};
+    zoe_vehicle_input input = {.throttle = 0.5F * about_one(x),
+                               .brake = word % 5 == 0 ? 1.0F : 0.0F};
     input.steer = 0.5F * about_one(x);
     (void)zoe_set_vehicle_input(edits, id, input);
 }

@@ -56,7 +56,7 @@ static void its_brakes_hold_it_on_a_slope_whichever_way_it_faces(void **state) {
                                    turn_about(v3(0, 1, 0), (float)(k % 5) * PI_F / 4));
         c.body.position.y /= cos((double)slope);
         zoe_body_id id = put_car(l, c);
-        drive(l, id, (zoe_vehicle_input){.brake = k < 5, .handbrake = k >= 5}, 1);
+        drive(l, id, (zoe_vehicle_input){.brake = (float)(k < 5), .handbrake = (float)(k >= 5)}, 1);
         run_until_asleep(l);
         assert_between(fabsf(place_of(l, id).x), 0, 0.15);
     }
@@ -128,7 +128,8 @@ static void no_tyre_gives_more_than_its_friction_circle(void **state) {
     double most = 0;
     for (int tick = 0; tick < 240; tick++) {
         vec3 before = tick > 0 ? velocity_of(l, id) : c.body.velocity;
-        drive(l, id, (zoe_vehicle_input){between(l->f, -1, 1), 0, 1, tick % 80 > 60, 0}, 1);
+        drive(l, id, (zoe_vehicle_input){between(l->f, -1, 1), 0, 1, (float)(tick % 80 > 60), 0},
+              1);
         vec3 change = v3_sub(velocity_of(l, id), before);
         most = greater(most, 60 * hypot((double)change.x, (double)change.z));
         for (uint32_t w = 0; w < 4; w++) {
@@ -174,7 +175,8 @@ static void a_flick_of_the_wheel_at_speed_dies_away(void **state) {
         c.body.velocity.x = 45;
         zoe_body_id id = put_car(l, c);
         drive(l, id, (zoe_vehicle_input){.steer = 0.1F}, 15);
-        drive(l, id, (zoe_vehicle_input){.throttle = k == 1, .brake = k == 2}, 180);
+        drive(l, id, (zoe_vehicle_input){.throttle = (float)(k == 1), .brake = (float)(k == 2)},
+              180);
         assert_close(spin_of(l, id).y, 0, 0.01);
         assert_close(dashboard(l, id).speed, speed_of(l, id), 0.05);
     }

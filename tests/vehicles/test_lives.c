@@ -45,7 +45,7 @@ static void on_its_roof_it_sleeps_once_its_wheels_have_stopped(void **state) {
     c.body.rotation = (quat){1, 0, 0, 0};
     zoe_body_id id = put_car(l, c);
     drive(l, id, (zoe_vehicle_input){.throttle = 1, .gear = 1}, 120);
-    assert_close(wheel_of(l, id, 0).spin, 600 / 12, 0.01);
+    assert_close(wheel_of(l, id, 0).spin, 600.0 / 12, 0.01);
     drive(l, id, (zoe_vehicle_input){0}, 300);
     assert_true(is_awake(l, id));
     run_until_asleep(l);

@@ -2,6 +2,7 @@
  * shorter. Every awake body that nothing pushes goes along, since it moves the same in any company.
  */
 #include "base/error.h"
+#include "base/invariant.h"
 #include "tick/broad/wake.h"
 #include "tick/retake/meetings.h"
 #include "tick/retake/rounds.h"
@@ -125,6 +126,7 @@ static void carry_on(const step_outcome *step, const body *before, uint32_t k, b
 static void carry_vehicles(const workspace *work, const wheel_links *wheels, company *c) {
     for (uint32_t k = 0; k < wheels->vehicle_count; k++) {
         const vehicle_link *of = &wheels->vehicles[k];
+        ASSERT(c->vehicles);
         vehicle **kept = &c->vehicles[of->index];
         if (!*kept)
             *kept = zoe__arena_take(work->scratch, 1, vehicle_bytes(of->moved));

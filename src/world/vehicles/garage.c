@@ -96,8 +96,8 @@ bool zoe__world_put_vehicle(zoe_world *world, const vehicle *value) {
     memcpy(stored, value, vehicle_bytes(value));
     stored->leaf = (tree_leaf){
         .node.bit = LEAF_BIT, .minor = value->leaf.minor, .release_parts = release_model};
-    stored->hash = hash_of(stored);
-    zoe__block_retain(stored->model);
+    stored->hash = hash_of(value);
+    zoe__block_retain(value->model);
     const vehicle *old = vehicle_in(world->vehicles, stored->leaf.minor);
     world->shared_hash += stored->hash - (old ? old->hash : 0);
     bool done = old ? zoe__tree_replace(owner, &world->vehicles, &stored->leaf)

@@ -161,7 +161,8 @@ static void store_wheels(const batches *run, uint32_t number) {
         wide length = w_snap(r->length + u.rows[NORMAL] * r->slant * s->h);
         wide spin = sane_speed(r->spin);
         wide turned = sane_speed(r->turned * s->h);
-        const wide slips[] = {w_snap(u.rows[FORWARD] - r->radius * spin), w_snap(u.rows[SIDE])};
+        wide forward_slip = w_snap(u.rows[FORWARD] - r->radius * spin);
+        wide side_slip = w_snap(u.rows[SIDE]);
         wide forces[WHEEL_ROWS];
         UNROLL for (uint32_t k = 0; k < WHEEL_ROWS; k++) forces[k] =
             w_snap(r->rows[k].impulse * (1 / s->h));
@@ -180,8 +181,8 @@ static void store_wheels(const batches *run, uint32_t number) {
             state->load = forces[NORMAL][k];
             state->forward_force = forces[FORWARD][k];
             state->side_force = forces[SIDE][k];
-            state->forward_slip = slips[0][k];
-            state->side_slip = slips[1][k];
+            state->forward_slip = forward_slip[k];
+            state->side_slip = side_slip[k];
         }
     }
 }
