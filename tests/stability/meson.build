@@ -2,6 +2,7 @@ trial_dep = declare_dependency(
   link_with: static_library('trial', 'random_parts.c', 'random_worlds.c', 'trial.c', dependencies: lab_dep),
   dependencies: lab_dep,
 )
+data_args = ['-DDATA="@0@"'.format(meson.current_source_dir() / '../data')]
 stability_tests = [
   'blow_ups',
   'calm_contacts',
@@ -20,7 +21,7 @@ stability_tests = [
   'sudden_edits',
 ]
 foreach name : stability_tests
-  program = executable('test_' + name, 'test_' + name + '.c', dependencies: trial_dep)
+  program = executable('test_' + name, 'test_' + name + '.c', c_args: data_args, dependencies: trial_dep)
   # The sanitizer runs skip the heavy suite.
   test(name, program, suite: name == 'multitudes' ? ['stability', 'heavy'] : 'stability', timeout: 300)
   if name == 'random_worlds'

@@ -22,6 +22,19 @@ static void a_heavy_cube_lands_dead_on_a_light_one(lab *l) {
     }
 }
 
+/* Nine things in a pen. A 50 kg body is about to land on a corner of a tumbling 0.5 kg box, whose
+ * opposite corner is on a mesh. */
+static void a_wedged_box_is_not_thrown(lab *l) {
+    begin(l, on_earth(), "a saved pile");
+    zoe_world_release(l->world);
+    assert_ok(zoe_world_load_file(l->f->engine, DATA "/wedge.snapshot", NULL, &l->world, NULL));
+    double at_first = energy_of_all(l, 0, 9);
+    for (int tick = 0; tick < 10; tick++) {
+        assert_ok(zoe_advance(l->f->engine, &l->world, NULL));
+        assert_between(energy_of_all(l, 0, 9), 0, at_first);
+    }
+}
+
 static void a_small_heavy_cube_does_not_sink_into_a_light_one(lab *l) {
     static const float sides[] = {0.05F, 0.1F, 0.2F, 0.4F};
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
@@ -228,6 +241,7 @@ static void a_stack_does_not_breathe_as_its_effort_falls(lab *l) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRIAL(a_heavy_cube_lands_dead_on_a_light_one),
+        TRIAL(a_wedged_box_is_not_thrown),
         TRIAL(a_small_heavy_cube_does_not_sink_into_a_light_one),
         TRIAL(a_wrecking_ball_hardly_stretches_its_chain),
         TRIAL(a_chain_swings_a_load_and_gains_nothing),

@@ -147,6 +147,13 @@
 #define UNSETTLED_SPEED 0.1F
 #define UNSETTLED_SHARE 0.03F
 
+/* On a wedged body it can run away: as it takes back pressure, the friction that this bore must go
+ * too, which parts the points further. More passes only make that worse, so a point that leaves at
+ * this many times the blow asks for this many doublings of the inner ticks. Test:
+ * a_wedged_box_is_not_thrown. */
+#define THROWN_FACTOR 8.0F
+#define THROWN_LEVEL 2
+
 /* It has also failed if a rebound is too fast by this share, which is a gain of energy. */
 #define MOST_OVERSHOOT 0.002F
 

@@ -69,6 +69,8 @@ void zoe__check_step(const body_mover *mover, uint32_t index, uint32_t solved, q
     bool in_heap = has_heap_limits(mover, index);
     shortfall lack = {.substeps = solved & SOLVED_UNSETTLED && !in_heap ? 2 : 0,
                       .lenience = in_heap ? HEAP_LENIENCE : 1};
+    if (solved & SOLVED_THROWN)
+        need_inner(&lack, THROWN_LEVEL);
     check_path(mover, index, shift, &lack);
     bool pushed = false;
     const index_range own = mover->contacts.owned[index].contacts;

@@ -79,10 +79,11 @@ ALWAYS_INLINE wide find_outcome(const batches *run, uint32_t batch, contact_rows
     return w_snap(total);
 }
 
-ALWAYS_INLINE void note_unsettled(const solver_context *s, const lane *lanes, uint32_t bits) {
+ALWAYS_INLINE void note_lanes(const solver_context *s, const lane *lanes, uint32_t bits,
+                              uint32_t note) {
     for (uint32_t k = 0; bits >> k != 0 && lanes[k].item != NO_INDEX; k++)
         if (bits >> k & 1)
-            add_notes(s->solved->notes, owner_index(s, &lanes[k]), SOLVED_UNSETTLED);
+            add_notes(s->solved->notes, owner_index(s, &lanes[k]), note);
 }
 
 /* Settling converges slowly where a heavy body strikes a light one that is held. What it leaves
@@ -93,20 +94,24 @@ ALWAYS_INLINE void check_settling(const solver_context *s, const lane *lanes, co
         blow = w_max(blow, -r.late->points[i].speed);
     wide lighter = w_max(r.late->shares[0], r.late->shares[1]);
     wide heavier = w_min(r.late->shares[0], r.late->shares[1]);
-    wide_mask struck =
-        (heavier > 0.0F) & (((blow > HARD_BLOW) & (lighter > heavier * UNEVEN_MASSES)) |
-                            ((blow > CALM_SPEED) & (lighter > heavier * CRUSHING_MASSES)));
-    if (!w_bits(struck))
+    wide_mask crushing = (heavier > 0.0F) & (lighter > heavier * CRUSHING_MASSES);
+    wide_mask struck = (crushing & (blow > CALM_SPEED)) | ((heavier > 0.0F) & (blow > HARD_BLOW) &
+                                                           (lighter > heavier * UNEVEN_MASSES));
+    if (!w_bits(struck | crushing))
         return;
     const contact_speeds u = find_speeds(s, r);
     wide left = w_all(0);
+    wide fastest = w_all(0);
     EACH_POINT(i, 0, r.count) {
         const struct late_point *late = &r.late->points[i];
         wide_mask pushed = r.points[i].total + late->impulse.extra > 0.0F;
         left = w_max(left, w_where(pushed, w_abs(u.points[i] - late->target)));
+        fastest = w_max(fastest, w_where(r.points[i].total > 0.0F, w_abs(u.points[i])));
     }
     uint32_t bits = w_bits(struck & (left > w_max(blow * UNSETTLED_SHARE, w_all(UNSETTLED_SPEED))));
-    note_unsettled(s, lanes, bits);
+    note_lanes(s, lanes, bits, SOLVED_UNSETTLED);
+    bits = w_bits((struck | crushing) & (fastest > THROWN_FACTOR * w_max(blow, w_all(HARD_BLOW))));
+    note_lanes(s, lanes, bits, SOLVED_THROWN);
 }
 
 /* Where rebounds share a body, too few passes can overshoot, which would gain energy. */
@@ -118,7 +123,7 @@ ALWAYS_INLINE void check_rebounds(const solver_context *s, const lane *lanes, co
         over |= (late->target > CALM_SPEED) & (r.points[i].total + late->impulse.extra > 0.0F) &
                 (u.points[i] > late->target * (1 + MOST_OVERSHOOT));
     }
-    note_unsettled(s, lanes, w_bits(over));
+    note_lanes(s, lanes, w_bits(over), SOLVED_UNSETTLED);
 }
 
 /* No stiffness would open an overlap that locks keep. */

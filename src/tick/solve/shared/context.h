@@ -78,6 +78,7 @@ enum solved_note {
     SOLVED_RESTLESS = 2,   /* One of them keeps it awake. */
     SOLVED_BROKEN = 4,     /* One of them is overloaded. */
     SOLVED_UNSETTLED = 16, /* The settling passes were too few for a blow. */
+    SOLVED_THROWN = 32,    /* They ran away. */
     SOLVED_LATE = 8        /* A contact's rebound waited for the end of the step. */
 };
 
