@@ -65,7 +65,8 @@ bool zoe__turns_underfoot(const capsule *c, const body *b) {
 typedef struct feeler {
     placed_shape core;
     vec3 travel;
-    zoe_body_id own, spared;
+    const body *own;
+    zoe_body_id spared;
     const body *asked;
     double least; /* The fraction, or the gap, of `found`. */
     uint32_t part;
@@ -98,6 +99,11 @@ static bool lets_through(const body *b, vec3 normal, bool inside) {
     return b->traits->one_way && (inside || !zoe__faces_solid_side(b, normal));
 }
 
+static bool is_own(const feeler *f, const body *b) {
+    uint32_t group = b->traits->props.group;
+    return f->own && (b->id == f->own->id || (group != 0 && group == f->own->traits->props.group));
+}
+
 static double consider_hit(void *context, const shape_hit *hit) {
     feeler *f = context;
     /* What it overlaps does not hold it in. */
@@ -111,7 +117,7 @@ static float visit_in_path(void *context, const body *b) {
     feeler *f = context;
     placed_shape target = body_placed(b);
     f->asked = b;
-    if (b->id != f->spared && b->id != f->own)
+    if (b->id != f->spared && !is_own(f, b))
         zoe__cast_shape(&target, &f->core, (cast_path){f->travel, f->least, true}, consider_hit, f);
     return float_above(f->least);
 }
@@ -150,7 +156,7 @@ static float visit_nearby(void *context, const body *b) {
     placed_shape target = body_placed(b);
     shape_gap gap;
     f->asked = b;
-    if (b->id != f->own && zoe__find_gap(&target, &f->core, (float)f->least, &gap) &&
+    if (!is_own(f, b) && zoe__find_gap(&target, &f->core, (float)f->least, &gap) &&
         !lets_through(b, gap.normal, gap.distance < 0))
         consider(f, (double)gap.distance, 0, gap.on_a, gap.normal);
     return 1;

@@ -18,7 +18,7 @@ typedef struct capsule {
     float middle;   /* Above the feet. */
     float least_up; /* The part along `up` of the steepest normal that can be stood on. */
     float mass;
-    zoe_body_id own; /* The character's body, which it never feels. */
+    const body *own; /* The character's body, or NULL. It never feels that, nor its group. */
 } capsule;
 
 /* Sets all but `in` and `own`. The description's `up` is unit. */

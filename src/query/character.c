@@ -83,7 +83,6 @@ static zoe_status read_mover(const zoe_character_desc *desc, const zoe_character
     TRY(read_character(character, &m->self));
     TRY(check_desc(&m->desc, gets_body || m->self.has_body));
     zoe__shape_capsule(&m->capsule, &m->desc);
-    m->capsule.own = m->self.has_body ? m->self.body : ZOE_NO_ID;
     return ZOE_OK;
 }
 
@@ -116,6 +115,7 @@ zoe_status zoe_character_move_touching(const zoe_world *world, const zoe_charact
     TRY(zoe__open_scope(world, filter, &m.capsule.in));
     m.dt = (float)(1 / world->settings.tick_rate);
     TRY(zoe__find_presence(&m));
+    m.capsule.own = m.body;
     contact_list blows;
     TRY(zoe__list_contacts(world, m.body, &blows));
 

@@ -119,10 +119,11 @@ static vec3 across_contacts(const contact_list *contacts, vec3 change) {
     return change;
 }
 
-/* It stands its ground against a push, unless it skids. A blow is over before its feet can help. */
-static vec3 resisted_part(const mover *m, vec3 level) {
+/* It stands its ground against a push, unless a body shoves it along in a skid. A blow is over
+ * before its feet can help. */
+static vec3 resisted_part(const mover *m, vec3 level, bool struck) {
     float strength = m->desc.push_force * m->dt * m->body->traits->inverse_mass;
-    bool skids = v3_length(m->self.skid) > m->desc.braking * m->dt;
+    bool skids = struck && v3_length(m->self.skid) > m->desc.braking * m->dt;
     if (skids || v3_length(level) > BLOW_FACTOR * strength)
         return v3_all(0);
     return v3_at_most(level, STANDING_FACTOR * strength);
@@ -148,7 +149,7 @@ knock zoe__find_knock(const mover *m, const contact_list *contacts) {
         return found;
     vec3 level = level_part(c, change);
     if (self->ground != ZOE_NO_ID && v3_dot(change, c->up) < LIFTING_SPEED) {
-        found.resisted = resisted_part(m, level);
+        found.resisted = resisted_part(m, level, on.struck);
         change = level = v3_sub(level, found.resisted);
     }
     found.velocity = change;

@@ -1,6 +1,7 @@
 #include "query/pushes.h"
 
 #include "base/error.h"
+#include "world/vehicles/vehicle.h"
 
 /* The speed up to which a character's weight drives a lighter body harder than a fall would. */
 #define TREADING_SPEED 1.0F
@@ -75,8 +76,17 @@ static float joints_lift(const weigher *w, const body *b) {
     return max_f(lift, 0);
 }
 
+/* The same for its wheels. */
+static float wheels_lift(const weigher *w, const body *b) {
+    const vehicle *v = vehicle_in(w->mover->capsule.in.world->vehicles, b->id);
+    float lift = -weight_of(w, b);
+    for (uint32_t k = 0; v && k < wheel_count(v); k++)
+        lift -= v->wheels[k].load * v3_dot(v->wheels[k].normal, w->down);
+    return max_f(lift, 0);
+}
+
 /* How much of the character's weight the body is seen to resist: what lies on it may hold that up
- * by a lever, and its joints held up whatever they did not bear for those. */
+ * by a lever, and its joints and wheels held up whatever they did not bear for those. */
 static float resistance(const weigher *w, const body *b, const contact_list *contacts) {
     float pressed = 0;
     float weight = 0;
@@ -89,7 +99,7 @@ static float resistance(const weigher *w, const body *b, const contact_list *con
         pressed += pressing;
         weight += min_f(pressing, weight_of(w, rider));
     }
-    return max_f(joints_lift(w, b) - pressed, LEVERAGE * weight);
+    return max_f(joints_lift(w, b) + wheels_lift(w, b) - pressed, LEVERAGE * weight);
 }
 
 static float support_of(const weigher *w, const zoe_contact *c) {

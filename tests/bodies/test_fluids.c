@@ -216,6 +216,17 @@ static void a_moored_buoy_pulls_with_its_spare_buoyancy(void **state) {
     assert_close(v3_length(reading(l, mooring).force), 600 * G, 6);
 }
 
+static void a_raft_that_is_locked_along_a_current_sleeps(void **state) {
+    lab *l = *state;
+    zoe_body_desc river = sea(l);
+    river.fluid_flow = v3(0, 0, 1);
+    put(l, river);
+    zoe_body_desc raft = raft_at(l, 0);
+    raft.locks = ZOE_LOCK_Z;
+    put_dense(l, raft, 500);
+    run_until_asleep(l);
+}
+
 static void a_sleeping_raft_follows_a_tide_a_current_and_a_drain(void **state) {
     lab *l = *state;
     zoe_body_desc tank = water_of(make_box(l->f, 50, 5, 50), -5);
@@ -278,6 +289,7 @@ int main(void) {
         LAB_TEST(what_tumbles_into_water_without_drag_gains_no_energy),
         LAB_TEST(the_lightest_things_float_calmly),
         LAB_TEST(a_moored_buoy_pulls_with_its_spare_buoyancy),
+        LAB_TEST(a_raft_that_is_locked_along_a_current_sleeps),
         LAB_TEST(a_sleeping_raft_follows_a_tide_a_current_and_a_drain),
         LAB_TEST(a_new_fluid_lifts_the_sleepers_that_its_filter_meets),
         LAB_TEST(bad_fluids_are_refused_by_name),

@@ -122,6 +122,37 @@ static void it_stands_against_a_push_but_not_a_hard_one(void **state) {
     }
 }
 
+static void after_a_jump_it_finds_its_feet_against_a_wind(void **state) {
+    pitch p;
+    open_pitch(&p, *state, 60);
+    player *hero = add_player(&p, 0, 0, true);
+    play_tick(&p);
+    assert_ok(zoe_set_force(p.s->edits, hero->self.body, v3(600, 0, 0)));
+    hero->input.jump = 1;
+    play_tick(&p);
+    hero->input.jump = 0;
+    play_for(&p, 3);
+    double stopped = hero->self.position.x;
+    assert_between(stopped, 0.1, 10);
+    play_for(&p, 1);
+    assert_close(hero->self.position.x, stopped, 0.001);
+}
+
+static void it_walks_through_its_own_group(void **state) {
+    for (uint32_t group = 4; group <= 5; group++) {
+        pitch p;
+        open_pitch(&p, *state, 60);
+        player *hero = add_player(&p, 0, 0, true);
+        assert_ok(zoe_set_group(p.s->edits, hero->self.body, 4));
+        zoe_body_desc crate = loose(make_box(p.s->f, 0.5F, 0.5F, 0.5F), 1000, 1.5, 0.5);
+        crate.group = group;
+        add_loose(&p, crate);
+        hero->input.velocity.x = 2;
+        play_for(&p, 2);
+        assert_close(hero->self.position.x, group == 4 ? 3.9 : 0.7, 0.15);
+    }
+}
+
 static void characters_block_each_other(void **state) {
     for (uint32_t i = 0; i < 12; i++) {
         pitch p;
@@ -430,6 +461,8 @@ int main(void) {
         STAGE_TEST(a_blow_knocks_it_back_by_its_momentum_and_it_skids_to_a_stop),
         STAGE_TEST(a_football_bounces_off_it_and_an_impulse_throws_it),
         STAGE_TEST(it_stands_against_a_push_but_not_a_hard_one),
+        STAGE_TEST(after_a_jump_it_finds_its_feet_against_a_wind),
+        STAGE_TEST(it_walks_through_its_own_group),
         STAGE_TEST(characters_block_each_other),
         STAGE_TEST(a_stronger_character_shoves_a_weaker_one),
         STAGE_TEST(a_load_rests_on_its_head_and_a_heavy_one_crushes_it),

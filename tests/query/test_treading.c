@@ -35,6 +35,32 @@ static void a_ball_is_kicked_along_at_the_speed_of_the_walk(void **state) {
     }
 }
 
+static void a_skateboard_bears_the_whole_weight(void **state) {
+    for (uint32_t i = 0; i < SETUPS; i++) {
+        pitch p;
+        player *hero = set_out(&p, *state, i, 0, 0.2);
+        zoe_body_id board = add_loose(&p, loose(make_box(p.s->f, 0.5F, 0.02F, 0.3F), 3, 0, 0.15));
+        zoe_wheel_desc wheels[4];
+        zoe_vehicle_desc desc = ZOE_VEHICLE_DESC_INIT;
+        desc.wheels = wheels;
+        desc.wheel_count = COUNT_OF(wheels);
+        for (uint32_t k = 0; k < desc.wheel_count; k++) {
+            wheels[k] = (zoe_wheel_desc)ZOE_WHEEL_DESC_INIT;
+            wheels[k].position = v3(k < 2 ? 0.4F : -0.4F, -0.05F, k % 2 ? 0.25F : -0.25F);
+            wheels[k].radius = 0.05F;
+        }
+        assert_ok(zoe_set_vehicle(p.s->edits, board, &desc));
+        play_for(&p, 2);
+        double load = 0;
+        for (uint32_t k = 0; k < desc.wheel_count; k++) {
+            zoe_wheel_info info = ZOE_WHEEL_INFO_INIT;
+            assert_ok(zoe_world_wheel_info(p.s->world, board, k, &info));
+            load += (double)info.load;
+        }
+        assert_close(load, (3 + (double)hero->desc.mass) * G, 10);
+    }
+}
+
 static void a_ball_is_not_squeezed_out_from_under_a_foot_or_along_a_wall(void **state) {
     for (uint32_t i = 0; i < 4 * SETUPS; i++) {
         pitch p;
@@ -356,6 +382,7 @@ static void a_move_lists_what_it_touched_in_order(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(a_ball_is_kicked_along_at_the_speed_of_the_walk),
+        STAGE_TEST(a_skateboard_bears_the_whole_weight),
         STAGE_TEST(a_ball_is_not_squeezed_out_from_under_a_foot_or_along_a_wall),
         STAGE_TEST(a_light_crate_is_stood_on_and_stepped_off),
         STAGE_TEST(a_low_light_crate_is_walked_over),

@@ -193,6 +193,26 @@ static void platforms_and_conveyors_carry_it(void **state) {
     }
 }
 
+static void a_wheel_does_not_shoot_a_ball_away(void **state) {
+    lab *l = *state;
+    for (int k = 0; k < 3; k++) {
+        start(l, on_earth());
+        put_road(l, 0, 1);
+        zoe_body_desc desc = body_at(make_ball(l->f, 0.11F), 2, 0.11, 0.8);
+        desc.mass = 0.43F;
+        zoe_body_id ball = put(l, desc);
+        car c = saloon_at(l, 0, 0);
+        c.body.velocity.x = (float)(1 << k);
+        put_car(l, c);
+        double top = 0;
+        for (int tick = 0; tick < 60; tick++) {
+            run(l, 1);
+            top = greater(top, (double)speed_of(l, ball));
+        }
+        assert_between(top / (double)c.body.velocity.x, 0.5, 3);
+    }
+}
+
 static void it_drives_over_a_light_sleeping_plank(void **state) {
     lab *l = *state;
     put_road(l, 0, 1);
@@ -243,6 +263,7 @@ int main(void) {
         LAB_TEST(a_fall_is_caught_by_springs_and_bump_stops),
         LAB_TEST(it_pushes_back_on_what_it_stands_on),
         LAB_TEST(platforms_and_conveyors_carry_it),
+        LAB_TEST(a_wheel_does_not_shoot_a_ball_away),
         LAB_TEST(it_drives_over_a_light_sleeping_plank),
         LAB_TEST(it_starts_asleep_and_stands_only_on_the_solid_side_of_a_one_way_deck),
     };

@@ -46,6 +46,10 @@
 /* The bump stop shares its bodies with the tyre's rows, and takes this part of a full step. */
 #define BUMP_STOP_GAIN 0.4F
 
+/* Under a steady load it may give by this share of the radius before it asks for more effort.
+ * Test: a_skateboard_bears_the_whole_weight. */
+#define BUMP_STOP_SAG 0.04F
+
 /* The fastest that it pushes a wheel out, m/s. A kerb may be a tick deep before it is found. */
 #define BUMP_STOP_SPEED 1.0F
 

@@ -71,7 +71,7 @@ static void apply_fluids(const fluid_job *job, uint32_t index, const displacemen
                          .spin_drag = sum->drag + steadying_drag(laws, pull * sum->roll),
                          .stirred = sum->stirred};
     out->afloat =
-        v3_is_zero(sum->flow) &&
+        v3_is_zero(without_locked(sum->flow, locks_of(laws, b))) &&
         is_balanced(laws, b, forces->accelerations[index] + out->push, torque, pull * sum->mass);
 }
 

@@ -140,9 +140,12 @@ static void tune_link(const chassis *c, uint32_t wheel, wheel_link *link) {
     link->length = f->hit.drop;
     link->full_length = w->length;
     link->tyre_stiffness = w->tyre_stiffness;
-    link->load = old->load;
-    link->forward_force = old->forward_force;
-    link->side_force = old->side_force;
+    /* What the road bore would shoot a ball away. */
+    if (f->index == NO_INDEX || f->ground->id == old->ground) {
+        link->load = old->load;
+        link->forward_force = old->forward_force;
+        link->side_force = old->side_force;
+    }
     link->spin = old->spin;
     /* A wheel that hangs just over the ground is linked too, and has no rolling resistance. */
     if (old->load == 0)

@@ -175,6 +175,9 @@ static void store_wheels(const batches *run, uint32_t number) {
                 *state = wheel_aloft(r->full_length[k], spin[k], angle);
                 continue;
             }
+            if (is_closed(s))
+                report_strain(s, &run->lanes[(size_t)batch * LANES + k], -length[k],
+                              BUMP_STOP_SAG * r->radius[k]);
             state->length = length[k];
             state->spin = spin[k];
             state->angle = angle;
