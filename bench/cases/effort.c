@@ -11,8 +11,9 @@ typedef struct effort_case {
 } effort_case;
 
 static player seat(bench_state *state, const bench_scene *scene, uint32_t threads) {
-    zoe_engine *engine = bench_engine(state, threads, ZOE_SIMD_AUTO);
-    return (player){.engine = engine, .world = bench_load(state, engine, scene)};
+    player p = {.engine = bench_engine(state, threads, ZOE_SIMD_AUTO)};
+    p.world = bench_load(state, p.engine, scene, &p.script);
+    return p;
 }
 
 static void turn_effort_off(bench_state *state, player *p) {

@@ -18,7 +18,7 @@ static double processor_seconds(void) {
 static void idle(bench_state *state, const void *argument) {
     uint32_t threads = *(const uint32_t *)argument;
     zoe_engine *engine = bench_engine(state, threads, ZOE_SIMD_AUTO);
-    zoe_world *world = bench_load(state, engine, bench_find_scene("pyramids"));
+    zoe_world *world = bench_load(state, engine, bench_find_scene("pyramids"), NULL);
     double asleep = 0;
     double spent = 0;
     while (bench_next(state) && bench_ok(state, zoe_advance(engine, &world, NULL))) {

@@ -36,7 +36,7 @@ static void fill_rays(const ray_case *self, float half, zoe_ray *rays, zoe_hit *
 
 static void time_rays(bench_state *state, const ray_case *self, zoe_ray *rays, zoe_hit *hits) {
     zoe_engine *engine = bench_engine(state, self->threads, ZOE_SIMD_AUTO);
-    zoe_world *world = bench_load(state, engine, self->scene);
+    zoe_world *world = bench_load(state, engine, self->scene, NULL);
     for (uint32_t tick = 0; world && tick < self->ticks; tick++)
         bench_ok(state, zoe_advance(engine, &world, NULL));
     fill_rays(self, half_width(world), rays, hits);

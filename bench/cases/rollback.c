@@ -105,7 +105,7 @@ static void roll_back(bench_state *state, const void *argument) {
     const trial *t = argument;
     bench_scene scene = make_scene(state, t->write_scene);
     zoe_engine *engine = bench_engine(state, t->threads, ZOE_SIMD_AUTO);
-    zoe_world *world = bench_load(state, engine, &scene);
+    zoe_world *world = bench_load(state, engine, &scene, NULL);
     unlink(scene.path);
     zoe_history *history = NULL;
     zoe_edits *late = NULL;

@@ -17,7 +17,7 @@ typedef enum cast {
 
 /* The scene's bodies again, at rest if they will be. Its sleepers are its dynamic boxes. */
 static zoe_world *recast(bench_state *state, zoe_engine *engine, cast how) {
-    zoe_world *scene = bench_load(state, engine, bench_find_scene("sleepers"));
+    zoe_world *scene = bench_load(state, engine, bench_find_scene("sleepers"), NULL);
     zoe_world *world = NULL;
     zoe_edits *edits = NULL;
     bool going = scene && bench_ok(state, zoe_world_create(engine, NULL, &world)) &&

@@ -49,7 +49,7 @@ static void take_turns(bench_state *state, const void *argument) {
     int count = self->threads == 2 ? ROLES : FIRST_COPY;
     for (int k = 0; k < count; k++) {
         players[k].engine = bench_engine(state, k == TEAM ? self->threads : 1, ZOE_SIMD_AUTO);
-        players[k].world = bench_load(state, players[k].engine, self->scene);
+        players[k].world = bench_load(state, players[k].engine, self->scene, &players[k].script);
     }
     player *team = &players[TEAM];
     while (bench_next(state)) {

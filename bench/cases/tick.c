@@ -8,6 +8,7 @@
 #include "cli/tally.h"
 #include "harness/peer.h"
 #include "harness/plan.h"
+#include "harness/player.h"
 
 typedef struct tick_case {
     const bench_scene *scene;
@@ -81,7 +82,8 @@ static void write_rows(bench_state *state, const output *csv, const zoe_world *w
 static void tick_zoetrope(bench_state *state, const void *argument) {
     const tick_case *self = argument;
     zoe_engine *engine = bench_engine(state, self->threads, self->simd);
-    zoe_world *world = bench_load(state, engine, self->scene);
+    zoe_scene *script = NULL;
+    zoe_world *world = bench_load(state, engine, self->scene, &script);
     char path[PATH_ROOM + sizeof ".csv"];
     snprintf(path, sizeof path, "%s.csv", self->scene->path);
     output csv = {0};
@@ -92,7 +94,7 @@ static void tick_zoetrope(bench_state *state, const void *argument) {
     tally sum = {0};
     while (bench_next(state)) {
         double start = bench_now();
-        if (!bench_ok(state, zoe_advance(engine, &world, NULL)))
+        if (!bench_ok(state, play_tick(engine, script, &world)))
             break;
         bench_took(state, bench_now() - start);
         count_tick(engine, &sum);
@@ -106,6 +108,7 @@ static void tick_zoetrope(bench_state *state, const void *argument) {
             write_rows(state, &csv, world);
     }
     close_output(&csv, true);
+    zoe_scene_destroy(script);
     zoe_world_release(world);
     zoe_engine_destroy(engine);
 }

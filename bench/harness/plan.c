@@ -2,7 +2,6 @@
 
 #include <malloc.h>
 #include <string.h>
-#include <zoetrope/scene.h>
 
 bench_plan plan;
 
@@ -27,11 +26,12 @@ zoe_engine *bench_engine(bench_state *state, uint32_t threads, zoe_simd simd) {
     return bench_ok(state, zoe_engine_create(&desc, &engine)) ? engine : NULL;
 }
 
-zoe_world *bench_load(bench_state *state, zoe_engine *engine, const bench_scene *scene) {
+zoe_world *bench_load(bench_state *state, zoe_engine *engine, const bench_scene *scene,
+                      zoe_scene **script) {
     zoe_world *world = NULL;
     if (!engine)
         return NULL;
-    if (zoe_scene_load_file(engine, scene->path, &world, NULL) != ZOE_OK)
+    if (zoe_scene_load_file(engine, scene->path, &world, script) != ZOE_OK)
         bench_fail(state, zoe_scene_last_error());
     /* As the peers' drivers do, so that loading counts towards nobody's memory. */
     zoe_engine_trim(engine);

@@ -2,6 +2,7 @@
 #ifndef ZOE_BENCH_PLAN_H
 #define ZOE_BENCH_PLAN_H
 
+#include <zoetrope/scene.h>
 #include <zoetrope/zoetrope.h>
 
 #include "harness/bench.h"
@@ -35,7 +36,9 @@ const bench_scene *bench_find_scene(const char *name);
 
 /* Each fails the case and returns NULL if it cannot be done. */
 zoe_engine *bench_engine(bench_state *state, uint32_t threads, zoe_simd simd);
-zoe_world *bench_load(bench_state *state, zoe_engine *engine, const bench_scene *scene);
+/* `script` may be NULL to leave it out. */
+zoe_world *bench_load(bench_state *state, zoe_engine *engine, const bench_scene *scene,
+                      zoe_scene **script);
 
 /* Fails the case with the core's message unless the status is ZOE_OK. */
 bool bench_ok(bench_state *state, zoe_status status);

@@ -4,15 +4,19 @@
 #define ZOE_BENCH_PLAYER_H
 
 #include <stdbool.h>
+#include <zoetrope/scene.h>
 
 #include "cli/tally.h"
 
 typedef struct player {
     zoe_engine *engine;
     zoe_world *world;
+    zoe_scene *script;
     zoe_status status;
     tally sum;
 } player;
+
+zoe_status play_tick(zoe_engine *engine, const zoe_scene *script, zoe_world **world);
 
 /* Stops early if a tick fails, which `status` then shows. */
 void play_until(player *p, uint64_t tick);
