@@ -21,6 +21,7 @@ body_set zoe__bodies_of(const draft *d) {
 }
 
 enum {
+    USUAL_WHEELS = 4,
     PART_SAMPLES = 15,
     WORK_OF_A_PART = 4
 };
@@ -31,6 +32,7 @@ uint32_t zoe__guess_parts(const body_set *bodies) {
     for (uint64_t k = 0; k < count; k++) {
         const body *b = &bodies->awake[(2 * k + 1) * bodies->count / (2 * (uint64_t)count)];
         parts += b->traits->pushed ? b->traits->shape->desc.part_count : 0;
+        parts += b->traits->wheeled ? USUAL_WHEELS : 0;
     }
     return parts / max_u(count, 1);
 }

@@ -63,7 +63,7 @@ static inline uint32_t first_index(const body_set *bodies, const body_set *own) 
 /* All that is awake in a merged draft. It is valid until the draft changes. */
 body_set zoe__bodies_of(const draft *d);
 
-/* About how many parts of compounds there are to a body. It serves only to share out work. */
+/* About how many wheels and parts of compounds a body has. It serves only to share out work. */
 uint32_t zoe__guess_parts(const body_set *bodies);
 
 /* Tells the workers whether a set is enough work to share. */
