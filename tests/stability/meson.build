@@ -28,7 +28,7 @@ foreach name : stability_tests
     test('other_random_worlds', program, env: ['ZOE_TEST_SEED=108', 'ZOE_TEST_WORLDS=1'], suite: ['stability', 'heavy', 'threads'], timeout: 300)
     # A machine takes much effort, and three times as long with its saved copies.
     foreach kind, options : {'piles': ['ZOE_TEST_KINDS=*piles*'], 'carts': ['ZOE_TEST_KINDS=carts*'], 'machines': ['ZOE_TEST_KINDS=machines*', 'ZOE_TEST_COPIES=0']}
-      test('more_random_' + kind, program, env: options + ['ZOE_TEST_SEED=8', 'ZOE_TEST_WORLDS=100'], suite: ['stability', 'heavy'], timeout: 900)
+      test('more_random_' + kind, program, env: options + ['ZOE_TEST_SEED=8', 'ZOE_TEST_WORLDS=100'], suite: ['stability', 'heavy', 'surveys'], timeout: 900)
     endforeach
   endif
 endforeach
