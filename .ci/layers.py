@@ -16,6 +16,7 @@ LIBRARY = [
     ["tick/"],
     ["tick/again/", "tick/many/"],
     ["tick/publish/"],
+    ["tick/soft/"],
     ["tick/retake/"],
     ["tick/step/"],
     ["tick/finish/"],

@@ -43,7 +43,8 @@ typedef enum zoe_shape_type {
     ZOE_SHAPE_COMPOUND = 6,
     ZOE_SHAPE_MESH = 7,
     ZOE_SHAPE_HEIGHTFIELD = 8,
-    ZOE_SHAPE_SCALED = 9 /**< See zoe_shape_create_scaled. */
+    ZOE_SHAPE_SCALED = 9, /**< See zoe_shape_create_scaled. */
+    ZOE_SHAPE_SOFT = 10   /**< See soft.h. */
 } zoe_shape_type;
 
 /** What some triangles of a mesh, or some cells of a height field, are made of. */

@@ -17,6 +17,7 @@
 #include <zoetrope/replay.h>
 #include <zoetrope/shape.h>
 #include <zoetrope/snapshot.h>
+#include <zoetrope/soft.h>
 #include <zoetrope/types.h>
 #include <zoetrope/vehicles.h>
 #include <zoetrope/world.h>

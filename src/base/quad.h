@@ -230,6 +230,10 @@ ALWAYS_INLINE bool bounds_enclose(quad_bounds outer, quad_bounds inner) {
     return (quad_bits((outer.low <= inner.low) & (inner.high <= outer.high)) & 7) == 7;
 }
 
+ALWAYS_INLINE quad_bounds grown_by(quad_bounds box, float by) {
+    return (quad_bounds){box.low - by, box.high + by};
+}
+
 ALWAYS_INLINE quad_bounds bounds_around(quad_bounds a, quad_bounds b) {
     return (quad_bounds){quad_min(a.low, b.low), quad_max(a.high, b.high)};
 }

@@ -140,6 +140,11 @@ static inline dvec3 dv3_add(dvec3 p, vec3 d) {
     return (dvec3){p.x + (double)d.x, p.y + (double)d.y, p.z + (double)d.z};
 }
 
+static inline bool position_is_in_range(const dvec3 *p) {
+    return fabs(p->x) <= ZOE_MAX_POSITION && fabs(p->y) <= ZOE_MAX_POSITION &&
+           fabs(p->z) <= ZOE_MAX_POSITION;
+}
+
 /* a - b, rounded once, so that it is as exact far from the origin as near it. */
 static inline vec3 dv3_sub(dvec3 a, dvec3 b) {
     return v3((float)(a.x - b.x), (float)(a.y - b.y), (float)(a.z - b.z));

@@ -108,6 +108,8 @@ zoe_status zoe_shape_create(zoe_engine *engine, const zoe_shape_desc *desc, zoe_
     DEFAULT_FLOAT_MODE();
     zoe_shape_desc full = ZOE_SHAPE_DESC_INIT;
     TRY(zoe__read_desc("zoe_shape_desc", desc, FIRST_DESC_SIZE, &full, sizeof(full)));
+    if (full.type == ZOE_SHAPE_SOFT)
+        return FAIL(ZOE_ERROR_ARGUMENT, "type must not be soft: use zoe_shape_create_soft");
     if (full.type >= COUNT_OF(CLASSES))
         return FAIL(ZOE_ERROR_ARGUMENT, "type must be a zoe_shape_type, got %u", full.type);
     if (full.type == ZOE_SHAPE_SCALED)
@@ -196,7 +198,9 @@ void zoe_shape_release(zoe_shape *shape) {
     for (uint32_t i = 0; i < shape->desc.part_count; i++)
         zoe__block_release(shape->desc.parts[i].shape);
     /* A scaled shape's tree is only a head, in its own block, on its source's nodes. */
-    if (shape->desc.source)
+    if (shape->kind->release)
+        shape->kind->release(shape);
+    else if (shape->desc.source)
         zoe_shape_release((zoe_shape *)shape->desc.source);
     else
         zoe__block_release(shape->tree);

@@ -36,6 +36,7 @@ typedef struct shape_class {
     core_kind core;   /* Of a convex form. */
     uint32_t motions; /* Bit m is set if a body of zoe_motion m may have this shape. */
     bool half_space;  /* Its core is a box that is endless but for its top, at y = 0. */
+    bool soft;        /* See soft/soft_shape.h. */
     /* Checks a descriptor, and fills all of a new shape but its hash. */
     zoe_status (*build)(struct pool *owner, const zoe_shape_desc *desc, zoe_shape **shape);
     /* A box around the turned shape, relative to its origin. A tight one is worth its cost: each
@@ -49,6 +50,8 @@ typedef struct shape_class {
      */
     void (*open_leaf)(struct triangle_walk *walk, const uint32_t *ids, uint32_t count);
     void (*draw)(struct canvas *out, const zoe_shape *shape);
+    /* Lets go of all that it holds, if that is not its parts, its source or its tree. */
+    void (*release)(const zoe_shape *shape);
 } shape_class;
 
 /* A pool block. All is in the shape's own frame. */
@@ -68,6 +71,7 @@ struct zoe_shape {
     bool flat;       /* It has flat faces or straight sides, so a resting manifold can be kept. */
     bool slender;    /* Turning about one axis moves it far less than `sweep`. */
     bool has_materials; /* Its triangles do, or its source's. */
+    bool two_sided;     /* Casts hit its triangles from behind too. */
     vec3 half_span;     /* Of a box about `center` that holds a solid. */
     float extent;       /* No point is further than this from the origin. */
     const struct hull *solid;
@@ -92,12 +96,25 @@ static inline bool is_made_of_triangles(const zoe_shape *shape) {
     return shape->kind->form == FORM_TRIANGLES;
 }
 
+static inline bool is_soft(const zoe_shape *shape) {
+    return shape->kind->soft;
+}
+
+static inline bool is_pose(const zoe_shape *shape) {
+    return is_soft(shape) && shape->desc.source;
+}
+
+/* As callers know it: for a pose, the shape at rest. */
+static inline const zoe_shape *shape_at_rest(const zoe_shape *shape) {
+    return is_pose(shape) ? shape->desc.source : shape;
+}
+
 /* The shape that holds its arrays: the source of a scaled one, or else itself. */
 static inline const zoe_shape *unscaled(const zoe_shape *shape) {
     return shape->desc.source ? shape->desc.source : shape;
 }
 
-/* Whether a shape has a finite volume: all but planes, meshes and height fields. */
+/* Whether a shape has a finite volume: all but planes, meshes, height fields and soft shapes. */
 static inline bool is_solid(const zoe_shape *shape) {
     return allows_motion(shape, ZOE_MOTION_DYNAMIC);
 }

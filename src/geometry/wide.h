@@ -58,6 +58,17 @@ static inline quad quad3_dot(const quad3 *a, vec3 b) {
     return a->x * b.x + a->y * b.y + a->z * b.z;
 }
 
+/* The vectors of four quads, one in each lane. */
+static inline quad3 quad3_across(const quad *four) {
+    const quad low = __builtin_shufflevector(four[0], four[1], 0, 4, 1, 5);
+    const quad high = __builtin_shufflevector(four[2], four[3], 0, 4, 1, 5);
+    return (quad3){__builtin_shufflevector(low, high, 0, 1, 4, 5),
+                   __builtin_shufflevector(low, high, 2, 3, 6, 7),
+                   __builtin_shufflevector(__builtin_shufflevector(four[0], four[1], 2, 6, 3, 7),
+                                           __builtin_shufflevector(four[2], four[3], 2, 6, 3, 7), 0,
+                                           1, 4, 5)};
+}
+
 static inline quad3 quad3_of(vec3 a, vec3 b, vec3 c, vec3 d) {
     return (quad3){{a.x, b.x, c.x, d.x}, {a.y, b.y, c.y, d.y}, {a.z, b.z, c.z, d.z}};
 }

@@ -34,6 +34,8 @@ static zoe_status check_ray(const void *given) {
 static zoe_status check_volume(const void *given) {
     zoe_volume volume = *(const zoe_volume *)given;
     REQUIRE(volume.shape);
+    if (is_soft(volume.shape))
+        return FAIL(ZOE_ERROR_ARGUMENT, "shape must not be soft");
     if (!is_solid(volume.shape))
         return FAIL(ZOE_ERROR_ARGUMENT, "shape must not be a plane, a mesh or a height field");
     TRY(zoe__check_position("position", volume.pose.position));

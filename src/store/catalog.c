@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "geometry/materials.h"
 #include "store/records.h"
+#include "store/soft_shapes.h"
 
 #include <inttypes.h>
 
@@ -66,22 +67,8 @@ static void end_bare(writer *out, size_t start) {
         memcpy((char *)out->data + start - sizeof size, &size, sizeof size);
 }
 
-void zoe__put_shape(shape_writer *shapes, const zoe_shape *shape) {
-    writer *out = shapes->out;
-    if (catalog_find(&shapes->held, shape->hash))
-        return;
-    const catalog_entry *entry = catalog_find(&shapes->known, shape->hash);
-    if (shapes->omit_all || (entry && entry->index < shapes->omit_count))
-        out->failed |= !zoe__catalog_add(&shapes->omitted, shape->hash, NULL);
-    if (shapes->omit_all || entry)
-        return;
+static void put_rigid_shape(writer *out, const zoe_shape *shape) {
     const zoe_shape_desc *desc = &shape->desc;
-    for (uint32_t i = 0; i < desc->part_count; i++)
-        zoe__put_shape(shapes, desc->parts[i].shape);
-    if (desc->source)
-        zoe__put_shape(shapes, desc->source);
-    size_t start = shapes->bare ? begin_bare(out) : zoe__begin_chunk(out, "SHAP");
-    put_u64(out, shape->hash);
     zoe__put_record(out, &zoe__shape_layout, desc);
     put_bytes(out, desc->points, desc->point_count * sizeof(vec3));
     put_bytes(out, desc->triangles, 3 * sizeof(uint32_t) * desc->triangle_count);
@@ -94,6 +81,27 @@ void zoe__put_shape(shape_writer *shapes, const zoe_shape *shape) {
         put_u64(out, desc->parts[i].shape->hash);
         zoe__put_record(out, &zoe__part_layout, &desc->parts[i]);
     }
+}
+
+void zoe__put_shape(shape_writer *shapes, const zoe_shape *shape) {
+    writer *out = shapes->out;
+    if (catalog_find(&shapes->held, shape->hash))
+        return;
+    const catalog_entry *entry = catalog_find(&shapes->known, shape->hash);
+    /* A pose is state, which the reader cannot have. */
+    const bool omitted = shapes->omit_all && !is_pose(shape);
+    if (omitted || (entry && entry->index < shapes->omit_count))
+        out->failed |= !zoe__catalog_add(&shapes->omitted, shape->hash, NULL);
+    if (omitted || entry)
+        return;
+    const zoe_shape_desc *desc = &shape->desc;
+    for (uint32_t i = 0; i < desc->part_count; i++)
+        zoe__put_shape(shapes, desc->parts[i].shape);
+    if (desc->source)
+        zoe__put_shape(shapes, desc->source);
+    size_t start = shapes->bare ? begin_bare(out) : zoe__begin_chunk(out, "SHAP");
+    put_u64(out, shape->hash);
+    (is_soft(shape) ? zoe__put_soft_shape : put_rigid_shape)(out, shape);
     (shapes->bare ? end_bare : zoe__end_chunk)(out, start);
     out->failed |= !zoe__catalog_add(&shapes->known, shape->hash, NULL);
 }
@@ -105,8 +113,7 @@ void zoe__put_world_shapes(shape_writer *shapes, const zoe_world *world) {
         zoe__put_shape(shapes, b->traits->shape);
 }
 
-/* A copy, since the file's bytes are not aligned. NULL if there are none, or on a failure. */
-static const void *get_array(reader *in, arena *scratch, uint64_t count, size_t size) {
+const void *zoe__get_array(reader *in, arena *scratch, uint64_t count, size_t size) {
     if (count == 0 || !can_hold(in, count, size))
         return NULL;
     void *copy = zoe__arena_take(scratch, (size_t)count, size);
@@ -127,12 +134,13 @@ static zoe_status get_source(reader *in, const catalog *known, zoe_shape_desc *d
 }
 
 static zoe_status get_desc(reader *in, const catalog *known, arena *scratch, zoe_shape_desc *desc) {
-    TRY(zoe__get_record(in, &zoe__shape_layout, desc));
-    desc->points = get_array(in, scratch, desc->point_count, sizeof(vec3));
-    desc->triangles = get_array(in, scratch, desc->triangle_count, 3 * sizeof(uint32_t));
-    desc->heights = get_array(in, scratch, (uint64_t)desc->columns * desc->rows, sizeof(float));
-    desc->materials = get_array(in, scratch, desc->material_count, sizeof(zoe_material));
-    desc->material_indices = get_array(in, scratch, material_index_count(desc), sizeof(uint8_t));
+    desc->points = zoe__get_array(in, scratch, desc->point_count, sizeof(vec3));
+    desc->triangles = zoe__get_array(in, scratch, desc->triangle_count, 3 * sizeof(uint32_t));
+    desc->heights =
+        zoe__get_array(in, scratch, (uint64_t)desc->columns * desc->rows, sizeof(float));
+    desc->materials = zoe__get_array(in, scratch, desc->material_count, sizeof(zoe_material));
+    desc->material_indices =
+        zoe__get_array(in, scratch, material_index_count(desc), sizeof(uint8_t));
     if (scratch->failed)
         return FAIL_MEMORY();
     if (desc->type == ZOE_SHAPE_SCALED)
@@ -155,16 +163,25 @@ static zoe_status get_desc(reader *in, const catalog *known, arena *scratch, zoe
     return ZOE_OK;
 }
 
+static zoe_status make_stored(zoe_engine *engine, reader *in, const catalog *known, arena *scratch,
+                              zoe_shape **shape) {
+    zoe_shape_desc desc = ZOE_SHAPE_DESC_INIT;
+    TRY(zoe__get_record(in, &zoe__shape_layout, &desc));
+    if (desc.type == ZOE_SHAPE_SOFT)
+        return zoe__get_soft_shape(in, scratch, shape);
+    if (desc.type == SHAPE_POSE)
+        return zoe__get_pose(in, known, shape);
+    TRY(get_desc(in, known, scratch, &desc));
+    return zoe_shape_create(engine, &desc, shape);
+}
+
 zoe_status zoe__get_shape(zoe_engine *engine, chunk *stored, bool exact, catalog *known) {
     uint64_t hash = get_u64(&stored->body);
     if (catalog_find(known, hash))
         return ZOE_OK;
     arena scratch = {.pool = engine->pool};
-    zoe_shape_desc desc = ZOE_SHAPE_DESC_INIT;
     zoe_shape *shape = NULL;
-    zoe_status status = get_desc(&stored->body, known, &scratch, &desc);
-    if (status == ZOE_OK)
-        status = zoe_shape_create(engine, &desc, &shape);
+    zoe_status status = make_stored(engine, &stored->body, known, &scratch, &shape);
     if (status == ZOE_OK && exact && !sums_agree(hash, shape->hash))
         status = FAIL(ZOE_ERROR_ARGUMENT, "shape %016" PRIx64 " does not have that hash", hash);
     if (status == ZOE_OK && !zoe__catalog_add(known, hash, shape))

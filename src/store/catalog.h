@@ -5,6 +5,7 @@
 #ifndef ZOE_STORE_CATALOG_H
 #define ZOE_STORE_CATALOG_H
 
+#include "base/arena.h"
 #include "store/chunks.h"
 #include "world/world.h"
 
@@ -51,6 +52,9 @@ void zoe__release_shapes(const shape_writer *shapes);
 /* Each writes a chunk for every shape that is not known yet, parts and sources first. */
 void zoe__put_shape(shape_writer *shapes, const zoe_shape *shape);
 void zoe__put_world_shapes(shape_writer *shapes, const zoe_world *world);
+
+/* A copy, since a file's bytes are not aligned. NULL if there are none, or on a failure. */
+const void *zoe__get_array(reader *in, arena *scratch, uint64_t count, size_t size);
 
 /* Makes the shape of a SHAP chunk, unless it is known. `exact`: it must have the stored hash. */
 zoe_status zoe__get_shape(zoe_engine *engine, chunk *stored, bool exact, catalog *known);

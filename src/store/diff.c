@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "store/sections.h"
+#include "store/soft_shapes.h"
 #include "world/changes.h"
 
 #include <inttypes.h>
@@ -77,6 +78,12 @@ static bool caches_differ(const body *a, const body *b, zoe_difference *d) {
     return false;
 }
 
+static bool shapes_differ(const zoe_shape *a, const zoe_shape *b, zoe_difference *d) {
+    return a->hash != b->hash &&
+           (numbers_differ("shape", shape_at_rest(a)->hash, shape_at_rest(b)->hash, d) ||
+            zoe__poses_differ(a, b, d) || numbers_differ("shape", a->hash, b->hash, d));
+}
+
 typedef struct side {
     body_walk walk;
     const body *body;
@@ -88,7 +95,7 @@ static bool bodies_differ(const side *a, const side *b, zoe_difference *d) {
     const traits *of_a = a->body->traits;
     const traits *of_b = b->body->traits;
     return a->body != b->body &&
-           (numbers_differ("shape", of_a->shape->hash, of_b->shape->hash, d) ||
+           (shapes_differ(of_a->shape, of_b->shape, d) ||
             zoe__fields_differ(&zoe__props_layout, &of_a->props, &of_b->props, d) ||
             zoe__fields_differ(&zoe__body_layout, a->body, b->body, d) ||
             answers_differ("asleep", a->resting, b->resting, d) ||

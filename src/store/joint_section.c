@@ -53,6 +53,8 @@ zoe_status zoe__check_ends(const loader *load, const uint32_t *islands, const jo
         const body *end = loaded_body(load, spec->bodies[side]);
         if (!end)
             return FAIL(ZOE_ERROR_ARGUMENT, "body %" PRIu64 " is absent", spec->bodies[side]);
+        if (end->traits->soft)
+            return FAIL(ZOE_ERROR_ARGUMENT, "body %" PRIu64 " is soft", end->id);
         if (!end->traits->pushed)
             continue;
         /* A delta must list the island of a joint that it touches. */

@@ -26,6 +26,7 @@ core_sources += files(
   'sections.c',
   'snapshot.c',
   'snapshot_diff.c',
+  'soft_shapes.c',
   'steps.c',
   'vehicle_records.c',
 )

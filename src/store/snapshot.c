@@ -154,8 +154,10 @@ zoe_status zoe_world_shapes(const zoe_world *world, const zoe_shape **shapes, si
     bool listed = true;
     body_walk bodies;
     zoe__body_walk_start(&bodies, world);
-    for (const body *b; listed && (b = zoe__body_walk_next(&bodies, NULL));)
-        listed = zoe__catalog_add(&used, b->traits->shape->hash, b->traits->shape);
+    for (const body *b; listed && (b = zoe__body_walk_next(&bodies, NULL));) {
+        const zoe_shape *shape = shape_at_rest(b->traits->shape);
+        listed = zoe__catalog_add(&used, shape->hash, shape);
+    }
     if (listed) {
         *count = used.count;
         tree_walk walk;

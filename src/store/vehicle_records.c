@@ -12,8 +12,9 @@ typedef struct arrival {
 /* `model` is the one that it has already, or NULL. */
 static zoe_status admit(loader *load, zoe_body_id id, const arrival *in,
                         const vehicle_model *model) {
-    if (!loaded_body(load, id))
-        return FAIL(ZOE_ERROR_ARGUMENT, "its body is absent");
+    const body *b = loaded_body(load, id);
+    if (!b || b->traits->soft)
+        return FAIL(ZOE_ERROR_ARGUMENT, "its body is %s", b ? "soft" : "absent");
     TRY(zoe__check_vehicle(&in->spec));
     for (uint32_t k = 0; k < in->spec.wheel_count; k++)
         TRY(zoe__check_wheel(&in->wheels[k]));

@@ -6,6 +6,7 @@
 #include "tick/common/effort_constants.h"
 #include "tick/edit/apply_edits.h"
 #include "tick/publish/publish.h"
+#include "tick/soft/soft.h"
 
 static zoe_status sweep(const workspace *work, const step_laws *laws, const draft *d, body_set *old,
                         body_forces *forces, bounds_set *bounds) {
@@ -39,18 +40,20 @@ static zoe_status try_tick(const workspace *work, const step_laws *laws, progres
 
     ON_RETURN(release_step_outcome) step_outcome step = {0};
     TRY(zoe__take_step(work, laws, &old, &forces, &bounds, &step));
-    return zoe__follow_step(work, laws, &old, &bounds, &step, so_far, d);
+    return zoe__follow_step(work, laws, &old, &forces, &bounds, &step, so_far, d);
 }
 
 zoe_status zoe__follow_step(const workspace *work, const step_laws *laws, const body_set *old,
-                            const bounds_set *bounds, step_outcome *step, progress *so_far,
-                            draft *d) {
+                            const body_forces *forces, const bounds_set *bounds, step_outcome *step,
+                            progress *so_far, draft *d) {
     ON_RETURN(release_retakes) retakes again = {0};
     TRY(zoe__retake(work, laws, old, bounds, step, &again));
     zoe__draft_note_ranges(d, again.ranges, again.range_count);
     if (again.touched.count > 0 && so_far->wakings++ < MOST_WAKINGS)
         return zoe__wake_sleepers(&again.touched, d);
     so_far->done = true;
+    if (bounds->any_soft)
+        TRY(zoe__move_soft_bodies(work, laws, old, forces, bounds, step, &again, d));
     return zoe__publish(work, &(tick_outcome){laws, old, bounds, step, &again}, d);
 }
 

@@ -57,10 +57,10 @@ typedef struct progress {
 zoe_status zoe__wake_touched(const workspace *work, draft *d);
 
 /* Retakes and publishes. If a body turns out to be knocked into a sleeper, that is woken instead,
- * and the step must be taken again. */
+ * and the step must be taken again. Only soft bodies need `forces`. */
 zoe_status zoe__follow_step(const workspace *work, const step_laws *laws, const body_set *old,
-                            const bounds_set *bounds, step_outcome *step, progress *so_far,
-                            draft *d);
+                            const body_forces *forces, const bounds_set *bounds, step_outcome *step,
+                            progress *so_far, draft *d);
 
 /* All the phases that remain. */
 zoe_status zoe__pass_time(const workspace *work, progress so_far, draft *d);

@@ -40,8 +40,9 @@ static void choose_cast(const workspace *work, const dirty_set *set, id_list joi
 /* The world of the cast alone, or NULL if only a whole tick will do. It holds no references to its
  * awake bodies' traits. */
 static zoe_world *run_cast(const workspace *work, dirty_set *set, zone_set *zones) {
-    const draft *whole = set->of->now;
+    draft *whole = set->of->now;
     draft part = {.engine = whole->engine,
+                  .made_traits = whole->made_traits,
                   .before = whole->before,
                   .world = zoe__world_start(work->pool, whole->world),
                   .any_fresh = whole->any_fresh};
@@ -51,6 +52,7 @@ static zoe_world *run_cast(const workspace *work, dirty_set *set, zone_set *zone
     const body_set cast = zoe__bodies_of(&part);
     bool ran = !draft_failed(&part) && zoe__pass_time(work, (progress){0}, &part) == ZOE_OK &&
                !part.erratic;
+    whole->made_traits = part.made_traits;
     part.world->awake_count = part.count;
     if (ran)
         zoe__draft_publish_origin(&part, 0);

@@ -25,7 +25,7 @@ static zoe_status finish_part(const workspace *work, const step_laws *laws, cons
     progress so_far = {.woken = true};
     ON_RETURN(release_step_outcome) step_outcome step = {0};
     TRY(zoe__part_step(work, all, own, &bounds, &step));
-    TRY(zoe__follow_step(work, laws, own, &bounds, &step, &so_far, d));
+    TRY(zoe__follow_step(work, laws, own, NULL, &bounds, &step, &so_far, d));
     return so_far.done ? ZOE_OK : zoe__pass_time(work, so_far, d);
 }
 
@@ -49,8 +49,15 @@ static zoe_status step_together(const workspace *work, draft *const *drafts, uin
     return ZOE_OK;
 }
 
+static bool has_soft_body(const draft *d) {
+    for (uint32_t i = 0; i < d->count; i++)
+        if (d->bodies[i].traits->soft)
+            return true;
+    return false;
+}
+
 static bool can_join(const draft *d, draft *const *others, uint32_t count) {
-    return d->count <= MOST_JOINED_BODIES && !d->world->vehicles &&
+    return d->count <= MOST_JOINED_BODIES && !d->world->vehicles && !has_soft_body(d) &&
            (count == 0 || settings_equal(&d->world->settings, &others[0]->world->settings));
 }
 

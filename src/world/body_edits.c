@@ -23,6 +23,8 @@ static bool rests_elsewhere(const void *context, const tree_node *node) {
     if (node->bit != LEAF_BIT)
         return false;
     const body *sleeper = &resting_of((const tree_leaf *)node)->body;
+    if (sleeper->traits->soft) /* It may hang from the body, or lie on it without a contact. */
+        return false;
     if (on->body->traits->fluid || started_asleep(sleeper))
         return !may_hold_up(on->body, sleeper);
     for (uint32_t i = 0; i < sleeper->contact_count; i++)

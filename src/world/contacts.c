@@ -169,10 +169,11 @@ zoe_status zoe_world_contacts(const zoe_world *world, zoe_body_id id, zoe_contac
     listing found = {contacts, capacity, 0};
     list_own(world, b, &found);
 
-    /* A pushed body's other contacts are with lower ids, which are awake only if it is. */
+    /* A pushed body's other contacts are with lower ids or soft bodies, which are awake only if it
+     * is. */
     uint32_t end = world->awake_count;
     if (b->traits->pushed)
-        end = world_resting(world, id) ? 0 : (uint32_t)(b - world->awake);
+        end = world_resting(world, id) ? 0 : world->any_soft ? end : (uint32_t)(b - world->awake);
     neighbours sleepers = find_sleepers(world, b, &found);
     list_awake(world, end, &sleepers, id, &found);
     list_sleepers_below(world, &sleepers, ZOE_NO_ID, id, &found);

@@ -72,6 +72,8 @@ typedef struct draft {
     bool any_drowsy;              /* Some body has had MARK_DROWSY. */
     const tree_node *laid;        /* A reference that keeps the records of those bodies alive. */
     list ranges;                  /* Of body_range. */
+    struct soft_run *soft_run;    /* See soft/edits.h. */
+    zoe_body_id soft_run_id;
     /* A body was lost or blew up, which reaches further than any range tells. */
     bool erratic;
     uint32_t expected_contacts, expected_particle_contacts; /* Guesses. */

@@ -46,7 +46,7 @@ zoe_status zoe_spawn(zoe_edits *edits, const zoe_body_desc *desc, zoe_body_id *i
 zoe_status zoe__describe_body(const body *b, zoe_body_desc *desc) {
     const body *from = b;
     zoe_body_desc full = {.id = b->id, BODY_STATE(COPY_FIELD, SKIP_FIELD) BODY_PROPS(COPY_PROP)};
-    full.shape = b->traits->shape;
+    full.shape = shape_at_rest(b->traits->shape);
     return zoe__write_desc("zoe_body_desc", &full, sizeof full, FIRST_DESC_SIZE, desc);
 }
 

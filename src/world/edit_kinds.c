@@ -6,6 +6,7 @@
 #include "world/body_edits.h"
 #include "world/joint_edits.h"
 #include "world/radial_impulse.h"
+#include "world/soft/edits.h"
 #include "world/vehicles/edits.h"
 
 #include <inttypes.h>
@@ -243,6 +244,7 @@ static void set_property(const edit_job *job, body_props *props) {
 #define AT_VALUE(name) VALUE(at, 2, 36, POSITION("point", at.point), FORCE(name, at.vector))
 #define DRIVE(member, kind) MEMBER("drive." #member, drive.member, kind, UNCHECKED)
 #define AXIS(unused, member, kind) MEMBER(#member, axis_change.axis.member, kind, UNCHECKED)
+#define VERTEX(member) MEMBER("vertex", member.vertex, U32, RANGE(0, ZOE_MAX_SOFT_VERTICES - 1))
 #define JOINT_VALUE(name, ...) \
     VALUE(joint_number, 1, 4, MEMBER(name, joint_number, FLOAT, __VA_ARGS__))
 
@@ -295,7 +297,8 @@ static const edit_class classes[] = {
     [EDIT_ADD_IMPULSE_AT] = {AT_VALUE("impulse"), STATE(add_impulse_at), .suits = is_pushed},
     [EDIT_ADD_SPIN_IMPULSE] = {FORCE_VALUE("impulse"), STATE(add_spin_impulse), .suits = is_pushed},
     [EDIT_MOTION] = {SETS(motion, motion)},
-    [EDIT_SHAPE] = {NO_VALUE, .has_shape = true, PROPS(copy_props)},
+    [EDIT_SHAPE] = {NO_VALUE, .has_shape = true, .make = zoe__set_shape,
+                    .change_props = copy_props},
     [EDIT_PROPERTY] = {VALUE(property, 2, 8, MEMBER("property", property.which, U32, UNCHECKED),
                              MEMBER("value", property.value, FLOAT, UNCHECKED)),
                        .check = check_property, PROPS(set_property)},
@@ -364,6 +367,14 @@ static const edit_class classes[] = {
     [EDIT_VEHICLE_INPUT] = {.records = {{.table = &zoe__input_layout}},
                             SIZE_OF(input),
                             .make = zoe__set_vehicle_input},
+    [EDIT_HOLD_VERTEX] = {VALUE(hold, 2, 12, MEMBER("body", hold.body, U64, FINITE), VERTEX(hold)),
+                          .of_vertex = true, .make = zoe__hold_vertex},
+    [EDIT_RELEASE_VERTEX] = {VALUE(push.vertex, 1, 4, VERTEX(push)), .of_vertex = true,
+                             .make = zoe__release_vertex},
+    [EDIT_PUSH_VERTEX] = {VALUE(push, 2, 16, VERTEX(push), FORCE("impulse", push.impulse)),
+                          .of_vertex = true, .make = zoe__push_vertex},
+    [EDIT_MOVE_VERTEX] = {VALUE(place, 2, 28, POSITION("position", place.position), VERTEX(place)),
+                          .of_vertex = true, .make = zoe__move_vertex},
 };
 
 const edit_class *zoe__edit_class(uint32_t kind) {

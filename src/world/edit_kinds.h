@@ -28,6 +28,7 @@ typedef struct edit_class {
     } records[VALUE_RECORDS];
     size_t size;
     bool has_shape;
+    bool of_vertex;  /* It joins a run; see soft/edits.h. */
     bool lets_sleep; /* A body that is to start asleep still does. */
     /* Refuses what the ranges of the fields let through. It may tidy the value. */
     zoe_status (*check)(const edit_job *job, edit_value *value);

@@ -158,7 +158,7 @@ zoe_status zoe__edits_add_each(zoe_edits *edits, edit_kind kind, const uint64_t 
     TRY(reserve_items(edits, kind, count));
     const size_t used = edits->used;
     for (size_t i = 0; i < count; i++) {
-        zoe_status status = add(edits, ids[i], items, i);
+        zoe_status status = add(edits, ids ? ids[i] : ZOE_NO_ID, items, i);
         if (status != ZOE_OK) {
             edits->used = used;
             edits->count -= i;

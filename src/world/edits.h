@@ -53,6 +53,10 @@ typedef enum edit_kind {
     EDIT_WHEEL,
     EDIT_REMOVE_VEHICLE,
     EDIT_VEHICLE_INPUT,
+    EDIT_HOLD_VERTEX = 60,
+    EDIT_RELEASE_VERTEX,
+    EDIT_PUSH_VERTEX,
+    EDIT_MOVE_VERTEX,
     EDIT_KINDS
 } edit_kind;
 
@@ -91,6 +95,18 @@ typedef union edit_value {
         uint32_t number;
     } wheel;
     zoe_vehicle_input input;
+    struct {
+        zoe_body_id body; /* ZOE_NO_ID for a pin. */
+        uint32_t vertex;
+    } hold;
+    struct {
+        uint32_t vertex;
+        vec3 impulse;
+    } push;
+    struct {
+        dvec3 position;
+        uint32_t vertex;
+    } place;
 } edit_value;
 
 /* Its value follows it, padded with zeros to a multiple of 8 bytes. */
@@ -128,7 +144,8 @@ zoe_status zoe__edits_add(zoe_edits *edits, edit_kind kind, uint64_t id, edit_va
 /* Writes the edit for item `index` of a bulk call. */
 typedef zoe_status (*item_fn)(zoe_edits *edits, uint64_t id, const void *items, size_t index);
 
-/* Adds an edit of `kind`, which has no shape, for each id; or none, if one is refused. */
+/* Adds an edit of `kind`, which has no shape, for each id; or none, if one is refused. `ids` may be
+ * NULL if `add` knows them. */
 zoe_status zoe__edits_add_each(zoe_edits *edits, edit_kind kind, const uint64_t *ids, size_t count,
                                item_fn add, const void *items);
 

@@ -79,9 +79,9 @@ zoe_status zoe__add_joint(draft *d, edit_job *job) {
     const body *ends[2];
     for (uint32_t side = 0; side < 2; side++) {
         ends[side] = zoe__draft_peek(d, placing->whole.spec.bodies[side]);
-        if (!ends[side]) {
+        if (!ends[side] || ends[side]->traits->soft) {
             job->culprit = placing->whole.spec.bodies[side];
-            return ZOE_ERROR_NOT_FOUND;
+            return ends[side] ? ZOE_ERROR_ARGUMENT : ZOE_ERROR_NOT_FOUND;
         }
     }
     joint_spec spec = place_joint(placing, ends);

@@ -27,6 +27,8 @@ core_sources += files(
   'read.c',
   'resting.c',
   'six_axis.c',
+  'soft/calls.c',
+  'soft/edits.c',
   'traits.c',
   'tree.c',
   'tree_gather.c',

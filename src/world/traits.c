@@ -69,12 +69,25 @@ static zoe_status check_later_props(const body_props *props, const zoe_shape *sh
     return ZOE_OK;
 }
 
+static zoe_status check_soft_props(const body_props *props) {
+    const char *refused = props->motion != ZOE_MOTION_DYNAMIC ? "motion must be dynamic"
+                          : props->flags & ZOE_BODY_SENSOR    ? "flags must not make it a sensor"
+                          : props->has_center_of_mass         ? "center_of_mass must not be given"
+                          : has_given_inertia(props)          ? "inertia must not be given"
+                          : !v3_is_zero(props->one_way)       ? "one_way must be zero"
+                          : !v3_is_zero(props->surface_velocity) ? "surface_velocity must be zero"
+                                                                 : NULL;
+    return refused ? FAIL(ZOE_ERROR_ARGUMENT, "%s for a soft body", refused) : ZOE_OK;
+}
+
 zoe_status zoe__check_props_suit(const body_props *props, const zoe_shape *shape) {
     static const char *const motions[] = {"dynamic", "static", "kinematic", "particle"};
     ASSERT(shape && zoe__check_fields(&zoe__props_layout, props) == ZOE_OK);
     if (props->motion == ZOE_MOTION_PARTICLE && !is_sphere(shape))
         return FAIL(ZOE_ERROR_ARGUMENT, "shape must be a sphere when motion is particle");
-    if (!allows_motion(shape, props->motion))
+    if (is_soft(shape))
+        TRY(check_soft_props(props));
+    else if (!allows_motion(shape, props->motion))
         return FAIL(ZOE_ERROR_ARGUMENT,
                     "motion cannot be %s with this kind of shape: make the body static",
                     motions[props->motion]);
@@ -133,6 +146,8 @@ const traits *zoe__traits_create(pool *owner, const body_props *props, const zoe
         .needs_full_rows = !v3_is_zero(props->surface_velocity) || props->rolling_resistance > 0,
     };
     vec3 wheels = v3_max(v3_abs(props->wheels_low), v3_abs(props->wheels_high));
+    made->soft = is_soft(shape);
+    made->aloof = made->sensor || made->soft;
     made->wheeled = !v3_is_zero(wheels);
     made->extent = max_f(shape->extent, v3_length(wheels));
     if (made->pushed) {

@@ -95,6 +95,8 @@ typedef struct traits {
     float eccentricity;        /* How far `center` is from the shape's own. */
     bool pushed;               /* Dynamic, or a particle. */
     bool sensor;               /* Every fluid is one. */
+    bool soft;
+    bool aloof; /* It is a sensor or soft, so the rigid step gives it no contacts. */
     bool fluid;
     bool one_way;
     bool wheeled;

@@ -54,6 +54,7 @@ zoe_world *zoe__world_start(pool *owner, const zoe_world *parent) {
     world->vehicles = zoe__block_retain(parent->vehicles);
     world->traits = zoe__block_retain(parent->traits);
     world->awake_statics = parent->awake_statics;
+    world->any_soft = parent->any_soft;
     world->resting_count = parent->resting_count;
     world->resting_fluids = parent->resting_fluids;
     world->overlap_count = parent->overlap_count;
@@ -130,6 +131,7 @@ static uint32_t list_traits(zoe_world *world, const traits **items, size_t room)
     const traits *seen[CENSUS_SLOTS] = {0};
     uint32_t count = 0;
     world->awake_statics = 0;
+    world->any_soft = false;
     for (uint32_t i = 0; i < world->awake_count; i++) {
         const traits *t = world->awake[i].traits;
         world->awake_statics += t->props.motion == ZOE_MOTION_STATIC;
@@ -137,6 +139,7 @@ static uint32_t list_traits(zoe_world *world, const traits **items, size_t room)
         if (*slot == t)
             continue;
         *slot = t;
+        world->any_soft |= t->soft;
         if (count < room)
             items[count] = t;
         count++;

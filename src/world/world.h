@@ -88,6 +88,7 @@ struct zoe_world {
 
     /* Derived from the state. */
     uint32_t awake_statics;
+    bool any_soft; /* Among the awake. */
     size_t resting_count, resting_fluids, overlap_count;
     uint64_t shared_hash; /* A sum over `resting`, `overlaps` and `vehicles`. */
     const tree_node *places[RESTING_KINDS];
@@ -174,7 +175,7 @@ bool zoe__world_unrest(zoe_world *world, const resting_body *record);
 bool zoe__world_set_overlap(zoe_world *world, zoe_body_id sensor, zoe_body_id other, bool present);
 /* Moves the mark of an automatic id's stream past it. */
 bool zoe__world_note_id(zoe_world *world, uint64_t id);
-/* Sets `traits` and `awake_statics` from the awake bodies. */
+/* Sets `traits`, `awake_statics` and `any_soft` from the awake bodies. */
 bool zoe__world_take_census(zoe_world *world);
 
 /* A leaf of `overlaps`. */

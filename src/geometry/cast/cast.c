@@ -52,6 +52,7 @@ double zoe__cast_shape(const placed_shape *target, const placed_shape *mover, ca
                        hit_fn report, void *context) {
     if (!is_sound(target, mover, path.travel, 0))
         return path.most;
+    path.back_faces |= target->shape->two_sided;
     uint32_t parts = mover->shape->desc.part_count;
     for (uint32_t i = 0; i < max_u(parts, 1) && is_solid(mover->shape); i++) {
         piece part = parts ? compound_piece(mover, i) : whole_piece(mover);
@@ -134,6 +135,17 @@ bool zoe__find_closest_point(const placed_shape *a, dvec3 point, float limit, sh
     return zoe__find_gap(a, &(placed_shape){&speck, point, quat_identity()}, limit, found);
 }
 
+static bool dips_below(const placed_shape *soft, const placed_shape *plane) {
+    const dvec3 up = d3_rotate(plane->rotation, (dvec3){0, 1, 0});
+    const vec3 local = quat_unrotate(soft->rotation, d3_round(up));
+    float lowest = FLT_MAX;
+    for (uint32_t i = 0; i < soft->shape->desc.point_count; i++)
+        lowest = min_f(lowest, v3_dot(local, soft->shape->desc.points[i]));
+    return (double)lowest + d3_dot(up, d3_sub(soft->position, plane->position)) <= 0;
+}
+
 bool zoe__shapes_overlap(const placed_shape *a, const placed_shape *b) {
+    if (a->shape->kind->half_space && is_soft(b->shape))
+        return dips_below(b, a);
     return search_gap(a, b, &(gap_search){.any = true});
 }

@@ -47,6 +47,7 @@ void zoe__cast_ray_at_triangles(ray_cast *cast, const placed_shape *target) {
 
 double zoe__cast_ray(const placed_shape *target, dvec3 origin, cast_path path, hit_fn report,
                      void *context) {
+    path.back_faces |= target->shape->two_sided;
     ray_cast cast = {origin, path, report, context};
     if (target->shape->tree)
         target->shape->kind->cast_ray(&cast, target);

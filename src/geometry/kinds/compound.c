@@ -5,6 +5,8 @@
 static zoe_status check_part(zoe_shape_part *part) {
     const zoe_shape *shape = part->shape;
     REQUIRE(shape);
+    if (is_soft(shape))
+        return FAIL(ZOE_ERROR_ARGUMENT, "shape must not be soft");
     if (!is_solid(shape))
         return FAIL(ZOE_ERROR_ARGUMENT, "shape must not be a plane, a mesh or a height field");
     TRY(zoe__check_vec3("position", part->position, ZOE_MAX_SIZE));

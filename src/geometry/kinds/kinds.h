@@ -31,6 +31,11 @@ zoe_status zoe__build_round(pool *owner, const zoe_shape_desc *desc, float half_
                             zoe_shape **shape);
 void zoe__draw_round(canvas *out, const zoe_shape *shape);
 
+/* mesh.c, since a soft shape's surface is a mesh. */
+void zoe__cast_at_mesh(ray_cast *cast, const placed_shape *target);
+void zoe__batch_mesh_leaf(triangle_walk *walk, const uint32_t *ids, uint32_t count);
+void zoe__draw_mesh(canvas *out, const zoe_shape *shape);
+
 /* triangles.c: gives a shape a tree over the items, and lets the items go; also the shape, if that
  * fails. Either may be NULL for lack of memory. With no items, the error is `if_empty`. */
 zoe_status zoe__finish_level(pool *owner, zoe_shape *made, bvh_item *items, uint32_t count,

@@ -57,7 +57,7 @@ static inline quad most_of(quad a, quad b, quad c) {
     return quad_max(a, quad_max(b, c));
 }
 
-static void batch_leaf(triangle_walk *walk, const uint32_t *ids, uint32_t count) {
+void zoe__batch_mesh_leaf(triangle_walk *walk, const uint32_t *ids, uint32_t count) {
     triangle t[4];
     for (uint32_t i = 0; i < 4; i++)
         t[i] = mesh_triangle(&walk->shape->desc, ids[min_u(i, count - 1)]);
@@ -100,7 +100,7 @@ ALWAYS_INLINE uint32_t near_ray(const ray_view *view, const zoe_shape *mesh, con
            straddle(corners, view->origin, view->up, slack) & ((1U << count) - 1);
 }
 
-static void cast_at_mesh(ray_cast *cast, const placed_shape *target) {
+void zoe__cast_at_mesh(ray_cast *cast, const placed_shape *target) {
     if (v3_is_zero(cast->path.travel))
         return;
     ray r = ray_in(target, cast);
@@ -119,7 +119,7 @@ static void cast_at_mesh(ray_cast *cast, const placed_shape *target) {
         }
 }
 
-static void draw_mesh(canvas *out, const zoe_shape *shape) {
+void zoe__draw_mesh(canvas *out, const zoe_shape *shape) {
     for (uint32_t i = 0; i < shape->desc.triangle_count; i++) {
         triangle t = mesh_triangle(&shape->desc, i);
         out->part = i;
@@ -133,7 +133,7 @@ const shape_class zoe__mesh_class = {
     .motions = LEVEL_MOTIONS,
     .build = build_mesh,
     .bounds = zoe__loose_bounds,
-    .cast_ray = cast_at_mesh,
-    .open_leaf = batch_leaf,
-    .draw = draw_mesh,
+    .cast_ray = zoe__cast_at_mesh,
+    .open_leaf = zoe__batch_mesh_leaf,
+    .draw = zoe__draw_mesh,
 };

@@ -132,6 +132,8 @@ static zoe_status scale_compound(pool *owner, zoe_shape_desc desc, vec3 scale, z
 zoe_status zoe__scale_shape(pool *owner, const zoe_shape *source, vec3 scale, zoe_shape **shape) {
     REQUIRE(source);
     TRY(check_scale(scale));
+    if (is_soft(source))
+        return FAIL(ZOE_ERROR_ARGUMENT, "source must not be a soft shape");
     if (source->desc.source)
         return zoe__scale_shape(owner, source->desc.source, v3_mul(source->desc.scale, scale),
                                 shape);

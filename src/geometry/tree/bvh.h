@@ -21,6 +21,26 @@ typedef struct bvh_node {
     uint32_t children[4]; /* 0 for none. */
 } bvh_node;
 
+/* 0 if the child is a node. */
+static inline uint32_t leaf_size_of(uint32_t child) {
+    return child & ((1U << BVH_LEAF_BITS) - 1);
+}
+
+static inline quad_box quad_box_of(const quad_bounds *four) {
+    return (quad_box){
+        quad3_across((const quad[]){four[0].low, four[1].low, four[2].low, four[3].low}),
+        quad3_across((const quad[]){four[0].high, four[1].high, four[2].high, four[3].high})};
+}
+
+/* A box about all four. */
+static inline quad_bounds quad_box_bounds(const quad_box *boxes) {
+    const quad3 *low = &boxes->min;
+    const quad3 *high = &boxes->max;
+    return (quad_bounds){
+        -(quad){quad_peak(-low->x)[0], quad_peak(-low->y)[0], quad_peak(-low->z)[0], 0},
+        {quad_peak(high->x)[0], quad_peak(high->y)[0], quad_peak(high->z)[0], 0}};
+}
+
 /* A pool block. Node 0 is the root. */
 typedef struct bvh {
     const bvh_node *nodes;
@@ -130,7 +150,7 @@ ALWAYS_INLINE uint32_t bvh_next_scaled(bvh_walk *walk, const vec3 *scale, const 
         uint32_t child = walk->waiting[--depth];
         if (walk->keys[depth] > walk->probe.most)
             continue;
-        uint32_t count = child & ((1U << BVH_LEAF_BITS) - 1);
+        uint32_t count = leaf_size_of(child);
         if (count > 0) {
             *ids = walk->tree->items + (child >> BVH_LEAF_BITS);
             walk->depth = depth;

@@ -95,7 +95,7 @@ static void find_awake_zones(void *job, uint32_t first, uint32_t end, uint32_t w
     const body *bodies = set->of->now->bodies;
     for (uint32_t i = first; i < end; i++) {
         const body *b = &bodies[i];
-        zones.rough[i] = b->traits->pushed && !is_sensed_at_end(&zones, b);
+        zones.rough[i] = b->traits->pushed && !b->traits->soft && !is_sensed_at_end(&zones, b);
         zones.awake[i] = zones.rough[i] ? rough_zone(&laws, &zones, b) : awake_zone(&zones, set, i);
         ASSERT(bounds_enclose(zones.awake[i], awake_zone(&zones, set, i)));
     }

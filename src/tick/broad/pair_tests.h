@@ -23,11 +23,19 @@ ALWAYS_INLINE bool extents_meet(swept_body a, swept_body b) {
 }
 
 ALWAYS_INLINE bool traits_collide(const traits *a, const traits *b) {
-    return filters_meet(a, b) && !(a->sensor | b->sensor);
+    return filters_meet(a, b) && !(a->aloof | b->aloof);
 }
 
 ALWAYS_INLINE bool may_collide(swept_body a, swept_body b) {
     return traits_collide(a.body->traits, b.body->traits) && extents_meet(a, b);
+}
+
+/* The same for a pair with a soft body in it. */
+ALWAYS_INLINE bool may_meet_softly(swept_body a, swept_body b) {
+    const traits *x = a.body->traits;
+    const traits *y = b.body->traits;
+    return (x->soft | y->soft) && !(x->sensor | y->sensor) && filters_meet(x, y) &&
+           extents_meet(a, b);
 }
 
 /* Of two thin bodies that fly together, one may be stopped; the other must not pass it. */

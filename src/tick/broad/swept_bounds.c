@@ -1,7 +1,9 @@
 #include "tick/broad/swept_bounds.h"
 
 #include "base/error.h"
+#include "geometry/soft/soft_shape.h"
 #include "tick/broad/close_gaps.h"
+#include "tick/common/soft_constants.h"
 
 /* No body is followed further than this in one tick, which keeps every bound finite. */
 #define FURTHEST 1e10F
@@ -10,6 +12,11 @@ enum {
     ORIGIN_SAMPLES = 7,
     MOST_BLURRED = 256 /* Of boxes that rounding has doubled. So few make few false pairs. */
 };
+
+/* How far a vertex may go by itself. The end of a whip goes faster than any did. */
+static float flutter_of(const step_laws *laws, const soft_shape *soft) {
+    return 2 * soft->speed * laws->dt + SOFT_SLACK * soft->fabric->spacing;
+}
 
 ALWAYS_INLINE swept_bounds sweep_body(const step_laws *laws, const body *b, quad acceleration,
                                       float leeway) {
@@ -24,6 +31,8 @@ ALWAYS_INLINE swept_bounds sweep_body(const step_laws *laws, const body *b, quad
         zoe__find_shape_bounds(kind->shape, &b->rotation, &turned);
         box = turned;
         turning += rim_swing(laws, b);
+        if (__builtin_expect(kind->soft, 0))
+            turning += flutter_of(laws, soft_of(kind->shape));
     }
     if (__builtin_expect(kind->wheeled, 0)) {
         const aabb wheels = wheel_bounds(b);
@@ -51,7 +60,7 @@ typedef struct sweep_job {
     swept_bounds *items;
     quad_bounds *boxes;
     uint32_t *tags;
-    atomic_bool *any_sensor;
+    atomic_bool *any_sensor, *any_soft;
     atomic_uint *blurred, *passive;
 } sweep_job;
 
@@ -61,6 +70,7 @@ static void sweep_bodies(void *job, uint32_t first, uint32_t end, uint32_t worke
     uint32_t all_tags = 0;
     uint32_t blurred = 0;
     uint32_t passive = 0;
+    bool any_soft = false;
     for (uint32_t i = first; i < end; i++) {
         const body *b = &s.bodies[i];
         prefetch_bytes(b, STREAM_AHEAD, sizeof *b);
@@ -75,10 +85,13 @@ static void sweep_bodies(void *job, uint32_t first, uint32_t end, uint32_t worke
         blurred += quad_sum(box.high - box.low - (swept.extent.high - swept.extent.low) * 2.0F) > 0;
         s.tags[i] = tag;
         all_tags |= tag;
+        any_soft |= b->traits->soft;
         passive += tag & TAG_PASSIVE;
     }
     if (all_tags & TAG_SENSOR)
         *s.any_sensor = true;
+    if (any_soft)
+        *s.any_soft = true;
     if (passive > 0)
         atomic_fetch_add_explicit(s.passive, passive, memory_order_relaxed);
     if (blurred > 0)
@@ -108,6 +121,7 @@ static dvec3 choose_origin(const body_set *bodies) {
 zoe_status zoe__sweep_bounds(const workspace *work, const step_laws *laws, const body_set *bodies,
                              const body_forces *forces, bounds_set *bounds) {
     atomic_bool any_sensor = false;
+    atomic_bool any_soft = false;
     atomic_uint blurred = 0;
     atomic_uint passive = 0;
     sweep_job job = {.laws = *laws,
@@ -116,6 +130,7 @@ zoe_status zoe__sweep_bounds(const workspace *work, const step_laws *laws, const
                      .leeways = bodies->leeways,
                      .origin = choose_origin(bodies),
                      .any_sensor = &any_sensor,
+                     .any_soft = &any_soft,
                      .blurred = &blurred,
                      .passive = &passive};
     job.items = TAKE(work, swept_bounds, bodies->count);
@@ -126,6 +141,7 @@ zoe_status zoe__sweep_bounds(const workspace *work, const step_laws *laws, const
     zoe__pmap(work->team, bodies->count, BODY_GRAIN, sweep_bodies, &job);
     if (blurred > MOST_BLURRED && !zoe__close_gaps(work, bodies, job.items, job.boxes))
         return FAIL_MEMORY();
-    *bounds = (bounds_set){job.items, job.boxes, job.tags, bodies->count, passive, any_sensor};
+    *bounds =
+        (bounds_set){job.items, job.boxes, job.tags, bodies->count, passive, any_sensor, any_soft};
     return ZOE_OK;
 }

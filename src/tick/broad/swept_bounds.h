@@ -27,7 +27,7 @@ typedef struct bounds_set {
     const quad_bounds *boxes; /* In one frame. They meet wherever the extents do. */
     const uint32_t *tags;
     uint32_t count, passive_count; /* The second is of those that contacts do not push. */
-    bool any_sensor;
+    bool any_sensor, any_soft;
 } bounds_set;
 
 zoe_status zoe__sweep_bounds(const workspace *work, const step_laws *laws, const body_set *bodies,

@@ -1,6 +1,8 @@
 #include "tick/broad/wake.h"
 
 #include "base/error.h"
+#include "geometry/pieces.h"
+#include "geometry/soft/soft_shape.h"
 #include "tick/broad/one_way.h"
 #include "tick/broad/wheel_tests.h"
 #include "tick/common/crowding.h"
@@ -53,12 +55,34 @@ static bool would_bear_wheels(const body_set *bodies, swept_body chassis, swept_
     return false;
 }
 
+static bool hangs_from(const body *b, const body *holder) {
+    const soft_shape *soft = b->traits->soft ? soft_of(b->traits->shape) : NULL;
+    for (uint32_t k = 0; soft && k < soft->head.hold_count; k++)
+        if (soft->holds[k].body == holder->id)
+            return true;
+    return false;
+}
+
+/* No more than joins them in one group, which sleeps as one. */
+static bool would_stir(swept_body a, swept_body b) {
+    if (hangs_from(a.body, b.body) || hangs_from(b.body, a.body))
+        return true;
+    const float reach = travel_length(a.bounds) + spin_travel(a.bounds) + travel_length(b.bounds) +
+                        spin_travel(b.bounds);
+    const zoe_shape *shapes[] = {a.body->traits->shape, b.body->traits->shape};
+    const float thickness = soft_of(shapes[!is_soft(shapes[0])])->fabric->desc.thickness;
+    return may_meet_softly(a, b) && (!can_touch(shapes[0], shapes[1]) ||
+                                     zoe__bodies_are_near(a.body, b.body, reach + thickness));
+}
+
 /* The same test as make contacts will apply, or two islands could wake each other for ever. */
 static bool would_touch(const wake_job *w, swept_body mover, const body *sleeper) {
     /* Or the level that it was spawned with would wake it. */
     if (started_asleep(sleeper) && !mover.body->traits->pushed && !is_moving(w->laws, mover.body))
         return false;
     swept_bounds r = zoe__sweep_body(w->laws, sleeper);
+    if (mover.body->traits->soft || sleeper->traits->soft)
+        return would_stir(mover, (swept_body){sleeper, &r});
     if (mover.body->traits->fluid)
         return filters_meet(mover.body->traits, sleeper->traits) &&
                extents_meet(mover, (swept_body){sleeper, &r}) &&

@@ -5,6 +5,7 @@
 #include "tick/edit/bulk_edits.h"
 #include "tick/edit/start_asleep.h"
 #include "tick/edit/warm_start.h"
+#include "world/soft/edits.h"
 
 #include <inttypes.h>
 
@@ -21,6 +22,10 @@ static zoe_status skip(draft *d, uint64_t number, uint64_t id, zoe_status why) {
     return ZOE_OK;
 }
 
+static bool continues_run(const draft *d, const edit *record) {
+    return record->id == d->soft_run_id && zoe__edit_class(record->kind)->of_vertex;
+}
+
 static zoe_status make_or_skip(draft *d, const zoe_edits *edits, const edit *record,
                                size_t number) {
     if (draft_failed(d))
@@ -29,6 +34,8 @@ static zoe_status make_or_skip(draft *d, const zoe_edits *edits, const edit *rec
     ASSERT(kind && (!kind->has_shape || record->shape < edits->shape_count));
     edit_job job = {kind, record->id, value_of(record),
                     kind->has_shape ? edits->shapes[record->shape] : NULL, record->id};
+    if (d->soft_run && !continues_run(d, record))
+        zoe__close_soft_edits(d);
     zoe_status status = kind->make(d, &job);
     return status == ZOE_OK ? ZOE_OK : skip(d, number, job.culprit, status);
 }
@@ -37,6 +44,8 @@ zoe_status zoe__apply_edits(draft *d, const zoe_edits *edits) {
     size_t offset = 0;
     for (size_t number = 0; edits && number < edits->count && !draft_failed(d);) {
         size_t size = edit_at(edits, offset)->size;
+        if (d->soft_run && !continues_run(d, edit_at(edits, offset)))
+            zoe__close_soft_edits(d);
         bulk_run run = zoe__edit_in_bulk(d, edit_at(edits, offset), edits->count - number);
         for (uint32_t k = 0; k < run.count; k++) {
             if (run.left && !run.left[k])
@@ -47,6 +56,7 @@ zoe_status zoe__apply_edits(draft *d, const zoe_edits *edits) {
         offset += run.count * size;
         ASSERT(offset <= edits->used);
     }
+    zoe__close_soft_edits(d);
     TRY(zoe__draft_merge(d));
     zoe__rescale_impulses(d);
     zoe__rebalance_impulses(d);

@@ -30,11 +30,6 @@ ALWAYS_INLINE quad snapped(quad v) {
     return quad_where(~(quad_abs(v) < LEAST_MOTION), quad_vector(v));
 }
 
-ALWAYS_INLINE bool is_in_range(const body *b) {
-    return fabs(b->position.x) <= ZOE_MAX_POSITION && fabs(b->position.y) <= ZOE_MAX_POSITION &&
-           fabs(b->position.z) <= ZOE_MAX_POSITION;
-}
-
 static void note_blow_up(const body_mover *mover, uint32_t index) {
     add_notes(mover->moved->notes, index, MOVED_BLOWN_UP);
     add_notes(mover->moved->notes, island_of(&mover->islands, index), MOVED_RESTLESS);
@@ -141,7 +136,7 @@ ALWAYS_INLINE void move_body(const body_mover *mover, uint32_t index, motion m, 
 
     uint32_t notes = (met & NOTE_PARTED || m.solved & SOLVED_EVENTFUL ? MOVED_EVENTFUL : 0) |
                      (b->marks || !b->traits->pushed ? MOVED_UNFINISHED : 0);
-    if (!is_in_range(b)) {
+    if (!position_is_in_range(&b->position)) {
         notes |= MOVED_LOST;
         restless = true;
         moved->any_lost = true;
@@ -181,7 +176,7 @@ static void move_held_body(const body_mover *mover, uint32_t index, const motion
     const dvec3 unheld = b->position;
     zoe__hold_in_front(mover, index, old, quad_xyz(m->shift));
     /* Walls that whirl, or that contradict each other, could put it anywhere. */
-    if (!is_in_range(b) ||
+    if (!position_is_in_range(&b->position) ||
         !is_within(quad_between(&b->position, &old->position), RUNAWAY_SPEED * mover->laws.dt))
         b->position = unheld;
 }

@@ -80,7 +80,7 @@ static void immerse_bodies(void *context, uint32_t first, uint32_t end, uint32_t
     const fluid_job *job = context;
     for (uint32_t i = first; i < end; i++) {
         const body *b = &job->bodies->awake[i];
-        if (!b->traits->pushed || b->traits->sensor)
+        if (!b->traits->pushed || b->traits->aloof)
             continue;
         const body_set *world = world_at(job->bodies, i);
         const drifter solid = zoe__drifter_of(job->laws, b);

@@ -148,7 +148,7 @@ ALWAYS_INLINE void make_for_body(contact_maker *m, uint32_t index, surroundings 
                               : m->old_particle;
     m->contacts.first = m->contacts.next;
     m->particles.first = m->particles.next;
-    if (b->traits->pushed && !b->traits->sensor)
+    if (b->traits->pushed && !b->traits->aloof)
         meet_partners(m, around, bounds);
     pass_old_contacts(m, ZOE_NO_ID);
     job->owned[index] = (owned_contacts){{m->contacts.first, m->contacts.next},

@@ -100,7 +100,7 @@ zoe_status zoe__publish(const workspace *work, const tick_outcome *outcome, draf
 
     review r = {.outcome = outcome, .bodies = d->own};
     zoe__pmap(work->team, moved->count, LIGHT_GRAIN, review_bodies, &r);
-    d->erratic = moved->any_blown_up || moved->any_lost;
+    d->erratic |= moved->any_blown_up || moved->any_lost;
     if (moved->any_blown_up)
         upset_blown_up(moved, d);
     if (moved->any_lost)

@@ -20,6 +20,7 @@ zoe_status zoe__take_step(const workspace *work, const step_laws *laws, const bo
     pair_list pairs;
     TRY(old->worlds ? zoe__find_joined_pairs(work, old, bounds, &pairs)
                     : zoe__find_pairs(work, bounds, &pairs));
+    out->pairs = pairs;
     TRY(zoe__find_sensor_pairs(work, old, bounds, &pairs, &out->sensor_pairs));
     zoe__end_phase(work, ZOE_PHASE_FIND_PAIRS);
 

@@ -13,7 +13,7 @@ typedef struct step_outcome {
     wheel_links wheels;
     solution solved;
     island_set islands;
-    pair_list sensor_pairs;
+    pair_list pairs, sensor_pairs;
 } step_outcome;
 
 /* Of an outcome, only the bodies, contacts and joints outlast the scratch. */

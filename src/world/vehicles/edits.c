@@ -52,7 +52,7 @@ static zoe_status refit(draft *d, const body *b, const vehicle_spec *spec,
 
 zoe_status zoe__set_vehicle(draft *d, edit_job *job) {
     const body *b = zoe__draft_peek(d, job->id);
-    if (!b || b->traits->props.motion != ZOE_MOTION_DYNAMIC)
+    if (!b || b->traits->props.motion != ZOE_MOTION_DYNAMIC || b->traits->soft)
         return b ? ZOE_ERROR_ARGUMENT : ZOE_ERROR_NOT_FOUND;
     const vehicle_spec *spec = &job->value->vehicle;
     wheel_spec wheels[ZOE_MAX_WHEELS];

@@ -1,0 +1,61 @@
+/* The constants of soft bodies, each with its reason. A rate is in substeps a second, so that none
+ * depends on the tick rate. */
+#ifndef ZOE_TICK_COMMON_SOFT_CONSTANTS_H
+#define ZOE_TICK_COMMON_SOFT_CONSTANTS_H
+
+/* The least rate, for each of the world's substeps. Tethers bear a cloth's own weight at any rate.
+ */
+#define SOFT_RATE 40.0F
+/* The most that stiffness or pressure may multiply that by. Past it a body is softer than asked. */
+#define MOST_SOFT_EFFORT 32U
+/* The same for the stretch of a cloth, which a contact can force at any rate. */
+#define MOST_STRETCH_EFFORT 16U
+
+/* An element sees what those before it did in the same substep. That error in its stiffness is
+ * about a third of its frequency times the substep, squared, and the rate keeps that to this. */
+#define ELEMENT_LOAD 0.35F
+/* In a cloth that error is this share of the same square, and is taken off. */
+#define CLOTH_EASING 0.4F
+
+/* The stretch of the worst edge that the rate of an inextensible cloth aims at. */
+#define MOST_STRETCH 0.02F
+/* To stiffen what is stretched makes energy, and to soften it lets it sag. So in a second the rate
+ * may rise by this exponent, and fall by that. */
+#define RATE_RISE 20.0F
+#define RATE_FALL 0.5F
+/* The share of its shortening that an edge undoes in a substep. Rigid triangles could not drape. */
+#define EDGE_COMPRESSION 0.05F
+/* Pressure is cut to what stretches edges by this much at the rate in use. */
+#define BURSTING_STRETCH 0.25F
+
+/* Under this share of its volume a tetrahedron resists more, by that many times its shear modulus.
+ * And it stops pulling in as the sum of its stretches squared falls below the last, from 3 at rest.
+ * Otherwise one that is crushed flat would shrink to a point and stay there. */
+#define CRUSHED_VOLUME 0.5F
+#define CRUSHED_STIFFNESS 8.0F
+#define SHRUNKEN_SQUARES 2.5F
+
+/* Contacts are planes. They are found anew when things have moved by this many edges' lengths... */
+#define ROUND_TRAVEL 1.5F
+/* ...and at most so often in a tick. */
+#define MOST_SOFT_ROUNDS 8U
+/* Contacts are made this share of an edge further out than anything is expected to go. */
+#define SOFT_SLACK 0.25F
+/* A triangle needs no contact of its own if those of its corners keep it within this share of an
+ * edge, or of a quarter of the thickness. */
+#define FACET_TOLERANCE 0.01F
+
+/* An overlap that a contact starts with is undone at this rate (1/s), and at most at that speed. */
+#define OVERLAP_DECAY 20.0F
+#define OVERLAP_SPEED 1.0F
+/* The fastest that a vertex goes to a hold that has been moved, m/s. */
+#define HOLD_SPEED 20.0F
+/* A body with a vertex faster than this has blown up, and is stopped where it was, m/s. */
+#define SOFT_RUNAWAY 1e5F
+
+/* So many rigid bodies of a group are solved with it. In a larger one, only those near it are. */
+#define MOST_RIGID_IN_GROUP 512U
+/* Passes over the rigid bodies' own contacts and joints in a substep. */
+#define BOND_PASSES 2U
+
+#endif

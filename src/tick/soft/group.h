@@ -1,0 +1,320 @@
+/* A group: soft bodies that may touch, and the rigid bodies about them, as one tick solves them.
+ *
+ * Each substep moves the vertices freely and then corrects them, element by element and contact by
+ * contact (Macklin and others, "Small steps in physics simulation", 2019). All is in displacements
+ * since the tick began, which keep their precision however short the substep. A "step" is a
+ * velocity times the substep, and a "push" an impulse times the substep. */
+#ifndef ZOE_TICK_SOFT_GROUP_H
+#define ZOE_TICK_SOFT_GROUP_H
+
+#include "geometry/soft/soft_shape.h"
+#include "tick/common/soft_constants.h"
+#include "tick/retake/retake.h"
+
+/* What a tick makes of a soft body, besides the body. */
+typedef struct soft_outcome {
+    const traits *traits; /* One reference, or NULL. They hold its pose, and so its contacts. */
+    retaken_body news;
+    zoe_pose path[2];
+    body_range range;
+} soft_outcome;
+
+/* The inputs of the phase, and the step whose bodies it corrects. */
+typedef struct soft_tick {
+    const step_laws *laws;
+    const body_set *old;
+    const body_forces *forces;
+    const bounds_set *bounds;
+    const retakes *again;
+    step_outcome *step;
+} soft_tick;
+
+/* A soft body, and an awake body that it may touch or is attached to; by index. */
+typedef struct soft_link {
+    uint32_t soft, other;
+} soft_link;
+
+typedef struct motion_block {
+    float_row step[3];
+    float_row gain[3]; /* What outside forces add to it. */
+} motion_block;
+
+/* Each vertex's nearest contact with what it cannot push. Its gap is offset + debt + normal .
+ * moved.
+ */
+typedef struct plane_block {
+    float_row normal[3];
+    float_row slide[3]; /* The step of the surface. */
+    float_row offset, debt, friction;
+    float_row pushed; /* How far it has pushed the vertex. */
+    float_row closing;
+    slot_row proxy;
+} plane_block;
+
+/* Of the four children of a node of the tree: where they are, where they are going, and a box about
+ * their unit normals. */
+typedef struct survey_node {
+    quad_box start, end, normals;
+} survey_node;
+
+typedef struct member {
+    const body *old;
+    const soft_shape *soft;
+    const fabric *of;
+    soft_outcome *outcome;
+    uint32_t index;
+    uint32_t first; /* Its first slot among the group's. */
+    uint32_t locks;
+    float radius;
+    float keep;     /* What drag leaves of a step. */
+    float swelling; /* The push of its pressure for each unit of `areas`. */
+    float stretch;  /* Of its worst edge, as the tick began. */
+    float jolt;     /* How far rigid bodies may knock a vertex off its way in this round. */
+    bool tethered, supported, meets_soft;
+    quad origin; /* In the group's frame. */
+
+    /* By its own slots. */
+    quad *points; /* As the tick began, from its origin. */
+    quad *moved;  /* [3] is the inverse mass. */
+    quad *last;   /* The same as the substep began. */
+    quad *areas;  /* Six times the area that each vertex has, outward; or NULL. */
+    motion_block *motion;
+    plane_block *planes;
+    atomic_bool *has_planes; /* By block. */
+
+    float_row
+        *spans[ELEMENT_SETS]; /* By block: from its first corner to each other, in `points`. */
+    quad *anchors;            /* By hold: where it is. [3] is 1 if tethers may pull on it. */
+    survey_node *survey;
+} member;
+
+/* A rigid body. It follows the way that the rigid step found for it, plus a swerve that soft bodies
+ * give it. Turns are rotation vectors. */
+typedef struct proxy {
+    quad shift, turn, step, turn_step; /* All told. */
+    quad swerve, swerve_turn, swerve_step, swerve_turn_step;
+    quad inverse_mass; /* Along each axis. */
+    quad_matrix inverse_inertia;
+    quad first_step, ramp, steady_turn; /* Of its way. */
+    quad center;                        /* As the tick began, in the group's frame. */
+    const body *body;                   /* NULL for the boundary. */
+    zoe_body_id id;
+    uint32_t index; /* NO_INDEX if it rests. */
+    bool pushed, swerved;
+    placed_shape placed; /* As the round begins... */
+    quad_bounds box;     /* ...and in the group's frame. */
+} proxy;
+
+/* A contact of a weighted sum of vertices, with a proxy or else among themselves. */
+typedef struct touch {
+    quad normal; /* [3] is the offset of its gap. */
+    quad weights;
+    uint32_t slots[4];
+    quad arm;  /* From the proxy's centre. */
+    quad belt; /* The step of a conveyor's skin. */
+    float debt, friction;
+    float give; /* The inverse mass of the vertices... */
+    float mass; /* ...and the mass of all along the normal. */
+    float pushed, closing;
+    uint32_t proxy; /* Or NO_INDEX. */
+    uint32_t
+        members[2]; /* That of its positive weights; and of the others, if there is no proxy. */
+} touch;
+
+ALWAYS_INLINE quad touch_sum(const touch *t, const quad *values) {
+    return (values[t->slots[0]] * t->weights[0] + values[t->slots[1]] * t->weights[1]) +
+           (values[t->slots[2]] * t->weights[2] + values[t->slots[3]] * t->weights[3]);
+}
+
+/* A held vertex. */
+typedef struct tie {
+    member *of;
+    uint32_t hold, slot;
+    uint32_t proxy; /* NO_INDEX for a pin. */
+    quad arm;       /* From the proxy's centre to the anchor, as the tick began. */
+    quad away;      /* From the vertex to the anchor then. */
+} tie;
+
+/* A run of one member's regions, or of its facets. */
+typedef struct stretch {
+    member *of;
+    uint32_t first, end;
+} stretch;
+
+/* What a soft body has had from one partner. The sums are weighted by the push. */
+typedef struct meeting {
+    uint32_t member;
+    zoe_body_id partner;
+    quad point, normal;
+    float push, closing;
+} meeting;
+
+static inline void add_meeting(meeting *sum, const meeting *more) {
+    sum->point += more->point;
+    sum->normal += more->normal;
+    sum->push += more->push;
+    sum->closing = max_f(sum->closing, more->closing);
+}
+
+typedef struct soft_kernels soft_kernels;
+
+typedef struct group {
+    const soft_tick *tick;
+    const soft_kernels *kernels;
+    workers *team;
+    arena *const *arenas; /* By worker. The first also serves between jobs. */
+    uint32_t arena_count;
+    pool *pool;
+
+    /* By index: all the pushed bodies that sleep with it. */
+    const uint32_t *bodies;
+    uint32_t body_count;
+    const soft_link *links;
+    uint32_t link_count;
+    soft_outcome *outcomes; /* One for each member. */
+    uint32_t member_count;
+    uint32_t vertex_count;
+
+    dvec3 origin;
+    member *members;
+    stretch *regions, *patches;
+    uint32_t region_count, patch_count;
+    proxy *proxies; /* By id. */
+    uint32_t proxy_count;
+    bool carries_all; /* Every rigid body of the group has a proxy. */
+    list ties, bonds, stays, meetings;
+
+    uint32_t substeps, rounds, substep;
+    float h;
+    float travel; /* How far things that are near each other may close in a tick. */
+
+    /* By the group's slots. */
+    quad *moved, *last;
+    quad *places, *ways; /* As the round begins: where, and how far it would go in the round. */
+    quad *nearest;     /* The plane of its nearest rigid contact, as normal . x = [3]; or zeros. */
+    uint32_t *holders; /* The proxy that it is attached to, or NO_INDEX. */
+    uint32_t round_substeps;
+    list *touches; /* Of touch: a list for each item of the jobs that find them. */
+    uint32_t touch_lists;
+
+    bool stirred;  /* Some proxy has swerved. */
+    bool erratic;  /* A holder was not to be found. */
+    bool restless; /* It may not sleep. */
+    atomic_bool failed;
+} group;
+
+#define GROUP_TAKE(g, type, count) ARENA_TAKE((g)->arenas[0], type, count)
+
+static inline bool group_failed(const group *g) {
+    bool failed = g->failed;
+    for (uint32_t k = 0; k < g->arena_count; k++)
+        failed |= g->arenas[k]->failed;
+    return failed;
+}
+
+/* What a job does to a region. Ending a substep and starting the next go together. */
+enum region_work {
+    END_SUBSTEP = 1,
+    START_SUBSTEP = 2
+};
+
+struct soft_kernels {
+    /* Sets the spans of some blocks. Returns the stretch of the worst, if they are edges. */
+    float (*prepare)(const member *m, uint32_t set, uint32_t first, uint32_t end);
+    void (*solve)(const member *m, uint32_t set, uint32_t first, uint32_t end, float h);
+    void (*advance)(const member *m, uint32_t region, uint32_t work, float h);
+};
+
+extern const soft_kernels AT_EACH_WIDTH(zoe__soft_kernels);
+
+static inline quad step_at(const member *m, uint32_t slot) {
+    const motion_block *block = &m->motion[slot / SOFT_BLOCK];
+    const uint32_t lane = slot % SOFT_BLOCK;
+    return (quad){block->step[0][lane], block->step[1][lane], block->step[2][lane], 0};
+}
+
+static inline void set_column(float_row *rows, uint32_t slot, quad value) {
+    for (uint32_t axis = 0; axis < 3; axis++)
+        rows[axis][slot % SOFT_BLOCK] = value[axis];
+}
+
+static inline quad proxy_shift_at(const proxy *p, quad arm) {
+    return p->shift + quad_cross(p->turn, arm);
+}
+
+static inline quad proxy_step_at(const proxy *p, quad arm) {
+    return p->step + quad_cross(p->turn_step, arm);
+}
+
+/* How far a push at the end of an arm moves that point. */
+ALWAYS_INLINE quad proxy_yield(const proxy *p, quad arm, quad push) {
+    return push * p->inverse_mass +
+           quad_cross(quad_apply(&p->inverse_inertia, quad_cross(arm, push)), arm);
+}
+
+ALWAYS_INLINE void swerve_proxy(proxy *p, quad push, quad twist) {
+    const quad shift = push * p->inverse_mass;
+    const quad turn = quad_apply(&p->inverse_inertia, twist);
+    p->shift += shift;
+    p->step += shift;
+    p->swerve += shift;
+    p->swerve_step += shift;
+    p->turn += turn;
+    p->turn_step += turn;
+    p->swerve_turn += turn;
+    p->swerve_turn_step += turn;
+    p->swerved = true;
+}
+
+/* The stages of a group's tick, in order. Each that takes memory may fail, and group_failed tells.
+ */
+
+/* group.c: all of them. */
+void zoe__solve_group(group *g);
+
+/* members.c */
+void zoe__list_members(group *g);
+/* rates.c: the substeps and rounds. It needs the members and the proxies. */
+void zoe__choose_substeps(group *g);
+/* The rate that a member's stretch asks of the next tick. */
+float zoe__next_rate(const group *g, const member *m);
+/* The greatest pressure that its edges can hold at a rate, for each unit of their stretch. */
+float zoe__pressure_held(const member *m, float rate);
+/* members.c */
+void zoe__load_members(group *g);
+
+/* proxies.c */
+void zoe__list_proxies(group *g);
+uint32_t zoe__proxy_of(const group *g, zoe_body_id id);
+void zoe__plot_proxies(group *g);
+/* Moves them on by a substep. */
+void zoe__advance_proxies(group *g);
+void zoe__place_proxies(group *g);
+void zoe__store_proxies(group *g);
+
+/* ties.c */
+void zoe__list_ties(group *g);
+/* Sets the steps that take vertices to the holds that cannot be pushed, in the coming substep. */
+void zoe__aim_ties(group *g);
+void zoe__solve_ties(group *g);
+
+/* bonds.c: what the proxies' own contacts and joints allow of their swerves. */
+void zoe__list_bonds(group *g);
+void zoe__solve_bonds(group *g);
+
+/* rigid_touches.c and soft_touches.c. Each adds lists to `touches`. */
+void zoe__find_rigid_touches(group *g);
+void zoe__find_soft_touches(group *g);
+
+/* touches.c */
+
+/* Completes a touch whose normal, weights, slots, arm, friction, proxy and members are set. */
+void zoe__add_touch(const group *g, touch *made, float gap, arena *scratch, list *to);
+void zoe__solve_touches(group *g);
+/* Sums up the contacts of a round that has ended. */
+void zoe__sum_touches(group *g);
+
+/* store.c */
+void zoe__store_members(group *g);
+
+#endif

@@ -1,0 +1,138 @@
+/* Solving the contacts that are not a vertex's plane, one after another, and summing all up. */
+#include "tick/soft/group.h"
+
+/* Weights that lie almost wholly on led vertices would lever the others far away. */
+#define LEAST_GIVE 0.1F
+
+void zoe__add_touch(const group *g, touch *made, float gap, arena *scratch, list *to) {
+    const quad normal = made->normal;
+    quad moved = touch_sum(made, g->moved);
+    quad way = touch_sum(made, g->ways);
+    float lightest = 0;
+    for (uint32_t k = 0; k < 4; k++) {
+        const float inverse_mass = g->moved[made->slots[k]][3];
+        made->give += made->weights[k] * made->weights[k] * inverse_mass;
+        lightest = max_f(lightest, inverse_mass);
+    }
+    float yield = made->give = max_f(made->give, LEAST_GIVE * lightest);
+    if (made->proxy != NO_INDEX) {
+        const proxy *p = &g->proxies[made->proxy];
+        moved -= proxy_shift_at(p, made->arm);
+        way -= proxy_step_at(p, made->arm) * (float)g->round_substeps;
+        yield += quad_dot(normal, proxy_yield(p, made->arm, normal));
+    }
+    if (!(yield > 1e-30F && fabsf(gap) < FLT_MAX))
+        return;
+    made->mass = 1 / yield;
+    made->debt = max_f(-gap, 0);
+    made->closing = -quad_dot(normal, way);
+    made->normal[3] = gap - quad_dot(normal, moved);
+    list_add(scratch, to, made, sizeof *made);
+}
+
+ALWAYS_INLINE void solve_touch(group *g, touch *t, proxy *p) {
+    const quad sum = touch_sum(t, g->moved);
+    t->debt -= min_f(t->debt * OVERLAP_DECAY, OVERLAP_SPEED) * g->h;
+    const float gap =
+        t->normal[3] + t->debt + quad_dot(t->normal, p ? sum - proxy_shift_at(p, t->arm) : sum);
+    if (!(gap < 0))
+        return;
+    const quad normal = quad_vector(t->normal);
+    const float pushed = -gap * t->mass;
+    quad slip = sum - touch_sum(t, g->last);
+    slip = quad_vector(p ? slip - proxy_step_at(p, t->arm) - t->belt : slip);
+    slip -= normal * quad_dot(slip, normal);
+    const float square = quad_dot(slip, slip);
+    quad push = normal * pushed;
+    if (square > 1e-30F) {
+        const float yield = p && p->pushed
+                                ? t->give + quad_dot(slip, proxy_yield(p, t->arm, slip)) / square
+                                : t->give;
+        push -= slip * min_f(1 / max_f(yield, 1e-30F), t->friction * pushed / sqrtf(square));
+    }
+    t->pushed += pushed;
+    UNROLL for (uint32_t k = 0; k < 4; k++) {
+        quad *moved = &g->moved[t->slots[k]];
+        *moved += push * (t->weights[k] * (*moved)[3]);
+    }
+    if (p && p->pushed) {
+        swerve_proxy(p, -push, quad_cross(push, t->arm));
+        g->stirred = true;
+    }
+}
+
+void zoe__solve_touches(group *g) {
+    for (const list *run = g->touches; run < g->touches + g->touch_lists; run++) {
+        touch *all = run->items;
+        for (uint32_t k = 0; k < run->count; k++) {
+            if (all[k].proxy == NO_INDEX)
+                solve_touch(g, &all[k], NULL);
+            else
+                solve_touch(g, &all[k], &g->proxies[all[k].proxy]);
+        }
+    }
+}
+
+/* `found` is not yet weighted. Its normal leads from the partner. */
+static void note_meeting(group *g, meeting found) {
+    found.point *= found.push;
+    found.normal *= -found.push;
+    found.closing /= g->h * (float)g->round_substeps;
+    meeting *last =
+        g->meetings.count > 0 ? (meeting *)g->meetings.items + g->meetings.count - 1 : NULL;
+    if (last && last->member == found.member && last->partner == found.partner)
+        add_meeting(last, &found);
+    else
+        list_add(g->arenas[0], &g->meetings, &found, sizeof found);
+}
+
+static quad place_now(const member *m, uint32_t slot) {
+    return quad_vector(m->origin + (m->points[slot] + m->moved[slot]));
+}
+
+/* Of two soft bodies, the one with the lower id owns their contact. */
+static void note_touch(group *g, const touch *t) {
+    member *m = &g->members[t->members[0]];
+    meeting found = {t->members[0],          ZOE_NO_ID, place_now(m, t->slots[0] - m->first),
+                     quad_vector(t->normal), t->pushed, t->closing};
+    if (t->proxy != NO_INDEX) {
+        found.partner = g->proxies[t->proxy].id;
+        found.point = g->proxies[t->proxy].center + g->proxies[t->proxy].shift + t->arm;
+        g->restless |= !quad_is_zero(t->belt);
+    } else if (t->members[0] == t->members[1]) {
+        return;
+    } else {
+        g->members[t->members[1]].supported = true;
+        found.member = min_u(t->members[0], t->members[1]);
+        found.partner = g->members[max_u(t->members[0], t->members[1])].old->id;
+        found.normal = found.member == t->members[0] ? found.normal : -found.normal;
+    }
+    m->supported = true;
+    note_meeting(g, found);
+}
+
+static void note_planes(group *g, member *m, uint32_t block) {
+    const plane_block *p = &m->planes[block];
+    for (uint32_t lane = 0; lane < SOFT_BLOCK; lane++) {
+        const uint32_t slot = block * SOFT_BLOCK + lane;
+        if (!(p->pushed[lane] > 0))
+            continue;
+        const quad normal = {p->normal[0][lane], p->normal[1][lane], p->normal[2][lane], 0};
+        m->supported = true;
+        g->restless |= p->slide[0][lane] != 0 || p->slide[1][lane] != 0 || p->slide[2][lane] != 0;
+        note_meeting(g, (meeting){(uint32_t)(m - g->members), g->proxies[p->proxy[lane]].id,
+                                  place_now(m, slot) - normal * m->radius, normal,
+                                  p->pushed[lane] / m->moved[slot][3], p->closing[lane]});
+    }
+}
+
+void zoe__sum_touches(group *g) {
+    for (const list *run = g->touches; run < g->touches + g->touch_lists; run++)
+        for (uint32_t k = 0; k < run->count; k++)
+            if (((const touch *)run->items)[k].pushed > 0)
+                note_touch(g, (const touch *)run->items + k);
+    for (member *m = g->members; m < g->members + g->member_count; m++)
+        for (uint32_t block = 0; block < slot_count(m->of) / SOFT_BLOCK; block++)
+            if (m->has_planes[block])
+                note_planes(g, m, block);
+}
