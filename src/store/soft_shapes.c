@@ -24,6 +24,7 @@ static const record_layout soft_layout =
 static const field head_fields[] = {
     FIELD_NAMED("holds", pose_head, hold_count, U32, FINITE),
     FIELD(pose_head, rate, FLOAT, RANGE(0, 1e9F)),
+    FIELD(pose_head, firm_rate, FLOAT, RANGE(0, 1e9F)),
     FIELD(pose_head, ties.min, VEC3, WITHIN(ZOE_MAX_SIZE)),
     FIELD(pose_head, ties.max, VEC3, WITHIN(ZOE_MAX_SIZE)),
 };

@@ -24,7 +24,8 @@ typedef struct tether_block {
 /* What a pose has besides its arrays. No padding. */
 typedef struct pose_head {
     uint32_t hold_count;
-    float rate; /* The substeps a second that its stretch asks for. */
+    float rate;      /* Its substeps a second in the latest tick, or 0. */
+    float firm_rate; /* What its stretch asks for, or 0. See soft_constants.h. */
     aabb
         ties; /* Reaches each body that it is attached to, so that whatever moves those finds it. */
 } pose_head;

@@ -11,22 +11,41 @@
 /* The same for the stretch of a cloth, which a contact can force at any rate. */
 #define MOST_STRETCH_EFFORT 16U
 
+/* Any change of substep jolts what is under a load. So the latest rate stays while the one that is
+ * wanted is between these shares of it. */
+#define LEAST_RATE_SHARE 0.7F
+#define MOST_RATE_SHARE 1.1F
+
 /* An element sees what those before it did in the same substep. That error in its stiffness is
  * about a third of its frequency times the substep, squared, and the rate keeps that to this. */
 #define ELEMENT_LOAD 0.35F
 /* In a cloth that error is this share of the same square, and is taken off. */
 #define CLOTH_EASING 0.4F
 
-/* The stretch of the worst edge that the rate of an inextensible cloth aims at. */
+/* Edges are as stiff as the rate can make them, and to stiffen what is stretched makes energy. So a
+ * cloth has a firm rate, which sets its stiffness at rest and changes slowly. What its true rate
+ * adds resists only stretch that is new in the tick, and so damps it.
+ *
+ * The stretch of the worst edge that the firm rate aims at; and in a second, the exponents by which
+ * it may rise and fall. */
 #define MOST_STRETCH 0.02F
-/* To stiffen what is stretched makes energy, and to soften it lets it sag. So in a second the rate
- * may rise by this exponent, and fall by that. */
-#define RATE_RISE 20.0F
+#define RATE_RISE 6.0F
 #define RATE_FALL 0.5F
+/* The square of the true rate over the firm one: the least, what it is at that stretch, and the
+ * most that more stretch makes it. */
+#define LEAST_EXCESS 2.0F
+#define STRETCHED_EXCESS 3.0F
+#define MOST_EXCESS 9.0F
+/* A weight that is falling on a held cloth is taken to hang by so many edges. */
+#define BEARING_EDGES 2.0F
 /* The share of its shortening that an edge undoes in a substep. Rigid triangles could not drape. */
 #define EDGE_COMPRESSION 0.05F
 /* Pressure is cut to what stretches edges by this much at the rate in use. */
-#define BURSTING_STRETCH 0.25F
+#define BURSTING_STRETCH 0.05F
+
+/* Taut edges that are solved in turn can flutter. So each triangle of a skin under pressure takes
+ * this share of its corners' steps towards their mean. */
+#define SKIN_VISCOSITY 0.02F
 
 /* Under this share of its volume a tetrahedron resists more, by that many times its shear modulus.
  * And it stops pulling in as the sum of its stretches squared falls below the last, from 3 at rest.
@@ -48,6 +67,9 @@
 /* An overlap that a contact starts with is undone at this rate (1/s), and at most at that speed. */
 #define OVERLAP_DECAY 20.0F
 #define OVERLAP_SPEED 1.0F
+/* But touches give a little under a load, and must not sink by that anew in each tick. So they undo
+ * at once the overlap that this speed would make in a substep. */
+#define SAG_SPEED 0.25F
 /* The fastest that a vertex goes to a hold that has been moved, m/s. */
 #define HOLD_SPEED 20.0F
 /* A body with a vertex faster than this has blown up, and is stopped where it was, m/s. */
@@ -55,7 +77,13 @@
 
 /* So many rigid bodies of a group are solved with it. In a larger one, only those near it are. */
 #define MOST_RIGID_IN_GROUP 512U
-/* Passes over the rigid bodies' own contacts and joints in a substep. */
-#define BOND_PASSES 2U
+/* The most passes over the rigid bodies' own contacts and joints in a substep. They end once one
+ * changes no push by more than that share of what the first did. */
+#define BOND_PASSES 12U
+#define BOND_TOLERANCE 0.01F
+/* A light body between a soft one and the ground is pushed by each in turn, up to so many times. */
+#define PINCH_PASSES 6U
+/* Either of those is cut, to 2 and to 1, as a group's bonds grow from this many. */
+#define FEW_BONDS 16U
 
 #endif

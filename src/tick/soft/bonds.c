@@ -10,6 +10,7 @@ typedef struct bond {
     proxy *a, *b;
     quad arm_a, arm_b, normal;
     quad grip, first_grip; /* Friction's push in this substep, and in the rigid step. */
+    quad stuck;            /* The swerve of the point at which friction holds it. */
     float push, first_push;
     float gap, friction, mass;
 } bond;
@@ -52,8 +53,8 @@ static void add_bonds(group *g, proxy *a, proxy *b, const contact *c) {
         const float *impulses = c->normal_impulses;
         const float all = impulses[0] + impulses[1] + impulses[2] + impulses[3];
         const float weight = all > 0 ? (float)c->count * impulses[k] / all : 1;
-        made.first_push = first_push * weight;
-        made.first_grip = quad_at_most(grip * weight, c->friction * made.first_push);
+        made.push = made.first_push = first_push * weight;
+        made.grip = made.first_grip = quad_at_most(grip * weight, c->friction * made.first_push);
         made.mass = mass_along(&made, made.normal);
         list_add(g->arenas[0], &g->bonds, &made, sizeof made);
     }
@@ -143,57 +144,76 @@ static void push_bond(const bond *of, quad push) {
     swerve_proxy(of->b, push, quad_cross(of->arm_b, push));
 }
 
-static void solve_bond(bond *of) {
-    const proxy *a = of->a;
-    const proxy *b = of->b;
-    float gap = quad_dot(of->normal, (b->swerve + quad_cross(b->swerve_turn, of->arm_b)) -
-                                         (a->swerve + quad_cross(a->swerve_turn, of->arm_a)));
-    if (of->first_push == 0)
-        gap += max_f(
-            of->gap +
-                quad_dot(of->normal, proxy_shift_at(b, of->arm_b) - proxy_shift_at(a, of->arm_a)) -
-                gap,
-            0);
-    const float push = max_f(of->push - gap * of->mass, 0);
-    if (push == 0 && of->push == 0)
-        return;
-    if (push != of->push)
-        push_bond(of, of->normal * (push - of->push));
-    of->push = push;
-    quad slip = (b->swerve_step + quad_cross(b->swerve_turn_step, of->arm_b)) -
-                (a->swerve_step + quad_cross(a->swerve_turn_step, of->arm_a));
-    slip -= of->normal * quad_dot(slip, of->normal);
-    const float length = quad_length(slip);
-    quad grip = length > 1e-15F ? of->grip - slip * mass_along(of, slip / length) : of->grip;
-    grip = quad_at_most(grip, of->friction * push);
-    if (!quad_is_zero(grip - of->grip))
-        push_bond(of, grip - of->grip);
-    of->grip = grip;
+ALWAYS_INLINE quad swerve_of(const bond *of) {
+    return (of->b->swerve + quad_cross(of->b->swerve_turn, of->arm_b)) -
+           (of->a->swerve + quad_cross(of->a->swerve_turn, of->arm_a));
 }
 
-static void solve_stay(const stay *of) {
+/* These two return how much they changed. */
+
+static float solve_bond(bond *of) {
+    float gap = quad_dot(of->normal, swerve_of(of));
+    if (of->first_push == 0)
+        gap += max_f(of->gap +
+                         quad_dot(of->normal, proxy_shift_at(of->b, of->arm_b) -
+                                                  proxy_shift_at(of->a, of->arm_a)) -
+                         gap,
+                     0);
+    const float push = max_f(of->push - gap * of->mass, 0);
+    const float added = push - of->push;
+    if (push == 0 && added == 0)
+        return 0;
+    if (added != 0)
+        push_bond(of, of->normal * added);
+    of->push = push;
+    quad slip = swerve_of(of) - of->stuck;
+    slip -= of->normal * quad_dot(slip, of->normal);
+    const float length = quad_length(slip);
+    const quad wanted =
+        length > 1e-15F ? of->grip - slip * mass_along(of, slip / length) : of->grip;
+    const quad change = quad_at_most(wanted, of->friction * push) - of->grip;
+    if (!quad_is_zero(change))
+        push_bond(of, change);
+    of->grip += change;
+    return fabsf(added) + quad_length(change);
+}
+
+static float solve_stay(const stay *of) {
     const float error =
         quad_dot(of->direction, of->b->swerve - of->a->swerve) +
         (quad_dot(of->twist_b, of->b->swerve_turn) - quad_dot(of->twist_a, of->a->swerve_turn));
     const float push = -error * of->mass;
     if (push == 0)
-        return;
+        return 0;
     swerve_proxy(of->a, of->direction * -push, of->twist_a * -push);
     swerve_proxy(of->b, of->direction * push, of->twist_b * push);
+    return fabsf(push);
 }
 
-void zoe__solve_bonds(group *g) {
+float zoe__solve_bonds(group *g) {
     bond *bonds = g->bonds.items;
     const stay *stays = g->stays.items;
-    for (uint32_t pass = 0; g->stirred && pass < BOND_PASSES; pass++) {
+    float first = 0;
+    for (uint32_t pass = 0; g->stirred && pass < passes_of(g, BOND_PASSES, 2); pass++) {
+        float most = 0;
         for (uint32_t k = 0; k < g->stays.count; k++)
-            solve_stay(&stays[k]);
-        for (uint32_t k = 0; k < g->bonds.count; k++) {
-            if (pass == 0) {
-                bonds[k].push = bonds[k].first_push;
-                bonds[k].grip = bonds[k].first_grip;
-            }
-            solve_bond(&bonds[k]);
-        }
+            most = max_f(most, solve_stay(&stays[k]));
+        for (uint32_t k = 0; k < g->bonds.count; k++)
+            most = max_f(most, solve_bond(&bonds[k]));
+        first = pass == 0 ? most : first;
+        if (most <= BOND_TOLERANCE * first)
+            break;
+    }
+    return first;
+}
+
+void zoe__end_bonds(group *g) {
+    bond *bonds = g->bonds.items;
+    for (uint32_t k = 0; g->stirred && k < g->bonds.count; k++) {
+        bond *of = &bonds[k];
+        if (quad_length(of->grip) >= 0.99F * of->friction * of->push)
+            of->stuck = swerve_of(of);
+        of->push = of->first_push;
+        of->grip = of->first_grip;
     }
 }

@@ -35,7 +35,9 @@ static void add_point(patch_search *s, const near_piece *piece, const facet *f, 
         corners[k] = d3(v3_sub(corner_in_tuft(s, f->slots[k]), on_facet));
     const nearest_point at = zoe__nearest_on_triangle(corners[0], corners[1], corners[2]);
     const quad weights = {(float)at.weights[0], (float)at.weights[1], (float)at.weights[2], 0};
-    const float gap = distance - s->m->radius;
+    /* On a large piece it may sink as far as a covered one, or it would come and go with a jerk. */
+    const float gap =
+        distance - s->m->radius * (piece->shape.thickness > s->m->of->spacing ? 0.4F : 1);
     touch made;
     if (!(quad_largest(weights) < CORNER_WEIGHT) ||
         !zoe__touch_piece(s, piece, quad_of(normal, 0), v3_step(middle, normal, -distance / 2), gap,

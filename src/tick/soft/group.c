@@ -44,40 +44,12 @@ static void solve_seams(const group *g, const member *m) {
     }
 }
 
-/* All the triangles are measured at one moment, so their forces sum to nothing. It is the moment
- * at which the skin will pull back, or the two would make a torque against any spin. */
-static void inflate(const group *g, member *m) {
-    const fabric *of = m->of;
-    quad *places = g->places + m->first;
-    quad *areas = m->areas;
-    for (uint32_t slot = 0; slot < slot_count(of); slot++) {
-        places[slot] =
-            quad_vector(m->points[slot] + (2 * m->moved[slot] - m->last[slot] - m->moved[0]));
-        areas[slot] = quad_all(0);
-    }
-    quad volume = quad_all(0);
-    for (const facet *f = of->facets, *end = f + of->facet_count; f < end; f++) {
-        const uint32_t a = f->slots[0];
-        const uint32_t b = f->slots[1];
-        const uint32_t c = f->slots[2];
-        const quad area = quad_cross(places[b] - places[a], places[c] - places[a]);
-        volume += area * places[a];
-        areas[a] += area;
-        areas[b] += area;
-        areas[c] += area;
-    }
-    const float pressure =
-        of->desc.pressure * of->enclosed / max_f(quad_sum(volume) / 6, 1e-3F * of->enclosed);
-    m->swelling =
-        min_f(pressure, BURSTING_STRETCH * zoe__pressure_held(m, 1 / g->h)) * (g->h * g->h / 6);
-}
-
 static void inflate_members(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const group *g = job;
     for (member *m = g->members + first; m < g->members + end; m++)
-        if (m->areas)
-            inflate(g, m);
+        if (m->swells)
+            zoe__inflate(g, m, true);
 }
 
 static void survey_regions(void *job, uint32_t first, uint32_t end, uint32_t worker) {
@@ -116,28 +88,50 @@ static void find_touches(group *g) {
     zoe__find_soft_touches(g);
 }
 
+/* All that acts between bodies. */
+static void solve_between(group *g) {
+    float first = 0;
+    for (uint32_t pass = 0; pass < passes_of(g, PINCH_PASSES, 1); pass++) {
+        zoe__solve_touches(g, pass > 0);
+        zoe__solve_ties(g);
+        const float undone = zoe__solve_bonds(g);
+        first = pass == 0 ? undone : first;
+        if (undone <= 5 * BOND_TOLERANCE * first)
+            break;
+    }
+    zoe__end_bonds(g);
+}
+
 static void take_round(group *g, bool inflated) {
     for (uint32_t k = 0; k < g->round_substeps; k++) {
-        if (inflated)
-            share_out(g, g->member_count, inflate_members, g);
+
         share_out(g, g->region_count, advance_regions,
                   &(region_job){g, k > 0 ? END_SUBSTEP | START_SUBSTEP : START_SUBSTEP});
         for (const member *m = g->members; m < g->members + g->member_count; m++)
             solve_seams(g, m);
+        if (inflated)
+            share_out(g, g->member_count, inflate_members, g);
         zoe__advance_proxies(g);
-        zoe__solve_touches(g);
-        zoe__solve_ties(g);
-        zoe__solve_bonds(g);
+        solve_between(g);
         if (++g->substep < g->substeps)
             zoe__aim_ties(g);
     }
     share_out(g, g->region_count, advance_regions, &(region_job){g, END_SUBSTEP});
 }
 
+static void forgive_members(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const group *g = job;
+    for (const member *m = g->members + first; m < g->members + end; m++)
+        if (is_inextensible(m->of))
+            g->kernels->forgive(m);
+}
+
 static void take_rounds(group *g) {
     bool inflated = false;
     for (uint32_t k = 0; k < g->member_count; k++)
-        inflated |= g->members[k].areas != NULL;
+        inflated |= g->members[k].swells != NULL;
+    share_out(g, g->member_count, forgive_members, g);
     zoe__aim_ties(g);
     for (uint32_t round = 1; round <= g->rounds && !group_failed(g); round++) {
         g->round_substeps = round * g->substeps / g->rounds - g->substep;

@@ -67,24 +67,28 @@ typedef struct member {
     uint32_t locks;
     float radius;
     float keep;     /* What drag leaves of a step. */
-    float swelling; /* The push of its pressure for each unit of `areas`. */
+    float forgiven; /* The share of its old stretch that an edge or a tether does not resist. */
     float stretch;  /* Of its worst edge, as the tick began. */
+    float volume;   /* Of a skin with pressure, a substep ago. */
     float jolt;     /* How far rigid bodies may knock a vertex off its way in this round. */
+    bool led;       /* Some vertex is, by a hold that cannot be pushed. */
     bool tethered, supported, meets_soft;
+    quad twist; /* The moment that its skin has put on it by error, and that is yet to be undone. */
+    quad_matrix inverse_inertia;
     quad origin; /* In the group's frame. */
 
     /* By its own slots. */
-    quad *points; /* As the tick began, from its origin. */
+    quad *points; /* As the tick began, from its origin. [3] is the mass. */
     quad *moved;  /* [3] is the inverse mass. */
     quad *last;   /* The same as the substep began. */
-    quad *areas;  /* Six times the area that each vertex has, outward; or NULL. */
+    quad *swells; /* The push of its pressure in the coming substep; or NULL. */
     motion_block *motion;
     plane_block *planes;
     atomic_bool *has_planes; /* By block. */
 
-    float_row
-        *spans[ELEMENT_SETS]; /* By block: from its first corner to each other, in `points`. */
-    quad *anchors;            /* By hold: where it is. [3] is 1 if tethers may pull on it. */
+    float_row *spans[ELEMENT_SETS]; /* By block: see spans_of. */
+    quad *anchors;                  /* By hold: where it is. [3] is 1 if tethers may pull on it. */
+    float_row *tether_lengths;      /* By block, TETHERS rows: for this tick. */
     survey_node *survey;
 } member;
 
@@ -112,6 +116,7 @@ typedef struct touch {
     uint32_t slots[4];
     quad arm;  /* From the proxy's centre. */
     quad belt; /* The step of a conveyor's skin. */
+    quad grip; /* Where friction holds it, as a displacement. */
     float debt, friction;
     float give; /* The inverse mass of the vertices... */
     float mass; /* ...and the mass of all along the normal. */
@@ -212,6 +217,16 @@ static inline bool group_failed(const group *g) {
     return failed;
 }
 
+/* The rows that a block of elements has for a tick: from its first corner to each other, in
+ * `points`. An edge also has its length for the tick. */
+static inline uint32_t spans_of(element_kind kind) {
+    return kind == ELEMENT_EDGE ? 4 : 3 * (corners_of(kind) - 1);
+}
+
+static inline uint32_t passes_of(const group *g, uint32_t most, uint32_t least) {
+    return max_u(most * FEW_BONDS / max_u(g->bonds.count + g->stays.count, FEW_BONDS), least);
+}
+
 /* What a job does to a region. Ending a substep and starting the next go together. */
 enum region_work {
     END_SUBSTEP = 1,
@@ -219,8 +234,10 @@ enum region_work {
 };
 
 struct soft_kernels {
-    /* Sets the spans of some blocks. Returns the stretch of the worst, if they are edges. */
-    float (*prepare)(const member *m, uint32_t set, uint32_t first, uint32_t end);
+    /* Sets the spans of a set. Returns the stretch of the worst, if they are edges. */
+    float (*prepare)(const member *m, uint32_t set);
+    /* Sets the lengths of its edges and tethers. */
+    void (*forgive)(const member *m);
     void (*solve)(const member *m, uint32_t set, uint32_t first, uint32_t end, float h);
     void (*advance)(const member *m, uint32_t region, uint32_t work, float h);
 };
@@ -244,6 +261,13 @@ static inline quad proxy_shift_at(const proxy *p, quad arm) {
 
 static inline quad proxy_step_at(const proxy *p, quad arm) {
     return p->step + quad_cross(p->turn_step, arm);
+}
+
+static inline quad_matrix inverse_inertia_of(const body *b, uint32_t locks) {
+    const mat3 root = zoe__body_spin_root(b, locks);
+    return (quad_matrix){quad_of(mat3_apply(&root, mat3_unapply(&root, v3(1, 0, 0))), 0),
+                         quad_of(mat3_apply(&root, mat3_unapply(&root, v3(0, 1, 0))), 0),
+                         quad_of(mat3_apply(&root, mat3_unapply(&root, v3(0, 0, 1))), 0)};
 }
 
 /* How far a push at the end of an arm moves that point. */
@@ -272,16 +296,20 @@ ALWAYS_INLINE void swerve_proxy(proxy *p, quad push, quad twist) {
 /* group.c: all of them. */
 void zoe__solve_group(group *g);
 
-/* members.c */
+/* members.c: their shapes, and once the substeps are known their motion. */
 void zoe__list_members(group *g);
+void zoe__load_members(group *g);
+
+/* pressure.c: sets the swells of a member, whose elements have just been solved if `solved`. */
+void zoe__inflate(const group *g, member *m, bool solved);
+
 /* rates.c: the substeps and rounds. It needs the members and the proxies. */
 void zoe__choose_substeps(group *g);
-/* The rate that a member's stretch asks of the next tick. */
-float zoe__next_rate(const group *g, const member *m);
+/* Of an inextensible member: in this tick, and as its stretch asks of the next. */
+float zoe__firm_rate(const group *g, const member *m);
+float zoe__next_firm_rate(const group *g, const member *m);
 /* The greatest pressure that its edges can hold at a rate, for each unit of their stretch. */
 float zoe__pressure_held(const member *m, float rate);
-/* members.c */
-void zoe__load_members(group *g);
 
 /* proxies.c */
 void zoe__list_proxies(group *g);
@@ -292,6 +320,11 @@ void zoe__advance_proxies(group *g);
 void zoe__place_proxies(group *g);
 void zoe__store_proxies(group *g);
 
+static inline bool holds_fast(const group *g, const zoe_hold *hold) {
+    const uint32_t at = zoe__proxy_of(g, hold->body);
+    return hold->body == ZOE_NO_ID || (at != NO_INDEX && !g->proxies[at].pushed);
+}
+
 /* ties.c */
 void zoe__list_ties(group *g);
 /* Sets the steps that take vertices to the holds that cannot be pushed, in the coming substep. */
@@ -300,7 +333,9 @@ void zoe__solve_ties(group *g);
 
 /* bonds.c: what the proxies' own contacts and joints allow of their swerves. */
 void zoe__list_bonds(group *g);
-void zoe__solve_bonds(group *g);
+/* Returns the largest push that it made. */
+float zoe__solve_bonds(group *g);
+void zoe__end_bonds(group *g);
 
 /* rigid_touches.c and soft_touches.c. Each adds lists to `touches`. */
 void zoe__find_rigid_touches(group *g);
@@ -310,7 +345,8 @@ void zoe__find_soft_touches(group *g);
 
 /* Completes a touch whose normal, weights, slots, arm, friction, proxy and members are set. */
 void zoe__add_touch(const group *g, touch *made, float gap, arena *scratch, list *to);
-void zoe__solve_touches(group *g);
+/* `again`: only those with pushed proxies, once more in the same substep. */
+void zoe__solve_touches(group *g, bool again);
 /* Sums up the contacts of a round that has ended. */
 void zoe__sum_touches(group *g);
 

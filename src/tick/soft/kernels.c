@@ -49,7 +49,7 @@ ALWAYS_INLINE void scatter_slots(quad *to, const uint32_t *slots, uint32_t count
 typedef struct element_lanes {
     wide3 edges[3];
     wide w[4]; /* Inverse masses. */
-    const float_row *values;
+    const float_row *values, *spans;
     uint32_t lane;
 } element_lanes;
 
@@ -75,7 +75,7 @@ ALWAYS_INLINE wide eased_share(wide give) {
 
 ALWAYS_INLINE void push_edge(const element_lanes *e, wide3 *pushes) {
     const wide length = w_sqrt(w3_dot(e->edges[0], e->edges[0]));
-    const wide excess = length - value_at(e, 0);
+    const wide excess = length - row_at(e->spans, 3, e->lane);
     pushes[0] = w3_scale(e->edges[0], -w_max(excess, excess * EDGE_COMPRESSION) *
                                           w_inverse(length * (e->w[0] + e->w[1])));
 }
@@ -167,8 +167,8 @@ ALWAYS_INLINE void push_tetrahedron(const element_lanes *e, const material *of, 
         w3_step(w3_scale(swells[k], pressure), pushes[k], pull);
 }
 
-ALWAYS_INLINE void solve_lanes(element_kind kind, const slot_row *slots, const float_row *spans,
-                               element_lanes *e, uint32_t count, const material *of, quad *moved) {
+ALWAYS_INLINE void solve_lanes(element_kind kind, const slot_row *slots, element_lanes *e,
+                               uint32_t count, const material *of, quad *moved) {
     const uint32_t corners = corners_of(kind);
     wide4 at[4];
     UNROLL for (size_t k = 0; k < corners; k++) {
@@ -176,7 +176,7 @@ ALWAYS_INLINE void solve_lanes(element_kind kind, const slot_row *slots, const f
         e->w[k] = at[k].w;
         if (k > 0)
             e->edges[k - 1] =
-                w3_add(rows_at(spans, 3 * (k - 1), e->lane), w3_sub(at[k].xyz, at[0].xyz));
+                w3_add(rows_at(e->spans, 3 * (k - 1), e->lane), w3_sub(at[k].xyz, at[0].xyz));
     }
     wide3 pushes[3];
     if (kind == ELEMENT_EDGE)
@@ -204,9 +204,10 @@ ALWAYS_INLINE void solve_blocks(element_kind kind, const member *m, uint32_t set
     quad *moved = m->moved;
     for (size_t block = first; block < end; block++) {
         for (uint32_t lane = 0, count = all.counts[block]; lane < count; lane += LANES) {
-            element_lanes e = {.values = all.values + block * values_of(kind), .lane = lane};
-            solve_lanes(kind, all.slots + block * corners_of(kind),
-                        spans + block * 3 * (corners_of(kind) - 1), &e, count - lane, of, moved);
+            element_lanes e = {.values = all.values + block * values_of(kind),
+                               .spans = spans + block * spans_of(kind),
+                               .lane = lane};
+            solve_lanes(kind, all.slots + block * corners_of(kind), &e, count - lane, of, moved);
         }
     }
 }
@@ -227,20 +228,23 @@ static void solve_elements(const member *m, uint32_t set, uint32_t first, uint32
         solve_blocks(ELEMENT_TETRAHEDRON, m, set, first, end, &of);
 }
 
-static float prepare_elements(const member *m, uint32_t set, uint32_t first, uint32_t end) {
+static float prepare_elements(const member *m, uint32_t set) {
     const element_set all = m->of->sets[set];
     const size_t corners = corners_of(all.kind);
     wide worst = w_all(1);
-    for (size_t block = first; block < end; block++) {
+    for (size_t block = 0; block < all.block_count; block++) {
+        float_row *spans = m->spans[set] + block * spans_of(all.kind);
         const slot_row *slots = all.slots + block * corners;
         for (uint32_t lane = 0; lane < all.counts[block]; lane += LANES) {
             const wide3 start = gather_slots(m->points, &slots[0][lane]).xyz;
             for (size_t k = 1; k < corners; k++) {
                 const wide3 span = w3_sub(gather_slots(m->points, &slots[k][lane]).xyz, start);
-                set_rows(m->spans[set] + 3 * (block * (corners - 1) + k - 1), lane, span);
-                if (all.kind == ELEMENT_EDGE)
-                    worst =
-                        w_max(w_sqrt(w3_dot(span, span)) / row_at(all.values, block, lane), worst);
+                set_rows(spans + 3 * (k - 1), lane, span);
+                if (all.kind != ELEMENT_EDGE)
+                    continue;
+                const wide length = w_sqrt(w3_dot(span, span));
+                set_row(spans[3], lane, length);
+                worst = w_max(length / row_at(all.values, block, lane), worst);
             }
         }
     }
@@ -248,6 +252,28 @@ static float prepare_elements(const member *m, uint32_t set, uint32_t first, uin
     for (uint32_t lane = 0; lane < LANES; lane++)
         ratio = max_f(worst[lane], ratio);
     return ratio - 1;
+}
+
+static void forgive_stretch(const member *m) {
+    const element_set all = m->of->sets[0];
+    for (size_t block = 0; block < all.block_count; block++) {
+        float *lengths = m->spans[0][block * spans_of(ELEMENT_EDGE) + 3];
+        for (uint32_t lane = 0; lane < all.counts[block]; lane += LANES) {
+            const wide rest = row_at(all.values, block, lane);
+            set_row(lengths, lane, rest + (w_load(lengths + lane) - rest) * m->forgiven);
+        }
+    }
+    for (uint32_t slot = 0; m->tethered && slot < slot_count(m->of); slot += LANES) {
+        const tether_block *block = &m->soft->tethers[slot / SOFT_BLOCK];
+        const uint32_t lane = slot % SOFT_BLOCK;
+        for (size_t k = 0; k < TETHERS; k++) {
+            const wide3 out = w3_sub(gather_run(m->points + slot).xyz,
+                                     gather_slots(m->anchors, &block->holds[k][lane]).xyz);
+            const wide rest = row_at(block->lengths, k, lane);
+            set_row(m->tether_lengths[slot / SOFT_BLOCK * TETHERS + k], lane,
+                    rest + w_max(w_sqrt(w3_dot(out, out)) - rest, w_all(0)) * m->forgiven);
+        }
+    }
 }
 
 /* ---- Vertices */
@@ -285,7 +311,8 @@ ALWAYS_INLINE wide3 obey_tethers(const member *m, uint32_t slot, wide4 at) {
         const wide4 anchor = gather_slots(m->anchors, &block->holds[k][lane]);
         const wide3 out = w3_add(w3_sub(point, anchor.xyz), at.xyz);
         const wide length = w_sqrt(w3_dot(out, out));
-        const wide excess = length - row_at(block->lengths, k, lane);
+        const wide excess =
+            length - w_load(&m->tether_lengths[slot / SOFT_BLOCK * TETHERS + k][lane]);
         const wide pull = w_where((excess > 0) & (at.w > 0), excess * anchor.w / length);
         at.xyz = w3_sub(at.xyz, w3_scale(out, pull));
     }
@@ -310,8 +337,8 @@ ALWAYS_INLINE void advance_lanes(const member *m, uint32_t slot, uint32_t work, 
     if (work & START_SUBSTEP) {
         wide3 gain =
             w3_step(rows_at((const float_row *)motion->gain, 0, lane), step, w_all(m->keep - 1));
-        if (m->areas)
-            gain = w3_step(gain, gather_run(m->areas + slot).xyz, at.w * m->swelling);
+        if (m->swells)
+            gain = w3_step(gain, gather_run(m->swells + slot).xyz, at.w);
         step = w3_add(step, w3_where(is_free, gain));
         w_scatter(m->last + slot, sizeof(quad), at.xyz, at.w);
         at.xyz = w3_add(at.xyz, step);
@@ -333,4 +360,5 @@ static void advance_region(const member *given, uint32_t region, uint32_t work, 
     }
 }
 
-const soft_kernels WIDE(zoe__soft_kernels) = {prepare_elements, solve_elements, advance_region};
+const soft_kernels WIDE(zoe__soft_kernels) = {prepare_elements, forgive_stretch, solve_elements,
+                                              advance_region};

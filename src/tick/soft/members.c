@@ -17,6 +17,55 @@ static uint32_t add_stretches(member *m, uint32_t count, uint32_t size, stretch 
     return added;
 }
 
+static void take_arrays(group *g, member *m) {
+    const uint32_t slots = slot_count(m->of);
+    m->moved = g->moved + m->first;
+    m->last = g->last + m->first;
+    m->points = GROUP_TAKE(g, quad, slots);
+    m->swells = m->of->desc.pressure > 0 ? GROUP_TAKE(g, quad, slots) : NULL;
+    m->motion = GROUP_TAKE(g, motion_block, slots / SOFT_BLOCK);
+    m->planes = GROUP_TAKE(g, plane_block, slots / SOFT_BLOCK);
+    m->has_planes = GROUP_TAKE(g, atomic_bool, slots / SOFT_BLOCK);
+    m->anchors = GROUP_TAKE(g, quad, m->soft->head.hold_count);
+    m->tether_lengths =
+        GROUP_TAKE(g, float_row, m->soft->tethers ? slots / SOFT_BLOCK * TETHERS : 0);
+    m->meets_soft |= g->member_count > 1;
+    m->survey = GROUP_TAKE(g, survey_node, m->meets_soft ? m->of->node_count : 0);
+    for (uint32_t k = 0; k < m->of->set_count; k++) {
+        const element_set *set = &m->of->sets[k];
+        m->spans[k] = GROUP_TAKE(g, float_row, (size_t)set->block_count * spans_of(set->kind));
+    }
+}
+
+static void place_members(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const group *g = job;
+    for (member *m = g->members + first; m < g->members + end; m++) {
+        const fabric *of = m->of;
+        const quad_matrix turn = quad_matrix_of(quad_of_quat(&m->old->rotation));
+        for (uint32_t slot = 0; slot < of->desc.vertex_count; slot++) {
+            const uint32_t i = of->vertex_in[slot];
+            m->points[slot] =
+                quad_with(quad_apply(&turn, quad_of(m->soft->shape.desc.points[i], 0)),
+                          m->old->traits->mass * of->shares[i]);
+        }
+        for (uint32_t slot = of->desc.vertex_count; slot < slot_count(of); slot++)
+            m->points[slot] = quad_all(0);
+        for (uint32_t set = 0; set < of->set_count; set++)
+            m->stretch = max_f(g->kernels->prepare(m, set), m->stretch);
+    }
+}
+
+static void make_room(group *g) {
+    quad **const arrays[] = {&g->moved, &g->last, &g->places, &g->ways, &g->nearest};
+    for (size_t k = 0; k < COUNT_OF(arrays); k++)
+        *arrays[k] = GROUP_TAKE(g, quad, g->vertex_count);
+    g->holders = GROUP_TAKE(g, uint32_t, g->vertex_count);
+    g->touches = GROUP_TAKE(g, list, 2 * (size_t)g->patch_count + g->member_count + g->link_count);
+    for (uint32_t k = 0; k < g->member_count && !group_failed(g); k++)
+        take_arrays(g, &g->members[k]);
+}
+
 void zoe__list_members(group *g) {
     const soft_tick *tick = g->tick;
     member *m = g->members = GROUP_TAKE(g, member, g->member_count);
@@ -49,30 +98,9 @@ void zoe__list_members(group *g) {
         regions += add_stretches(m, m->of->region_count, 1, regions);
         patches += add_stretches(m, m->of->facet_count, PATCH_FACETS, patches);
     }
-}
-
-static void take_arrays(group *g, member *m) {
-    const uint32_t slots = slot_count(m->of);
-    m->moved = g->moved + m->first;
-    m->last = g->last + m->first;
-    m->points = GROUP_TAKE(g, quad, slots);
-    m->areas = m->of->desc.pressure > 0 ? GROUP_TAKE(g, quad, slots) : NULL;
-    m->motion = GROUP_TAKE(g, motion_block, slots / SOFT_BLOCK);
-    m->planes = GROUP_TAKE(g, plane_block, slots / SOFT_BLOCK);
-    m->has_planes = GROUP_TAKE(g, atomic_bool, slots / SOFT_BLOCK);
-    m->anchors = GROUP_TAKE(g, quad, m->soft->head.hold_count);
-    m->meets_soft |= g->member_count > 1;
-    m->survey = GROUP_TAKE(g, survey_node, m->meets_soft ? m->of->node_count : 0);
-    for (uint32_t k = 0; k < m->of->set_count; k++) {
-        const element_set *set = &m->of->sets[k];
-        m->spans[k] =
-            GROUP_TAKE(g, float_row, (size_t)set->block_count * 3 * (corners_of(set->kind) - 1));
-    }
-}
-
-static bool is_held_fast(const group *g, const zoe_hold *hold) {
-    const uint32_t at = zoe__proxy_of(g, hold->body);
-    return hold->body == ZOE_NO_ID || (at != NO_INDEX && !g->proxies[at].pushed);
+    make_room(g);
+    if (!group_failed(g))
+        zoe__pmap(g->team, g->member_count, 1, place_members, g);
 }
 
 /* Damping spares the motion of the whole, which for a body that is held fast is a swing about its
@@ -83,7 +111,7 @@ static rigid_motion spared_motion(const group *g, const member *m) {
     fit_sums sums = {0};
     for (uint32_t k = 0; soft->velocities && k < soft->head.hold_count; k++) {
         const uint32_t i = soft->holds[k].vertex;
-        if (is_held_fast(g, &soft->holds[k]))
+        if (holds_fast(g, &soft->holds[k]))
             add_to_fit(&sums, points[i], soft->velocities[i], HELD_WEIGHT);
     }
     if (sums.weight == 0)
@@ -96,9 +124,8 @@ static rigid_motion spared_motion(const group *g, const member *m) {
 /* The motion of the whole as the tick begins, with all that a torque will add. */
 static rigid_motion whole_motion(const group *g, const member *m) {
     const step_laws *laws = g->tick->laws;
-    const mat3 root = zoe__body_spin_root(m->old, 0);
-    const vec3 twist = quad_xyz(torque_on(g->tick->forces, m->index) * laws->dt);
-    const vec3 spin = v3_add(m->old->spin, mat3_apply(&root, mat3_unapply(&root, twist)));
+    const quad twist = torque_on(g->tick->forces, m->index) * laws->dt;
+    const vec3 spin = v3_add(m->old->spin, quad_xyz(quad_apply(&m->inverse_inertia, twist)));
     const body_props *props = &m->old->traits->props;
     return (rigid_motion){
         body_center_arm(m->old), v3_at_most(m->old->velocity, props->max_speed),
@@ -118,21 +145,20 @@ static void load_vertices(const group *g, member *m) {
     const quad gain = (g->tick->forces->accelerations[m->index] * g->h + laws->wind * lost) * g->h;
     m->keep = 1 - lost;
     for (uint32_t slot = 0; slot < slot_count(of); slot++) {
-        quad point = quad_all(0);
         quad velocity = quad_all(0);
         float inverse_mass = 0;
         if (slot < of->desc.vertex_count) {
             const uint32_t i = of->vertex_in[slot];
             const vec3 local = m->soft->shape.desc.points[i];
-            point = quad_vector(quad_apply(&turn, quad_of(local, 0)));
-            velocity = quad_of(fitted_velocity(&whole, quad_xyz(point)), 0);
+
+            velocity = quad_of(fitted_velocity(&whole, quad_xyz(m->points[slot])), 0);
             if (m->soft->velocities)
                 velocity +=
                     quad_apply(&turn, quad_of(m->soft->velocities[i], 0) * kept +
                                           quad_of(fitted_velocity(&spared, local), 0) * (1 - kept));
-            inverse_mass = kind->inverse_mass / of->shares[i];
+            inverse_mass = 1 / m->points[slot][3];
         }
-        m->points[slot] = point;
+
         m->moved[slot] = (quad){0, 0, 0, inverse_mass};
         g->holders[m->first + slot] = NO_INDEX;
         m->last[slot] = free_part(velocity, m->locks) * -g->h;
@@ -173,23 +199,17 @@ static void load_members(void *job, uint32_t first, uint32_t end, uint32_t worke
     (void)worker;
     const group *g = job;
     for (member *m = g->members + first; m < g->members + end; m++) {
+        m->inverse_inertia = inverse_inertia_of(m->old, 0);
         load_vertices(g, m);
         if (m->old->traits->props.quadratic_drag > 0)
             add_quadratic_drag(g, m);
-        for (uint32_t set = 0; set < m->of->set_count; set++)
-            m->stretch =
-                max_f(g->kernels->prepare(m, set, 0, m->of->sets[set].block_count), m->stretch);
+        const float firmness = zoe__firm_rate(g, m) * g->h;
+        m->forgiven = max_f(1 - firmness * firmness, 0);
+        if (m->swells)
+            zoe__inflate(g, m, false);
     }
 }
 
 void zoe__load_members(group *g) {
-    quad **const arrays[] = {&g->moved, &g->last, &g->places, &g->ways, &g->nearest};
-    for (size_t k = 0; k < COUNT_OF(arrays); k++)
-        *arrays[k] = GROUP_TAKE(g, quad, g->vertex_count);
-    g->holders = GROUP_TAKE(g, uint32_t, g->vertex_count);
-    g->touches = GROUP_TAKE(g, list, 2 * (size_t)g->patch_count + g->member_count + g->link_count);
-    for (uint32_t k = 0; k < g->member_count && !group_failed(g); k++)
-        take_arrays(g, &g->members[k]);
-    if (!group_failed(g))
-        zoe__pmap(g->team, g->member_count, 1, load_members, g);
+    zoe__pmap(g->team, g->member_count, 1, load_members, g);
 }

@@ -114,12 +114,8 @@ uint32_t zoe__proxy_of(const group *g, zoe_body_id id) {
 
 static void weigh_proxy(const step_laws *laws, proxy *p) {
     const uint32_t locks = locks_of(laws, p->body);
-    const mat3 root = zoe__body_spin_root(p->body, locks);
     p->inverse_mass = free_part(quad_all(p->body->traits->inverse_mass), locks);
-    p->inverse_inertia =
-        (quad_matrix){quad_of(mat3_apply(&root, mat3_unapply(&root, v3(1, 0, 0))), 0),
-                      quad_of(mat3_apply(&root, mat3_unapply(&root, v3(0, 1, 0))), 0),
-                      quad_of(mat3_apply(&root, mat3_unapply(&root, v3(0, 0, 1))), 0)};
+    p->inverse_inertia = inverse_inertia_of(p->body, locks);
 }
 
 /* Its steps change evenly, so as to end at its new place and with its new velocity. A pushed body

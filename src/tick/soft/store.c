@@ -100,9 +100,12 @@ static bool store_member(const store_job *s, uint32_t number) {
         return false;
     body b = *m->old;
     const quad furthest = store_vertices(g, m, &pose, &b.position);
-    const rigid_motion whole = zoe__split_motion(&pose);
+    rigid_motion whole = zoe__split_motion(&pose);
+    if (!quad_is_zero(furthest))
+        whole.spin = v3_sub(whole.spin, quad_xyz(quad_apply(&m->inverse_inertia, m->twist) / g->h));
     store_holds(g, m, b.position, &pose);
-    pose.made->head.rate = zoe__next_rate(g, m);
+    pose.made->head.rate = 1 / g->h;
+    pose.made->head.firm_rate = zoe__next_firm_rate(g, m);
     soft_outcome *out = m->outcome;
     if (zoe__finish_pose(pose.made, m->soft))
         out->traits = zoe__traits_create(g->pool, &b.traits->props, &pose.made->shape);

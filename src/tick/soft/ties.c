@@ -27,6 +27,8 @@ static void add_tie(group *g, member *m, uint32_t number) {
     m->supported = true;
     if (is_led(g, &made)) {
         m->moved[made.slot] = quad_all(0);
+        m->anchors[number] = quad_with(m->points[made.slot], 1);
+        m->led = true;
         m->tethered = m->soft->tethers != NULL;
     }
     list_add(g->arenas[0], &g->ties, &made, sizeof made);

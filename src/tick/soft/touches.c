@@ -24,23 +24,25 @@ void zoe__add_touch(const group *g, touch *made, float gap, arena *scratch, list
     if (!(yield > 1e-30F && fabsf(gap) < FLT_MAX))
         return;
     made->mass = 1 / yield;
-    made->debt = max_f(-gap, 0);
+    made->grip = moved;
+    made->debt = max_f(-gap - SAG_SPEED * g->h, 0);
     made->closing = -quad_dot(normal, way);
     made->normal[3] = gap - quad_dot(normal, moved);
     list_add(scratch, to, made, sizeof *made);
 }
 
 ALWAYS_INLINE void solve_touch(group *g, touch *t, proxy *p) {
-    const quad sum = touch_sum(t, g->moved);
-    t->debt -= min_f(t->debt * OVERLAP_DECAY, OVERLAP_SPEED) * g->h;
-    const float gap =
-        t->normal[3] + t->debt + quad_dot(t->normal, p ? sum - proxy_shift_at(p, t->arm) : sum);
-    if (!(gap < 0))
+    quad moved = touch_sum(t, g->moved);
+    if (p)
+        moved -= proxy_shift_at(p, t->arm);
+    const float gap = t->normal[3] + t->debt + quad_dot(t->normal, moved);
+    if (!(gap < 0)) {
+        t->grip = moved;
         return;
+    }
     const quad normal = quad_vector(t->normal);
     const float pushed = -gap * t->mass;
-    quad slip = sum - touch_sum(t, g->last);
-    slip = quad_vector(p ? slip - proxy_step_at(p, t->arm) - t->belt : slip);
+    quad slip = quad_vector(moved - t->grip);
     slip -= normal * quad_dot(slip, normal);
     const float square = quad_dot(slip, slip);
     quad push = normal * pushed;
@@ -48,12 +50,15 @@ ALWAYS_INLINE void solve_touch(group *g, touch *t, proxy *p) {
         const float yield = p && p->pushed
                                 ? t->give + quad_dot(slip, proxy_yield(p, t->arm, slip)) / square
                                 : t->give;
-        push -= slip * min_f(1 / max_f(yield, 1e-30F), t->friction * pushed / sqrtf(square));
+        const float mass = 1 / max_f(yield, 1e-30F);
+        const float held = min_f(mass, t->friction * pushed / sqrtf(square));
+        push -= slip * held;
+        t->grip += slip * (1 - held / mass);
     }
     t->pushed += pushed;
     UNROLL for (uint32_t k = 0; k < 4; k++) {
-        quad *moved = &g->moved[t->slots[k]];
-        *moved += push * (t->weights[k] * (*moved)[3]);
+        quad *own = &g->moved[t->slots[k]];
+        *own += push * (t->weights[k] * (*own)[3]);
     }
     if (p && p->pushed) {
         swerve_proxy(p, -push, quad_cross(push, t->arm));
@@ -61,14 +66,19 @@ ALWAYS_INLINE void solve_touch(group *g, touch *t, proxy *p) {
     }
 }
 
-void zoe__solve_touches(group *g) {
+void zoe__solve_touches(group *g, bool again) {
     for (const list *run = g->touches; run < g->touches + g->touch_lists; run++) {
         touch *all = run->items;
         for (uint32_t k = 0; k < run->count; k++) {
-            if (all[k].proxy == NO_INDEX)
-                solve_touch(g, &all[k], NULL);
-            else
-                solve_touch(g, &all[k], &g->proxies[all[k].proxy]);
+            touch *t = &all[k];
+            if (!again) {
+                t->grip += t->belt;
+                t->debt -= min_f(t->debt * OVERLAP_DECAY, OVERLAP_SPEED) * g->h;
+            }
+            if (t->proxy == NO_INDEX && !again)
+                solve_touch(g, t, NULL);
+            else if (t->proxy != NO_INDEX && (!again || g->proxies[t->proxy].pushed))
+                solve_touch(g, t, &g->proxies[t->proxy]);
         }
     }
 }

@@ -56,7 +56,9 @@ static void fill_pose(draft *d, const soft_run *run, const blank_pose *pose) {
     const uint32_t count = run->like->desc.point_count;
     memcpy(pose->points, run->points, count * sizeof(vec3));
     memcpy(pose->velocities, run->velocities, count * sizeof(vec3));
-    pose->made->head.rate = soft_of(run->body.traits->shape)->head.rate;
+    const pose_head *old = &soft_of(run->body.traits->shape)->head;
+    pose->made->head.rate = old->rate;
+    pose->made->head.firm_rate = old->firm_rate;
     zoe_hold *hold = pose->holds;
     for (uint32_t i = 0; i < count; i++) {
         if (!run->holds[i].reserved)
