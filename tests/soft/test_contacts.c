@@ -207,7 +207,7 @@ static void soft_bodies_and_boxes_stack(void **state) {
     lab *l = *state;
     put_ground(l);
     const zoe_shape *crate = make_box(l->f, 0.25F, 0.1F, 0.25F);
-    put_weighing(l, body_at(crate, 0, 0.1, 0), 2);
+    put_weighing(l, body_at(crate, 0, 0.1, 0), 10);
     put_soft(l, make_jelly(l, jelly(1e5F), v3(0.2F, 0.1F, 0.2F), 4, 3), soft_at(0, 0.31, 0), 30);
     put_soft(l, make_jelly(l, jelly(1e5F), v3(0.17F, 0.1F, 0.17F), 3, 3), soft_at(0, 0.53, 0), 20);
     put_weighing(l, body_at(crate, 0, 0.74, 0), 10);

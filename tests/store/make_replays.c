@@ -1,6 +1,7 @@
 /* Usage: make_replays FOLDER [FIXTURE_FOLDER]
  * Records the replays whose hashes are pinned. A new feature gets a place in one of these scripts,
  * or a script of its own. With a second folder it also writes samples of the current format. */
+#include "laundry.h"
 #include "playground.h"
 #include "sampler.h"
 #include "specials.h"
@@ -169,6 +170,15 @@ static void traffic(playground *p, int tick) {
     }
 }
 
+static void laundry(playground *p, int tick) {
+    if (tick == 0) {
+        furnish_all(p);
+        add_laundry(p, 6);
+    } else if (tick % 2) {
+        MUST(stir_laundry(p, 6));
+    }
+}
+
 static void levels(playground *p, int tick) {
     if (tick == 0)
         build_outskirts(p);
@@ -257,6 +267,7 @@ int main(int argc, char **argv) {
     record(argv[1], "tour", character, TOUR_TICKS, 0);
     record(argv[1], "traffic", traffic, 70, 0);
     record(argv[1], "specials", specials, 100, 0);
+    record(argv[1], "laundry", laundry, 50, 0);
     if (argc > 2)
         write_fixtures(argv[2]);
     return 0;

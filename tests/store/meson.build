@@ -7,7 +7,7 @@ store_deps = [
   dependency('threads'),
   dependency('libxxhash').partial_dependency(compile_args: true, includes: true),
 ]
-store_support = static_library('store_support', 'playground.c', 'sampler.c', 'specials.c', 'stored.c', 'town.c', 'traffic.c', c_args: store_args, dependencies: store_deps)
+store_support = static_library('store_support', 'laundry.c', 'playground.c', 'sampler.c', 'specials.c', 'stored.c', 'town.c', 'traffic.c', c_args: store_args, dependencies: store_deps)
 store_settings = {'c_args': store_args, 'dependencies': store_deps, 'link_with': store_support}
 
 foreach name : ['broken_runs', 'delta', 'diff', 'edit_packets', 'formats', 'history', 'levels', 'machines', 'no_memory', 'snapshot', 'tick_again']

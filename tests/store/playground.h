@@ -65,6 +65,9 @@ void close_playground(playground *p);
 
 /* From -1 to 1. */
 float roll(playground *p);
+static inline uint32_t one_of(playground *p, uint32_t choices) {
+    return (uint32_t)((roll(p) + 1) * (1 << 15)) % choices;
+}
 zoe_vec3 roll_vec3(playground *p, float size);
 
 zoe_body_desc toy_at(const playground *p, toy which, double x, double y, double z);

@@ -1,9 +1,5 @@
 #include "traffic.h"
 
-static uint32_t one_of(playground *p, uint32_t choices) {
-    return (uint32_t)((roll(p) + 1) * (1 << 15)) % choices;
-}
-
 static zoe_wheel_desc any_wheel(playground *p, uint32_t number, uint32_t count) {
     zoe_wheel_desc wheel = ZOE_WHEEL_DESC_INIT;
     uint32_t axle = number / 2;

@@ -408,3 +408,54 @@ void spice_extreme(extremes *x, zoe_edits *edits) {
         spawn_special(x, edits, id, kind > 7);
     }
 }
+
+static void spawn_soft(extremes *x, zoe_engine *engine, zoe_edits *edits, zoe_body_id id) {
+    zoe_soft_desc of = ZOE_SOFT_DESC_INIT;
+    const uint32_t kind = choose(x, 3);
+    const float size = length(x);
+    of.thickness = amount(x, 0.02F * size, 0, ZOE_MAX_SIZE);
+    of.stretch_stiffness = amount(x, ZOE_UNLIMITED, 1e-6F, 9e14F);
+    of.bend_stiffness = amount(x, 0, 0, 9e14F);
+    of.pressure = kind == 1 ? amount(x, 100, 0, 9e14F) : 0;
+    of.youngs_modulus = amount(x, 1e4F, 1e-6F, 9e14F);
+    of.poisson_ratio = amount(x, 0.3F, 0, 0.5F);
+    of.damping = amount(x, 3, 0, 1e6F);
+    zoe_shape *shape = NULL;
+    (void)(kind == 0   ? zoe_shape_create_soft_sheet(engine, &of, size, size, 3, 3, &shape)
+           : kind == 1 ? zoe_shape_create_soft_ball(engine, &of, size, 1, &shape)
+                       : zoe_shape_create_soft_block(engine, &of, (zoe_vec3){size, size, size}, 2,
+                                                     2, 2, &shape));
+    zoe_body_desc desc = ZOE_BODY_DESC_INIT;
+    desc.id = id;
+    desc.shape = shape;
+    desc.mask = ~(uint32_t)SPARE_CATEGORY;
+    desc.position = place(x);
+    desc.rotation = rotation(x);
+    desc.velocity = vector(x, 1, ZOE_MAX_SPEED);
+    desc.spin = vector(x, 1, ZOE_MAX_SPEED);
+    desc.mass = amount(x, 5, 1e-12F, 1e20F);
+    desc.quadratic_drag = amount(x, 0, 0, 1e6F);
+    (void)zoe_despawn(edits, id);
+    (void)zoe_spawn(edits, &desc, NULL);
+    zoe_shape_release(shape);
+}
+
+void soften_extreme(extremes *x, zoe_engine *engine, zoe_edits *edits) {
+    const zoe_body_id id = EXTREME_BODIES - 1 - choose(x, 3);
+    const uint32_t kind = choose(x, 8);
+    const uint32_t vertex = choose(x, 9);
+    const zoe_vec3 impulse = vector(x, 1, 1e24F);
+    const zoe_position to = place(x);
+    if (kind < 3)
+        spawn_soft(x, engine, edits, id);
+    else if (kind == 3)
+        (void)zoe_pin_vertices(edits, id, &vertex, 1);
+    else if (kind == 4)
+        (void)zoe_attach_vertices(edits, id, &vertex, 1, choose(x, EXTREME_BODIES));
+    else if (kind == 5)
+        (void)zoe_release_vertices(edits, id, &vertex, 1);
+    else if (kind == 6)
+        (void)zoe_push_vertices(edits, id, &vertex, 1, &impulse);
+    else
+        (void)zoe_move_vertices(edits, id, &vertex, 1, &to);
+}

@@ -8,7 +8,8 @@
 enum {
     EXTREME_SHAPES = 6,
     EXTREME_BODIES = 10, /* Ids of bodies and of joints are below this. */
-    PLAIN_BYTES = 1024,  /* Any after these choose what spice_extreme writes. */
+    PLAIN_BYTES = 1024,  /* Any after these choose what spice_extreme writes; or soften_extreme, if
+                            there are 8n + 4. */
     SPARE_CATEGORY = 8   /* No body has it or collides with it. */
 };
 
@@ -36,6 +37,9 @@ void join_extreme(extremes *x, zoe_edits *edits, zoe_joint_id id);
 void edit_extreme(extremes *x, zoe_edits *edits);
 /* An edit of what most bodies do without, such as caps, a given inertia or being a fluid. */
 void spice_extreme(extremes *x, zoe_edits *edits);
+
+/* The same for soft bodies: it spawns one, or edits some vertices. */
+void soften_extreme(extremes *x, zoe_engine *engine, zoe_edits *edits);
 
 /* Ticks the world that the bytes choose, and ends the program if a promise is broken. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -107,6 +107,11 @@ static void check_readings(const zoe_world *world) {
         if (zoe_world_wheel_info(world, id, 1, &wheel) == ZOE_OK)
             require(isfinite(wheel.pose.position.y + (double)wheel.pose.rotation.w + wheel.point.x),
                     "its wheel is not finite", id);
+        zoe_position vertex;
+        zoe_vec3 vectors[2];
+        if (zoe_world_vertices(world, id, 1, 1, &vertex, &vectors[0], &vectors[1]) == ZOE_OK)
+            require(isfinite(vertex.y + (double)vectors[0].x + (double)vectors[1].z),
+                    "its vertex is not finite", id);
         zoe_contact contacts[8];
         size_t count = 0;
         (void)zoe_world_contacts(world, id, contacts, 8, &count);
@@ -198,8 +203,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (uint32_t tick = 0; tick < MOST_TICKS && (tick < 3 || x.left > 0); tick++) {
         for (uint32_t count = choose(&x, 6); count > 0; count--)
             edit_extreme(&x, a.edits);
-        for (uint32_t count = choose(&spice, 6); count > 0; count--)
-            spice_extreme(&spice, a.edits);
+        for (uint32_t count = choose(&spice, 6); count > 0; count--) {
+            if (size % 8 == 4)
+                soften_extreme(&spice, a.engines[0], a.edits);
+            else
+                spice_extreme(&spice, a.edits);
+        }
         if (choose(&x, 16) == 15)
             change_settings(&x, &a);
         play_tick(&a, choose(&x, 4) == 3);

@@ -30,6 +30,8 @@ int main(int argc, char **argv) {
             LLVMFuzzerTestOneInput(bytes, sizeof bytes);
         if (seed % 4 == 2)
             LLVMFuzzerTestOneInput(bytes, PLAIN_BYTES - 2);
+        if (seed % 8 == 3)
+            LLVMFuzzerTestOneInput(bytes, sizeof bytes - 4);
         if (seed % 8 == 0)
             LLVMFuzzerTestOneInput(bytes, PLAIN_BYTES - 1);
     }

@@ -1,5 +1,5 @@
 car_dep = declare_dependency(
-  link_with: static_library('car', 'car.c', '../store/traffic.c', dependencies: lab_dep),
+  link_with: static_library('car', 'car.c', '../store/ordeals.c', '../store/traffic.c', dependencies: lab_dep),
   dependencies: lab_dep,
 )
 foreach name : ['driving', 'grounds', 'lives', 'values']
