@@ -16,7 +16,7 @@ if get_option('b_sanitize') == 'none' and not meson.is_cross_build()
   test('python_example', find_program('from_python.py'), args: libzoetrope.get_shared_lib())
 endif
 
-foreach name : ['cart', 'ragdoll', 'track']
+foreach name : ['cart', 'hammock', 'ragdoll', 'track']
   test(name + '_example', executable(name, name + '.c', dependencies: [zoetrope_dep, libm]), suite: 'threads')
 endforeach
 

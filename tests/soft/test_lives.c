@@ -1,6 +1,8 @@
 /* A soft body as a part of the world: edits, sleep, events and queries. */
 #include "softs.h"
 
+#include "soft.inc"
+
 static zoe_body_id put_rug(lab *l, double y) {
     return put_soft(l, make_sheet(l, cloth(), 1, 1, 5, 5), soft_at(0, y, 0), 1);
 }
@@ -229,6 +231,13 @@ static void a_far_body_changes_none_of_its_bits(void **state) {
     assert_int_equal(bits[0], bits[1]);
 }
 
+static void the_manuals_curtain_hangs(void **state) {
+    lab *l = *state;
+    assert_ok(hang_curtain(l->f->engine, l->edits, 5));
+    run_until_asleep(l);
+    assert_close(vertices_of(l, 5)->low.y, -1, 0.05);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(pins_stay_follow_and_let_go),
@@ -243,6 +252,7 @@ int main(void) {
         LAB_TEST(sensors_sense_its_surface),
         LAB_TEST(rays_hit_it_where_it_now_is_from_either_side),
         LAB_TEST(a_far_body_changes_none_of_its_bits),
+        LAB_TEST(the_manuals_curtain_hangs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
