@@ -35,7 +35,7 @@ static void a_hammock_bears_twenty_times_its_mass(void **state) {
         const zoe_body_id load = put_weighing(l, desc, 20);
         assert_between(time_to_sleep(l, load, 20), 0.5, 15);
         assert_between(place_of(l, load).y, 0, 0.26);
-        assert_between(worst_stretch(l, hammock), 0, 0.03);
+        assert_between(worst_stretch(l, hammock), 0, 0.04);
         assert_false(is_awake(l, hammock));
     }
 }

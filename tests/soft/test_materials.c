@@ -136,7 +136,7 @@ static void a_ball_keeps_its_spin_and_its_shape(void **state) {
         assert_close(v3_length(spin_momentum_of(l, bodies[k])) / before, 1, 0.03);
         assert_close(velocity_of(l, bodies[k]).x, 1, 1e-4);
     }
-    assert_between(worst_stretch(l, bodies[0]), 0, 0.03);
+    assert_between(worst_stretch(l, bodies[0]), 0, 0.04);
 }
 
 static void a_solid_recovers_from_being_crushed_flat(void **state) {

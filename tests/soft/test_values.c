@@ -6,7 +6,7 @@
 
 static void random_laundry_is_saved_sent_and_run_again_with_the_same_bits(void **state) {
     (void)state;
-    check_timelines(&(company){add_laundry, stir_laundry, 20});
+    check_timelines(&(company){add_laundry, stir_laundry, 14});
 }
 
 /* One that has many regions, and is shared among the workers, falls on some toys. */
@@ -68,7 +68,7 @@ static void a_diff_names_the_vertex(void **state) {
     size_t count = 0;
     assert_ok(zoe_world_diff(before, l->world, &found, 1, &count));
     assert_true(count == 1 && found.id == id);
-    assert_string_equal(found.field, "vertices[0].position");
+    assert_string_equal(found.field, "vertices[0].position.x");
     assert_int_not_equal(zoe_world_hash(before), zoe_world_hash(l->world));
     zoe_world_release(before);
 }

@@ -26,9 +26,10 @@
  * cloth has a firm rate, which sets its stiffness at rest and changes slowly. What its true rate
  * adds resists only stretch that is new in the tick, and so damps it.
  *
- * The stretch of the worst edge that the firm rate aims at; and in a second, the exponents by which
- * it may rise and fall. */
-#define MOST_STRETCH 0.02F
+ * The stretch that the firm rate aims at, of the worst edge and of the mean; and in a second, the
+ * exponents by which it may rise and fall. */
+#define MOST_STRETCH 0.04F
+#define MEAN_STRETCH 0.003F
 #define RATE_RISE 6.0F
 #define RATE_FALL 0.5F
 /* The square of the true rate over the firm one: the least, what it is at that stretch, and the
@@ -37,11 +38,11 @@
 #define STRETCHED_EXCESS 3.0F
 #define MOST_EXCESS 9.0F
 /* A weight that is falling on a held cloth is taken to hang by so many edges. */
-#define BEARING_EDGES 2.0F
+#define BEARING_EDGES 1.0F
 /* The share of its shortening that an edge undoes in a substep. Rigid triangles could not drape. */
 #define EDGE_COMPRESSION 0.05F
 /* Pressure is cut to what stretches edges by this much at the rate in use. */
-#define BURSTING_STRETCH 0.05F
+#define BURSTING_STRETCH 0.08F
 
 /* Taut edges that are solved in turn can flutter. So each triangle of a skin under pressure takes
  * this share of its corners' steps towards their mean. */
@@ -70,6 +71,10 @@
 /* But touches give a little under a load, and must not sink by that anew in each tick. So they undo
  * at once the overlap that this speed would make in a substep. */
 #define SAG_SPEED 0.25F
+/* A body that is tangled in itself has touches that cannot all be met, and would tie itself in a
+ * knot. So there an overlap is undone only while that takes less than this acceleration; and
+ * between cloths, while it takes less than that speed. */
+#define TANGLE_ACCELERATION 100.0F
 /* The fastest that a vertex goes to a hold that has been moved, m/s. */
 #define HOLD_SPEED 20.0F
 /* A body with a vertex faster than this has blown up, and is stopped where it was, m/s. */

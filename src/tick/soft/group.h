@@ -66,12 +66,13 @@ typedef struct member {
     uint32_t first; /* Its first slot among the group's. */
     uint32_t locks;
     float radius;
-    float keep;     /* What drag leaves of a step. */
-    float forgiven; /* The share of its old stretch that an edge or a tether does not resist. */
-    float stretch;  /* Of its worst edge, as the tick began. */
-    float volume;   /* Of a skin with pressure, a substep ago. */
-    float jolt;     /* How far rigid bodies may knock a vertex off its way in this round. */
-    bool led;       /* Some vertex is, by a hold that cannot be pushed. */
+    float keep;      /* What drag leaves of a step. */
+    float forgiven;  /* The share of its old stretch that an edge or a tether does not resist. */
+    float stretch;   /* Over what is aimed at, as the tick began. */
+    float volume;    /* Of a skin with pressure, a substep ago. */
+    float jolt;      /* How far rigid bodies may knock a vertex off its way in this round. */
+    bool led;        /* Some vertex is, by a hold that cannot be pushed. */
+    bool has_inside; /* It is closed, and in this round not crushed. */
     bool tethered, supported, meets_soft;
     quad twist; /* The moment that its skin has put on it by error, and that is yet to be undone. */
     quad_matrix inverse_inertia;
@@ -88,7 +89,7 @@ typedef struct member {
 
     float_row *spans[ELEMENT_SETS]; /* By block: see spans_of. */
     quad *anchors;                  /* By hold: where it is. [3] is 1 if tethers may pull on it. */
-    float_row *tether_lengths;      /* By block, TETHERS rows: for this tick. */
+    float_row *tether_squares;      /* By block, TETHERS rows: of their lengths in this tick. */
     survey_node *survey;
 } member;
 
@@ -118,6 +119,8 @@ typedef struct touch {
     quad belt; /* The step of a conveyor's skin. */
     quad grip; /* Where friction holds it, as a displacement. */
     float debt, friction;
+    float depth,
+        strain; /* What it undid in the latest substep; and the most at which it pays its debt. */
     float give; /* The inverse mass of the vertices... */
     float mass; /* ...and the mass of all along the normal. */
     float pushed, closing;
@@ -197,6 +200,7 @@ typedef struct group {
     quad *moved, *last;
     quad *places, *ways; /* As the round begins: where, and how far it would go in the round. */
     quad *nearest;     /* The plane of its nearest rigid contact, as normal . x = [3]; or zeros. */
+    quad *outward;     /* Six times its area. It is in the same memory, and set later. */
     uint32_t *holders; /* The proxy that it is attached to, or NO_INDEX. */
     uint32_t round_substeps;
     list *touches; /* Of touch: a list for each item of the jobs that find them. */
@@ -218,7 +222,7 @@ static inline bool group_failed(const group *g) {
 }
 
 /* The rows that a block of elements has for a tick: from its first corner to each other, in
- * `points`. An edge also has its length for the tick. */
+ * `points`. An edge also has the square of its length for the tick. */
 static inline uint32_t spans_of(element_kind kind) {
     return kind == ELEMENT_EDGE ? 4 : 3 * (corners_of(kind) - 1);
 }
@@ -234,7 +238,7 @@ enum region_work {
 };
 
 struct soft_kernels {
-    /* Sets the spans of a set. Returns the stretch of the worst, if they are edges. */
+    /* Sets the spans of a set. If they are edges, returns their stretch over what is aimed at. */
     float (*prepare)(const member *m, uint32_t set);
     /* Sets the lengths of its edges and tethers. */
     void (*forgive)(const member *m);

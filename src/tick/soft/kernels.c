@@ -33,21 +33,42 @@ ALWAYS_INLINE wide4 gather_run(const quad *first) {
     return w_gather(records, 0);
 }
 
-ALWAYS_INLINE void scatter_slots(quad *to, const uint32_t *slots, uint32_t count, wide4 values) {
-    quad lanes[LANES];
-    w_scatter(lanes, sizeof *lanes, values.xyz, values.w);
-    if (__builtin_expect(count >= LANES, 1)) {
-        UNROLL for (uint32_t k = 0; k < LANES; k++) to[slots[k]] = lanes[k];
-    } else {
-        for (uint32_t k = 0; k < count; k++)
-            to[slots[k]] = lanes[k];
+/* The reverse of w_gather. */
+ALWAYS_INLINE void scatter_to(void *const records[LANES], wide4 values) {
+#if LANES == 1
+    w_scatter(records[0], 0, values.xyz, values.w);
+#else
+    const wide4 rows = w_packed(values.xyz, values.w);
+    const wide groups[] = {rows.xyz.x, rows.xyz.y, rows.xyz.z, rows.w};
+    UNROLL for (uint32_t k = 0; k < 4; k++) {
+        const wide g = groups[k];
+        store_quad(records[k], 0, __builtin_shufflevector(g, g, 0, 1, 2, 3));
+#if LANES >= 8
+        store_quad(records[k + 4], 0, __builtin_shufflevector(g, g, 4, 5, 6, 7));
+#endif
+#if LANES == 16
+        store_quad(records[k + 8], 0, __builtin_shufflevector(g, g, 8, 9, 10, 11));
+        store_quad(records[k + 12], 0, __builtin_shufflevector(g, g, 12, 13, 14, 15));
+#endif
     }
+#endif
+}
+
+ALWAYS_INLINE void scatter_slots(quad *to, const uint32_t *slots, uint32_t count, wide4 values) {
+    void *records[LANES];
+    quad spare;
+    if (__builtin_expect(count >= LANES, 1)) {
+        UNROLL for (uint32_t k = 0; k < LANES; k++) records[k] = &to[slots[k]];
+    } else {
+        UNROLL for (uint32_t k = 0; k < LANES; k++) records[k] = k < count ? &to[slots[k]] : &spare;
+    }
+    scatter_to(records, values);
 }
 
 /* ---- Elements. Each turns the edges from its first corner into pushes on the others. */
 
 typedef struct element_lanes {
-    wide3 edges[3];
+    wide3 at[4], edges[3];
     wide w[4]; /* Inverse masses. */
     const float_row *values, *spans;
     uint32_t lane;
@@ -73,11 +94,14 @@ ALWAYS_INLINE wide eased_share(wide give) {
     return 1.0F / w_max(give, 1.0F + CLOTH_EASING * give);
 }
 
+/* Near its length, (a^2 - b^2) / (a^2 + b^2) is (a - b) / a, and needs no root. */
 ALWAYS_INLINE void push_edge(const element_lanes *e, wide3 *pushes) {
-    const wide length = w_sqrt(w3_dot(e->edges[0], e->edges[0]));
-    const wide excess = length - row_at(e->spans, 3, e->lane);
-    pushes[0] = w3_scale(e->edges[0], -w_max(excess, excess * EDGE_COMPRESSION) *
-                                          w_inverse(length * (e->w[0] + e->w[1])));
+    const wide square = w3_dot(e->edges[0], e->edges[0]);
+    const wide rest = row_at(e->spans, 3, e->lane);
+    const wide shortfall = rest - square;
+    pushes[0] =
+        w3_scale(e->edges[0], w_min(shortfall, shortfall * EDGE_COMPRESSION) /
+                                  ((square + rest) * w_max(e->w[0] + e->w[1], w_all(1e-22F))));
 }
 
 /* Its energy is the square of its distance from the nearest rotation, which is exact in a plane. */
@@ -167,17 +191,19 @@ ALWAYS_INLINE void push_tetrahedron(const element_lanes *e, const material *of, 
         w3_step(w3_scale(swells[k], pressure), pushes[k], pull);
 }
 
-ALWAYS_INLINE void solve_lanes(element_kind kind, const slot_row *slots, element_lanes *e,
-                               uint32_t count, const material *of, quad *moved) {
-    const uint32_t corners = corners_of(kind);
-    wide4 at[4];
-    UNROLL for (size_t k = 0; k < corners; k++) {
-        at[k] = gather_slots(moved, &slots[k][e->lane]);
-        e->w[k] = at[k].w;
+ALWAYS_INLINE void load_lanes(element_kind kind, const slot_row *slots, const quad *moved,
+                              element_lanes *e) {
+    UNROLL for (size_t k = 0; k < corners_of(kind); k++) {
+        const wide4 at = gather_slots(moved, &slots[k][e->lane]);
+        e->at[k] = at.xyz;
+        e->w[k] = at.w;
         if (k > 0)
             e->edges[k - 1] =
-                w3_add(rows_at(e->spans, 3 * (k - 1), e->lane), w3_sub(at[k].xyz, at[0].xyz));
+                w3_add(rows_at(e->spans, 3 * (k - 1), e->lane), w3_sub(at.xyz, e->at[0]));
     }
+}
+
+ALWAYS_INLINE void solve_lanes(element_kind kind, const material *of, element_lanes *e) {
     wide3 pushes[3];
     if (kind == ELEMENT_EDGE)
         push_edge(e, pushes);
@@ -188,26 +214,39 @@ ALWAYS_INLINE void solve_lanes(element_kind kind, const slot_row *slots, element
     else
         push_tetrahedron(e, of, pushes);
     wide3 all = pushes[0];
-    UNROLL for (size_t k = 1; k < corners; k++) {
+    UNROLL for (size_t k = 1; k < corners_of(kind); k++) {
         all = k > 1 ? w3_add(all, pushes[k - 1]) : all;
-        at[k].xyz = w3_step(at[k].xyz, pushes[k - 1], at[k].w);
-        scatter_slots(moved, &slots[k][e->lane], count, at[k]);
+        e->at[k] = w3_step(e->at[k], pushes[k - 1], e->w[k]);
     }
-    at[0].xyz = w3_sub(at[0].xyz, w3_scale(all, at[0].w));
-    scatter_slots(moved, &slots[0][e->lane], count, at[0]);
+    e->at[0] = w3_sub(e->at[0], w3_scale(all, e->w[0]));
 }
 
+ALWAYS_INLINE void store_lanes(element_kind kind, const slot_row *slots, const element_lanes *e,
+                               uint32_t count, quad *moved) {
+    UNROLL for (size_t k = 0; k < corners_of(kind); k++) scatter_slots(
+        moved, &slots[k][e->lane], count - min_u(e->lane, count), (wide4){e->at[k], e->w[k]});
+}
+
+/* An edge is one long chain of operations, so two sets of lanes go side by side. */
 ALWAYS_INLINE void solve_blocks(element_kind kind, const member *m, uint32_t set, uint32_t first,
                                 uint32_t end, const material *of) {
     const element_set all = m->of->sets[set];
     const float_row *spans = (const float_row *)m->spans[set];
+    const uint32_t sides = kind == ELEMENT_EDGE && LANES < SOFT_BLOCK ? 2 : 1;
     quad *moved = m->moved;
     for (size_t block = first; block < end; block++) {
-        for (uint32_t lane = 0, count = all.counts[block]; lane < count; lane += LANES) {
-            element_lanes e = {.values = all.values + block * values_of(kind),
-                               .spans = spans + block * spans_of(kind),
-                               .lane = lane};
-            solve_lanes(kind, all.slots + block * corners_of(kind), &e, count - lane, of, moved);
+        const slot_row *slots = all.slots + block * corners_of(kind);
+        for (uint32_t lane = 0, count = all.counts[block]; lane < count; lane += sides * LANES) {
+            element_lanes e[2];
+            UNROLL for (uint32_t k = 0; k < sides; k++) {
+                e[k].values = all.values + block * values_of(kind);
+                e[k].spans = spans + block * spans_of(kind);
+                e[k].lane = lane + k * LANES;
+                load_lanes(kind, slots, moved, &e[k]);
+            }
+            UNROLL for (uint32_t k = 0; k < sides; k++) solve_lanes(kind, of, &e[k]);
+            UNROLL for (uint32_t k = 0; k < sides; k++)
+                store_lanes(kind, slots, &e[k], count, moved);
         }
     }
 }
@@ -231,11 +270,12 @@ static void solve_elements(const member *m, uint32_t set, uint32_t first, uint32
 static float prepare_elements(const member *m, uint32_t set) {
     const element_set all = m->of->sets[set];
     const size_t corners = corners_of(all.kind);
-    wide worst = w_all(1);
+    wide worst = w_all(0);
+    float_row sums = {0}; /* Each lane of a block has its own, so that no width changes them. */
     for (size_t block = 0; block < all.block_count; block++) {
         float_row *spans = m->spans[set] + block * spans_of(all.kind);
         const slot_row *slots = all.slots + block * corners;
-        for (uint32_t lane = 0; lane < all.counts[block]; lane += LANES) {
+        for (uint32_t lane = 0; lane < SOFT_BLOCK; lane += LANES) {
             const wide3 start = gather_slots(m->points, &slots[0][lane]).xyz;
             for (size_t k = 1; k < corners; k++) {
                 const wide3 span = w3_sub(gather_slots(m->points, &slots[k][lane]).xyz, start);
@@ -244,23 +284,31 @@ static float prepare_elements(const member *m, uint32_t set) {
                     continue;
                 const wide length = w_sqrt(w3_dot(span, span));
                 set_row(spans[3], lane, length);
-                worst = w_max(length / row_at(all.values, block, lane), worst);
+                const wide stretch = w_max(length / row_at(all.values, block, lane) - 1, w_all(0));
+                worst = w_max(stretch, worst);
+                set_row(sums, lane, w_load(sums + lane) + stretch);
             }
         }
     }
-    float ratio = 1;
-    for (uint32_t lane = 0; lane < LANES; lane++)
-        ratio = max_f(worst[lane], ratio);
-    return ratio - 1;
+    float excess = 0;
+    float sum = 0;
+    for (uint32_t lane = 0; lane < SOFT_BLOCK; lane++) {
+        excess = max_f(worst[lane % LANES] / MOST_STRETCH, excess);
+        sum += sums[lane];
+    }
+    /* A pressure stretches every edge, and nothing shows for it. */
+    return m->swells ? excess
+                     : max_f(excess, sum / (MEAN_STRETCH * SOFT_BLOCK * (float)all.block_count));
 }
 
 static void forgive_stretch(const member *m) {
     const element_set all = m->of->sets[0];
     for (size_t block = 0; block < all.block_count; block++) {
         float *lengths = m->spans[0][block * spans_of(ELEMENT_EDGE) + 3];
-        for (uint32_t lane = 0; lane < all.counts[block]; lane += LANES) {
+        for (uint32_t lane = 0; lane < SOFT_BLOCK; lane += LANES) {
             const wide rest = row_at(all.values, block, lane);
-            set_row(lengths, lane, rest + (w_load(lengths + lane) - rest) * m->forgiven);
+            const wide length = rest + (w_load(lengths + lane) - rest) * m->forgiven;
+            set_row(lengths, lane, w_max(length * length, w_all(1e-12F)));
         }
     }
     for (uint32_t slot = 0; m->tethered && slot < slot_count(m->of); slot += LANES) {
@@ -270,8 +318,10 @@ static void forgive_stretch(const member *m) {
             const wide3 out = w3_sub(gather_run(m->points + slot).xyz,
                                      gather_slots(m->anchors, &block->holds[k][lane]).xyz);
             const wide rest = row_at(block->lengths, k, lane);
-            set_row(m->tether_lengths[slot / SOFT_BLOCK * TETHERS + k], lane,
-                    rest + w_max(w_sqrt(w3_dot(out, out)) - rest, w_all(0)) * m->forgiven);
+            const wide length =
+                w_min(rest + w_max(w_sqrt(w3_dot(out, out)) - rest, w_all(0)) * m->forgiven,
+                      w_all(1e15F));
+            set_row(m->tether_squares[slot / SOFT_BLOCK * TETHERS + k], lane, length * length);
         }
     }
 }
@@ -310,11 +360,11 @@ ALWAYS_INLINE wide3 obey_tethers(const member *m, uint32_t slot, wide4 at) {
     UNROLL for (size_t k = 0; k < TETHERS; k++) {
         const wide4 anchor = gather_slots(m->anchors, &block->holds[k][lane]);
         const wide3 out = w3_add(w3_sub(point, anchor.xyz), at.xyz);
-        const wide length = w_sqrt(w3_dot(out, out));
+        const wide square = w3_dot(out, out);
         const wide excess =
-            length - w_load(&m->tether_lengths[slot / SOFT_BLOCK * TETHERS + k][lane]);
-        const wide pull = w_where((excess > 0) & (at.w > 0), excess * anchor.w / length);
-        at.xyz = w3_sub(at.xyz, w3_scale(out, pull));
+            square - w_load(&m->tether_squares[slot / SOFT_BLOCK * TETHERS + k][lane]);
+        const wide_mask taut = (excess > 0) & (at.w * anchor.w > 0);
+        at.xyz = w3_sub(at.xyz, w3_scale(out, w_where(taut, excess / (square + square))));
     }
     return at.xyz;
 }

@@ -5,11 +5,13 @@
 #include "geometry/convex/convex.h"
 
 /* A vertex over a ridge is over neither facet. So one that is this share of a facet outside it
- * counts, if the way to it is no further from the normal than that cosine. */
+ * counts, if the way to it leans from the normal by no more than that slope. */
 #define RIDGE_SHARE 0.25F
-#define RIDGE_COSINE 0.85F
+#define RIDGE_SLOPE 0.8F
 /* A vertex may be so many edges inside a closed surface, and still be put back outside. */
 #define CLOSED_DEPTH 0.5F
+/* A vertex of one has gone through a cloth if the cloth is behind it, within this cosine. */
+#define POKED_COSINE 0.5F
 /* Parts of one body keep at most this share of their distance at rest. */
 #define REST_SHARE 0.6F
 /* Edges meet only this far from their ends, and at a sine of at least that. */
@@ -79,7 +81,7 @@ static touch soft_touch(const soft_search *s, const member *a, const member *b) 
 }
 
 static bool is_solid_to(const soft_search *s, const member *m) {
-    return !s->own && m->of->closed;
+    return !s->own && m->has_inside;
 }
 
 static void touch_facet(soft_search *s, const member *m, uint32_t slot, const member *other,
@@ -99,12 +101,20 @@ static void touch_facet(soft_search *s, const member *m, uint32_t slot, const me
     made.normal = height < 0 && !is_solid_to(s, other) ? -normal : normal;
     if (height < 0 && s->own && m->of->desc.tetrahedra)
         return;
+    const quad outward = s->g->outward[slot];
+    if (is_solid_to(s, m) && quad_dot(made.normal, outward) > POKED_COSINE * quad_length(outward)) {
+        if (other->of->closed || fabsf(height) > CLOSED_DEPTH * m->of->spacing)
+            return;
+        made.normal = -made.normal;
+    }
     const float distance = quad_dot(apart, made.normal);
-    const float outside = (sum - 1) * other->of->spacing;
-    if (RIDGE_COSINE * outside > sqrtf(1 - RIDGE_COSINE * RIDGE_COSINE) * max_f(distance, 0) +
-                                     FACET_TOLERANCE * other->of->spacing)
-        return;
-    zoe__add_touch(s->g, &made, distance - kept_gap(s, m, &made), s->scratch, &s->found);
+    const float outside =
+        (sum - 1) /
+        min_f(RIDGE_SLOPE * max_f(distance, 0) / other->of->spacing + FACET_TOLERANCE, RIDGE_SHARE);
+    /* The gap that it keeps fades towards there, or the touch would come and go with a jerk. */
+    if (outside < 1)
+        zoe__add_touch(s->g, &made, distance - kept_gap(s, m, &made) * (1 - outside * outside),
+                       s->scratch, &s->found);
 }
 
 static void touch_corner(soft_search *s, const member *m, uint32_t slot, leaf other,

@@ -27,7 +27,7 @@ static void take_arrays(group *g, member *m) {
     m->planes = GROUP_TAKE(g, plane_block, slots / SOFT_BLOCK);
     m->has_planes = GROUP_TAKE(g, atomic_bool, slots / SOFT_BLOCK);
     m->anchors = GROUP_TAKE(g, quad, m->soft->head.hold_count);
-    m->tether_lengths =
+    m->tether_squares =
         GROUP_TAKE(g, float_row, m->soft->tethers ? slots / SOFT_BLOCK * TETHERS : 0);
     m->meets_soft |= g->member_count > 1;
     m->survey = GROUP_TAKE(g, survey_node, m->meets_soft ? m->of->node_count : 0);
@@ -60,6 +60,7 @@ static void make_room(group *g) {
     quad **const arrays[] = {&g->moved, &g->last, &g->places, &g->ways, &g->nearest};
     for (size_t k = 0; k < COUNT_OF(arrays); k++)
         *arrays[k] = GROUP_TAKE(g, quad, g->vertex_count);
+    g->outward = g->nearest;
     g->holders = GROUP_TAKE(g, uint32_t, g->vertex_count);
     g->touches = GROUP_TAKE(g, list, 2 * (size_t)g->patch_count + g->member_count + g->link_count);
     for (uint32_t k = 0; k < g->member_count && !group_failed(g); k++)

@@ -43,6 +43,8 @@ void zoe__inflate(const group *g, member *m, bool solved) {
     const fabric *of = m->of;
     if (solved && !m->led)
         m->twist += inner_moment(m);
+    if (solved && g->substep + 1 == g->substeps)
+        return;
     quad *places = g->places + m->first;
     quad *steps = g->ways + m->first;
     const quad mean_step = m->moved[0] - m->last[0];

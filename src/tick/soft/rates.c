@@ -57,7 +57,7 @@ static float rate_for(const group *g, const member *m, float weight) {
     if (!is_inextensible(of))
         return elastic;
     const float firm = zoe__firm_rate(g, m);
-    float square = firm * firm * min_f(STRETCHED_EXCESS * m->stretch / MOST_STRETCH, MOST_EXCESS);
+    float square = firm * firm * min_f(STRETCHED_EXCESS * m->stretch, MOST_EXCESS);
     if (weight > 0 && is_held_fast(g, m))
         square = max_f(square, weight * inverse_mass * (float)of->desc.vertex_count /
                                    (BEARING_EDGES * MOST_STRETCH * of->spacing));
@@ -69,9 +69,9 @@ static float rate_for(const group *g, const member *m, float weight) {
 float zoe__next_firm_rate(const group *g, const member *m) {
     const double dt = (double)g->tick->laws->dt;
     float rate = zoe__firm_rate(g, m);
-    if (m->stretch > MOST_STRETCH)
-        rate *= (float)zoe__exp((double)(RATE_RISE * min_f(m->stretch / MOST_STRETCH - 1, 1)) * dt);
-    else if (m->stretch < MOST_STRETCH / 2)
+    if (m->stretch > 1)
+        rate *= (float)zoe__exp((double)(RATE_RISE * min_f(m->stretch - 1, 1)) * dt);
+    else if (m->stretch < 0.5F)
         rate *= (float)zoe__exp(-(double)RATE_FALL * dt);
     rate = min_f(rate, most_rate(g, MOST_STRETCH_EFFORT) / sqrtf(LEAST_EXCESS));
     return is_inextensible(m->of) && rate > least_firm_rate(g, m) ? rate : 0;

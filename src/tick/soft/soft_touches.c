@@ -29,12 +29,22 @@ static surveyed survey_leaf(const group *g, const member *m, uint32_t child) {
         }
         const quad area = quad_cross(at[1] - at[0], at[2] - at[0]);
         const quad normal = area / sqrtf(max_f(quad_dot(area, area), 1e-36F));
+        UNROLL for (uint32_t k = 0; k < 3; k++) g->outward[m->first + f->slots[k]] += area;
         all.normals = bounds_around(all.normals, (quad_bounds){normal, normal});
     }
     return all;
 }
 
-static void survey_member(const group *g, const member *m) {
+static bool is_crushed(const group *g, const member *m) {
+    const quad *places = g->places + m->first;
+    float volume = 0;
+    for (uint32_t slot = 0; slot < m->of->desc.vertex_count; slot++)
+        volume += quad_dot(places[slot] - *places, g->outward[m->first + slot]);
+    return volume < 18 * CRUSHED_VOLUME * m->of->enclosed;
+}
+
+static void survey_member(const group *g, member *m) {
+    memset(g->outward + m->first, 0, slot_count(m->of) * sizeof *g->outward);
     for (uint32_t i = m->of->node_count; i-- > 0;) {
         const uint32_t *children = m->of->tree->nodes[i].children;
         quad_bounds boxes[3][4];
@@ -53,12 +63,13 @@ static void survey_member(const group *g, const member *m) {
         m->survey[i] =
             (survey_node){quad_box_of(boxes[0]), quad_box_of(boxes[1]), quad_box_of(boxes[2])};
     }
+    m->has_inside = m->of->closed && !is_crushed(g, m);
 }
 
 static void survey_members(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     const group *g = job;
-    for (const member *m = g->members + first; m < g->members + end; m++)
+    for (member *m = g->members + first; m < g->members + end; m++)
         survey_member(g, m);
 }
 
@@ -168,27 +179,19 @@ static const member *member_at(const group *g, uint32_t index) {
     return low < g->member_count && g->members[low].index == index ? &g->members[low] : NULL;
 }
 
-/* The sides of such a solid may have passed each other, and must be let back. */
-static bool is_crushed(const group *g, const member *m) {
-    const quad *places = g->places + m->first;
-    if (!m->of->desc.tetrahedra)
-        return false;
-    float volume = 0;
-    for (const facet *f = m->of->facets; f < m->of->facets + m->of->facet_count; f++)
-        volume +=
-            quad_dot(places[f->slots[0]] - *places,
-                     quad_cross(places[f->slots[1]] - *places, places[f->slots[2]] - *places));
-    return volume < 6 * CRUSHED_VOLUME * m->of->enclosed;
-}
-
 static void search_pair(soft_search *s, const member *a, const member *b) {
     s->own = a == b;
     s->thickness = a->radius + b->radius;
     s->friction = sqrtf(a->old->traits->props.friction * b->old->traits->props.friction);
     /* What gets into a closed surface is put back, so only a cloth must be ready for any blow. */
-    const float jolt = a->of->closed && b->of->closed ? 0 : max_f(a->jolt, b->jolt);
+    float jolt = max_f(a->jolt, b->jolt);
+    if (s->g->member_count > 1)
+        jolt = max_f(jolt, s->g->travel / (float)(2 * s->g->rounds));
+    jolt = a->has_inside && b->has_inside ? (s->own ? a->jolt : 0) : jolt;
     s->slack = SOFT_SLACK * min_f(a->of->spacing, b->of->spacing) / 2 + jolt;
-    if (s->own && a->of->desc.self_collision && !is_crushed(s->g, a))
+    /* The sides of one that springs back may have passed each other, and must be let back. */
+    const bool springs = a->of->desc.tetrahedra || a->of->desc.pressure > 0;
+    if (s->own && a->of->desc.self_collision && (a->has_inside || !springs))
         meet_itself(s, a, 0);
     for (branch top = {a, 0, 0}; !s->own && top.lane < 4 && child_of(top); top.lane++)
         meet_node(s, top, b, 0, 15);

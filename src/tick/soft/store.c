@@ -112,6 +112,7 @@ static bool store_member(const store_job *s, uint32_t number) {
     zoe_shape_release(&pose.made->shape);
     if (!out->traits)
         return false;
+    b.spin = v3_all(0); /* The furthest vertex tells of that. */
     const bool dozes = g->tick->laws->settings->sleep &&
                        doze(g->tick->laws, &b, furthest, quad_of(whole.velocity, 0), quad_all(0),
                             m->supported, g->tick->forces, m->index);

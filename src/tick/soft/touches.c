@@ -4,6 +4,17 @@
 /* Weights that lie almost wholly on led vertices would lever the others far away. */
 #define LEAST_GIVE 0.1F
 
+/* Only what has no inside can be tangled. */
+static float strain_limit(const group *g, const touch *t) {
+    if (t->proxy != NO_INDEX)
+        return FLT_MAX;
+    if (t->members[0] == t->members[1])
+        return TANGLE_ACCELERATION * g->h * g->h;
+    return g->members[t->members[0]].has_inside && g->members[t->members[1]].has_inside
+               ? FLT_MAX
+               : SAG_SPEED * g->h;
+}
+
 void zoe__add_touch(const group *g, touch *made, float gap, arena *scratch, list *to) {
     const quad normal = made->normal;
     quad moved = touch_sum(made, g->moved);
@@ -25,7 +36,8 @@ void zoe__add_touch(const group *g, touch *made, float gap, arena *scratch, list
         return;
     made->mass = 1 / yield;
     made->grip = moved;
-    made->debt = max_f(-gap - SAG_SPEED * g->h, 0);
+    made->strain = strain_limit(g, made);
+    made->debt = max_f(-gap - min_f(SAG_SPEED * g->h, made->strain), 0);
     made->closing = -quad_dot(normal, way);
     made->normal[3] = gap - quad_dot(normal, moved);
     list_add(scratch, to, made, sizeof *made);
@@ -36,6 +48,7 @@ ALWAYS_INLINE void solve_touch(group *g, touch *t, proxy *p) {
     if (p)
         moved -= proxy_shift_at(p, t->arm);
     const float gap = t->normal[3] + t->debt + quad_dot(t->normal, moved);
+    t->depth = -gap;
     if (!(gap < 0)) {
         t->grip = moved;
         return;
@@ -73,7 +86,8 @@ void zoe__solve_touches(group *g, bool again) {
             touch *t = &all[k];
             if (!again) {
                 t->grip += t->belt;
-                t->debt -= min_f(t->debt * OVERLAP_DECAY, OVERLAP_SPEED) * g->h;
+                t->debt -=
+                    t->depth < t->strain ? min_f(t->debt * OVERLAP_DECAY, OVERLAP_SPEED) * g->h : 0;
             }
             if (t->proxy == NO_INDEX && !again)
                 solve_touch(g, t, NULL);
