@@ -25,6 +25,7 @@ static const field head_fields[] = {
     FIELD_NAMED("holds", pose_head, hold_count, U32, FINITE),
     FIELD(pose_head, rate, FLOAT, RANGE(0, 1e9F)),
     FIELD(pose_head, firm_rate, FLOAT, RANGE(0, 1e9F)),
+    FIELD(pose_head, twist, VEC3, WITHIN(MAX_FORCE)),
     FIELD(pose_head, ties.min, VEC3, WITHIN(ZOE_MAX_SIZE)),
     FIELD(pose_head, ties.max, VEC3, WITHIN(ZOE_MAX_SIZE)),
 };

@@ -26,6 +26,7 @@ typedef struct pose_head {
     uint32_t hold_count;
     float rate;      /* Its substeps a second in the latest tick, or 0. */
     float firm_rate; /* What its stretch asks for, or 0. See soft_constants.h. */
+    vec3 twist;      /* The angular momentum that its skin has gained by error; see pressure.c. */
     aabb
         ties; /* Reaches each body that it is attached to, so that whatever moves those finds it. */
 } pose_head;

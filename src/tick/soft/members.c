@@ -206,6 +206,7 @@ static void load_members(void *job, uint32_t first, uint32_t end, uint32_t worke
             add_quadratic_drag(g, m);
         const float firmness = zoe__firm_rate(g, m) * g->h;
         m->forgiven = max_f(1 - firmness * firmness, 0);
+        m->twist = quad_of(m->soft->head.twist, 0) * (m->swells ? g->h : 0);
         if (m->swells)
             zoe__inflate(g, m, false);
     }

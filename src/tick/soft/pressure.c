@@ -41,8 +41,8 @@ static float push_skin(const fabric *of, const quad *places, const quad *steps, 
 
 void zoe__inflate(const group *g, member *m, bool solved) {
     const fabric *of = m->of;
-    if (solved && !m->led)
-        m->twist += inner_moment(m);
+    if (solved)
+        m->twist = m->led ? quad_all(0) : m->twist + inner_moment(m);
     if (solved && g->substep + 1 == g->substeps)
         return;
     quad *places = g->places + m->first;

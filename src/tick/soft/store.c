@@ -100,9 +100,9 @@ static bool store_member(const store_job *s, uint32_t number) {
         return false;
     body b = *m->old;
     const quad furthest = store_vertices(g, m, &pose, &b.position);
-    rigid_motion whole = zoe__split_motion(&pose);
-    if (!quad_is_zero(furthest))
-        whole.spin = v3_sub(whole.spin, quad_xyz(quad_apply(&m->inverse_inertia, m->twist) / g->h));
+    const rigid_motion whole = zoe__split_motion(&pose);
+    if (!quad_is_zero(furthest) && quad_length(m->twist) < MAX_FORCE * g->h)
+        pose.made->head.twist = v3_fold_zero(quad_xyz(m->twist / g->h));
     store_holds(g, m, b.position, &pose);
     pose.made->head.rate = 1 / g->h;
     pose.made->head.firm_rate = zoe__next_firm_rate(g, m);
