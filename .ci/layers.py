@@ -38,11 +38,12 @@ LIBRARY = [
     ["world/"],
     ["geometry/"],
     ["base/"],
+    ["system/"],
 ]
 DEPTHS = {folder: depth for depth, row in enumerate(LIBRARY) for folder in row}
 
-# Only their own files may include these: the first two are built on the public API, and the solver
-# reaches a family only through its table.
+# Only their own files may include these: the first two are built on the public API and system/, and
+# the solver reaches a family only through its table.
 PRIVATE = [
     "cli/",
     "scene/",
@@ -63,7 +64,7 @@ def layer_of(path: str) -> str | None:
 
 
 def may_include(own: str, other: str) -> bool:
-    if own == other:
+    if other in (own, "system/"):
         return True
     return own in DEPTHS and other not in PRIVATE and DEPTHS[other] > DEPTHS[own]
 

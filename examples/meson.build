@@ -12,8 +12,8 @@ foreach name : ['first', 'job_system', 'replay_test', 'rollback']
 endforeach
 
 # Python can load neither a library for another machine nor one that needs a sanitizer's run time.
-if get_option('b_sanitize') == 'none' and not meson.is_cross_build()
-  test('python_example', find_program('from_python.py'), args: libzoetrope.get_shared_lib())
+if get_option('b_sanitize') == 'none' and not meson.is_cross_build() and not static_only
+  test('python_example', find_program('from_python.py'), args: libzoetrope)
 endif
 
 foreach name : ['cart', 'hammock', 'ragdoll', 'track']

@@ -66,7 +66,8 @@ ZOE_API void zoe_save_desc_init(zoe_save_desc *desc, size_t size);
 ZOE_API zoe_status zoe_world_save(zoe_engine *engine, const zoe_world *world,
                                   const zoe_save_desc *desc, zoe_bytes **bytes);
 
-/** Saves to a file. An old file is replaced only once the new one is whole and on the disk. */
+/** Saves to a file. An old file is replaced only once the new one is whole and on the disk, and
+ * its permissions are kept. A read-only one is refused. */
 ZOE_API zoe_status zoe_world_save_file(zoe_engine *engine, const zoe_world *world,
                                        const zoe_save_desc *desc, const char *path);
 

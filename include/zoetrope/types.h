@@ -8,7 +8,7 @@
  *
  * A pointer must not be NULL unless a comment allows it. What a call hands back through a
  * `type **` is the caller's to release or destroy; a `const` pointer that it returns is borrowed.
- * Any thread may call the functions of this header. */
+ * A path is UTF-8, on Windows too. Any thread may call the functions of this header. */
 #ifndef ZOETROPE_TYPES_H
 #define ZOETROPE_TYPES_H
 
@@ -16,7 +16,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+/* A DLL takes its exports from a list, and a call into one needs no mark. */
+#if defined(__GNUC__) && !defined(_WIN32)
 #define ZOE_API __attribute__((visibility("default")))
 #else
 #define ZOE_API

@@ -3,23 +3,9 @@
 #include "base/float_mode.h"
 #include "base/vec.h"
 
-#include <time.h>
 #ifdef _OPENMP
 #include <omp.h>
-#include <sched.h>
-#endif
 
-static double read_clock(clockid_t clock) {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-double zoe__seconds(void) {
-    return read_clock(CLOCK_MONOTONIC);
-}
-
-#ifdef _OPENMP
 /* The parts of a crew's gate. The low bits count the helpers that are in the job. */
 #define GATE_HELPERS UINT64_C(0xFFFF)
 #define GATE_OPEN UINT64_C(0x10000)
@@ -33,8 +19,7 @@ double zoe__seconds(void) {
 #define LEADER_PATIENCE 300e-6
 
 enum {
-    SPINS_A_LOOK = 64, /* Between looks at the clock. */
-    NAP_NANOSECONDS = 20000
+    SPINS_A_LOOK = 64 /* Between looks at the clock. */
 };
 
 struct crew {
@@ -128,7 +113,7 @@ static void await_helpers(crew *c, const _Atomic uint64_t *count) {
         if (!is_overdue(&w, LEADER_PATIENCE))
             continue;
         double start = zoe__seconds();
-        nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+        zoe__nap();
         c->slept += zoe__seconds() - start;
     }
 }
@@ -158,7 +143,7 @@ static void help(crew *c, uint32_t worker) {
          !((gate = atomic_load_explicit(&c->gate, memory_order_acquire)) & GATE_DISMISSED);) {
         if (!(gate & GATE_OPEN) || gate / GATE_NUMBER == done) {
             if (is_overdue(&w, HELPER_PATIENCE))
-                sched_yield();
+                zoe__yield_core();
             continue;
         }
         gate = atomic_fetch_add_explicit(&c->gate, 1, memory_order_acquire);
@@ -179,7 +164,7 @@ crew_report zoe__gather_crew(uint32_t size, share *shares, void (*lead)(crew *c,
     double present = 0;
 #pragma omp parallel num_threads(size) reduction(+ : present)
     {
-        double before = read_clock(CLOCK_THREAD_CPUTIME_ID);
+        double before = zoe__thread_seconds();
         uint32_t worker = (uint32_t)omp_get_thread_num();
         if (worker == 0) {
             size = (uint32_t)omp_get_num_threads();
@@ -190,12 +175,12 @@ crew_report zoe__gather_crew(uint32_t size, share *shares, void (*lead)(crew *c,
         } else {
             help(&c, worker);
         }
-        present += read_clock(CLOCK_THREAD_CPUTIME_ID) - before;
+        present += zoe__thread_seconds() - before;
         if (worker > 0)
             atomic_fetch_sub_explicit(&c.staying, 1, memory_order_relaxed);
     }
     double lasted = zoe__seconds() - start;
-    return (crew_report){lasted, lasted * size - present - c.slept};
+    return (crew_report){lasted, lasted * size - present - c.slept, size};
 }
 #else
 uint32_t zoe__own_worker_count(uint32_t threads) {
@@ -212,7 +197,7 @@ crew_report zoe__gather_crew(uint32_t size, share *shares, void (*lead)(crew *c,
     (void)size;
     (void)shares;
     lead(NULL, context);
-    return (crew_report){0};
+    return (crew_report){.size = 1};
 }
 
 void zoe__post_job(crew *c, uint32_t count, uint32_t grain, zoe_job_fn run, void *job) {

@@ -3,6 +3,7 @@
 #define ZOE_BASE_ERROR_H
 
 #include "base/vec.h"
+#include "system/print.h"
 
 /* Returns the status from the enclosing function unless it is ZOE_OK. */
 #define TRY(call)                  \
@@ -31,7 +32,7 @@
 #define FAIL(status, ...) (zoe__set_error(__VA_ARGS__), (zoe_status)(status))
 #define FAIL_MEMORY() FAIL(ZOE_ERROR_MEMORY, "out of memory, or past the engine's memory_limit")
 
-__attribute__((format(printf, 1, 2), cold)) void zoe__set_error(const char *format, ...);
+PRINTF_LIKE(1, 2) __attribute__((cold)) void zoe__set_error(const char *format, ...);
 
 /* Each refuses NaN and anything out of range, with a message that names `field`. */
 zoe_status zoe__check_range(const char *field, double value, double low, double high);

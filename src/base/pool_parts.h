@@ -3,11 +3,9 @@
 #define ZOE_BASE_POOL_PARTS_H
 
 #include "base/pool.h"
+#include "system/clock.h"
 
 #include <stdatomic.h>
-#ifndef __wasm__
-#include <sched.h>
-#endif
 
 /* Under AddressSanitizer a spare block is poisoned, so recycling hides no use after release. */
 #ifdef HAVE_ASAN
@@ -55,11 +53,8 @@ struct pool {
 };
 
 static inline void lock(pool *owner) {
-    while (atomic_flag_test_and_set_explicit(&owner->lock, memory_order_acquire)) {
-#ifndef __wasm__
-        sched_yield();
-#endif
-    }
+    while (atomic_flag_test_and_set_explicit(&owner->lock, memory_order_acquire))
+        zoe__yield_core();
 }
 
 static inline void unlock(pool *owner) {

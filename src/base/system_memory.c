@@ -3,6 +3,9 @@
 #include "base/system_memory.h"
 
 #include <stdlib.h>
+#ifdef _WIN32
+#include <malloc.h>
+#endif
 
 #if defined(__linux__) && !defined(HAVE_ASAN)
 #include <sys/mman.h>
@@ -26,7 +29,11 @@ void *zoe__system_allocate(void *context, size_t size, size_t alignment) {
         return memory;
     }
 #endif
+#ifdef _WIN32
+    return _aligned_malloc(size, alignment);
+#else
     return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+#endif
 }
 
 void zoe__system_free(void *context, void *memory, size_t size) {
@@ -38,5 +45,9 @@ void zoe__system_free(void *context, void *memory, size_t size) {
         return;
     }
 #endif
+#ifdef _WIN32
+    _aligned_free(memory);
+#else
     free(memory);
+#endif
 }

@@ -17,6 +17,18 @@
 #error "Zoetrope supports little-endian machines only"
 #endif
 
+/* MinGW's library takes roots on the x87, which rounds a double twice. Its macros draw warnings. */
+#ifdef __MINGW32__
+#undef isfinite
+#undef isnan
+#undef signbit
+#define isfinite(x) __builtin_isfinite(x)
+#define isnan(x) __builtin_isnan(x)
+#define signbit(x) __builtin_signbit(x)
+#define sqrt(x) __builtin_sqrt(x)
+#define sqrtf(x) __builtin_sqrtf(x)
+#endif
+
 /* A sanitizer multiplies the code of each inlined copy. With all of them a kernel takes minutes to
  * compile, and with none it runs at a third of the speed. */
 #ifdef SANITIZED_KERNEL

@@ -1,10 +1,12 @@
 # What other programs need in order to find the libraries.
-meson.override_dependency('zoetrope', zoetrope_dep)
-meson.override_dependency('zoetrope', zoetrope_static_dep, static: true)
-if jansson.found()
-  meson.override_dependency('zoetrope-scene', zoetrope_scene_dep)
-  meson.override_dependency('zoetrope-scene', zoetrope_scene_static_dep, static: true)
-endif
+# The first to be given also serves a project that asks for no kind.
+foreach static : [static_only, not static_only]
+  meson.override_dependency('zoetrope', static ? zoetrope_static_dep : zoetrope_shared_dep, static: static)
+  if jansson.found()
+    scene_dep = static ? zoetrope_scene_static_dep : zoetrope_scene_shared_dep
+    meson.override_dependency('zoetrope-scene', scene_dep, static: static)
+  endif
+endforeach
 if not standalone
   subdir_done()
 endif
@@ -17,12 +19,13 @@ install_subdir(
 
 # Spelt out, because meson would also list xxHash, which is compiled in.
 openmp_flags = openmp.found() ? ['-fopenmp'] : []
+# With no shared library, what the static one needs is needed by all.
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(
   name: 'zoetrope',
   description: '3D physics with immutable worlds and the same bits on every machine',
   version: meson.project_version(),
-  libraries: ['-L${libdir}', '-lzoetrope'],
+  libraries: ['-L${libdir}', '-lzoetrope'] + (static_only ? ['-lm'] + openmp_flags : []),
   libraries_private: ['-lm'] + openmp_flags,
 )
 if jansson.found()
@@ -30,20 +33,19 @@ if jansson.found()
     name: 'zoetrope-scene',
     description: 'Scene files for Zoetrope',
     version: meson.project_version(),
-    libraries: ['-L${libdir}', '-lzoetrope-scene'],
+    libraries: ['-L${libdir}', '-lzoetrope-scene'] + (static_only ? ['-ljansson'] : []),
     requires: 'zoetrope',
     libraries_private: '-ljansson',
   )
 endif
 
 # A folder outside the prefix is absolute, and then the join leaves the prefix out.
-include_dir = get_option('prefix') / get_option('includedir')
+up = get_option('prefix')
 if not import('fs').is_absolute(get_option('libdir'))
   up = '.'
   foreach level : get_option('libdir').split('/')
     up = up / '..'
   endforeach
-  include_dir = up / get_option('includedir')
 endif
 foreach name : ['zoetropeConfig.cmake', 'zoetropeConfigVersion.cmake']
   configure_file(
@@ -52,7 +54,9 @@ foreach name : ['zoetropeConfig.cmake', 'zoetropeConfigVersion.cmake']
     format: 'cmake@',
     configuration: {
       'HAS_SCENES': jansson.found() ? 1 : 0,
-      'INCLUDE_DIR': include_dir,
+      'HAS_SHARED': static_only ? 0 : 1,
+      'BINARY_DIR': up / get_option('bindir'),
+      'INCLUDE_DIR': up / get_option('includedir'),
       'OPENMP_FLAGS': ' '.join(openmp_flags),
       'VERSION': meson.project_version(),
     },

@@ -27,19 +27,19 @@ scene_settings = {
 libscene = shared_library(
   'zoetrope-scene',
   scene_sources,
-  link_with: libzoetrope.get_shared_lib(),
-  version: meson.project_version(),
-  kwargs: scene_settings,
+  link_with: libzoetrope,
+  kwargs: scene_settings + shared_settings['zoetrope-scene'],
 )
 libscene_static = static_library(
   'zoetrope-scene',
   objects: libscene.extract_all_objects(recursive: false),
-  link_with: libzoetrope.get_static_lib(),
+  link_with: libzoetrope_static,
   kwargs: scene_settings,
 )
 
-zoetrope_scene_dep = declare_dependency(link_with: libscene, dependencies: zoetrope_dep)
+zoetrope_scene_shared_dep = declare_dependency(link_with: libscene, dependencies: zoetrope_shared_dep)
 zoetrope_scene_static_dep = declare_dependency(
   link_with: libscene_static,
   dependencies: zoetrope_static_dep,
 )
+zoetrope_scene_dep = static_only ? zoetrope_scene_static_dep : zoetrope_scene_shared_dep

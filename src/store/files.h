@@ -1,12 +1,9 @@
-/* Files, through POSIX calls, which unlike stdio take no memory behind the allocator's back. */
+/* Whole files, with a message for each failure. */
 #ifndef ZOE_STORE_FILES_H
 #define ZOE_STORE_FILES_H
 
 #include "store/stream.h"
-
-enum {
-    NO_FILE = -1
-};
+#include "system/files.h"
 
 /* Reads a whole file into `contents`, whose data the caller releases even after a failure. It stops
  * early if the file is none that zoe_identify knows. */

@@ -7,7 +7,6 @@
 #include "store/steps.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 #include <zoetrope/replay.h>
 
 enum {
@@ -72,7 +71,7 @@ void zoe_recorder_destroy(zoe_recorder *recorder) {
     if (!recorder)
         return;
     if (recorder->file != NO_FILE)
-        (void)close(recorder->file);
+        zoe__close_file(recorder->file);
     zoe_world_release(recorder->last);
     zoe__tree_release(recorder->shapes.known.root);
     zoe__block_release(recorder->out.data);

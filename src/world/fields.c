@@ -110,7 +110,7 @@ void zoe__reset_field(const field *f, void *record) {
 
 static void print_number(const field *f, uint64_t bits, char *text, size_t size) {
     if (types[f->type].real)
-        (void)snprintf(text, size, "%.*g", types[f->type].width == 4 ? 9 : 17, number_of(f, bits));
+        format_text(text, size, "%.*g", types[f->type].width == 4 ? 9 : 17, number_of(f, bits));
     else
         (void)snprintf(text, size, "%" PRIu64, bits);
 }

@@ -57,7 +57,7 @@ static double mean_attending(attendance *a, double start, uint32_t size, uint32_
         uint32_t running = attending(a, size, now);
         double absence = tick % period == 0 && running > cores ? 0.001 * (running - cores) : 0;
         if (running > 1)
-            note_attendance(a, running, (crew_report){0.002, absence}, now + 0.002);
+            note_attendance(a, running, (crew_report){0.002, absence, running}, now + 0.002);
         sum += running;
     }
     return sum / 5000;

@@ -1,4 +1,5 @@
 /* Queries beside ticks, beside each other, in batches, and without memory. */
+#include "base/system_memory.h"
 #include "stage.h"
 
 #include <pthread.h>
@@ -156,13 +157,7 @@ static void *allocate_some(void *context, size_t size, size_t alignment) {
     if (*left == 0)
         return NULL;
     --*left;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
-}
-
-static void free_any(void *context, void *memory, size_t size) {
-    (void)context;
-    (void)size;
-    free(memory);
+    return zoe__system_allocate(NULL, size, alignment);
 }
 
 static void a_query_without_memory_gives_the_same_answers(void **state) {
@@ -177,7 +172,7 @@ static void a_query_without_memory_gives_the_same_answers(void **state) {
         int left = INT32_MAX;
         zoe_engine_desc desc = ZOE_ENGINE_DESC_INIT;
         desc.allocate = allocate_some;
-        desc.free = free_any;
+        desc.free = zoe__system_free;
         desc.allocator_context = &left;
         zoe_engine *engine = NULL;
         zoe_world *twin = NULL;

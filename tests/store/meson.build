@@ -13,7 +13,7 @@ store_settings = {'c_args': store_args, 'dependencies': store_deps, 'link_with':
 foreach name : ['broken_runs', 'delta', 'diff', 'edit_packets', 'formats', 'history', 'levels', 'machines', 'no_memory', 'snapshot', 'tick_again']
   test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: 'store', timeout: 300)
 endforeach
-foreach name : ['forks', 'replay', 'tick_many']
+foreach name : ['files', 'forks', 'replay', 'tick_many']
   test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: ['store', 'threads'], timeout: 300)
 endforeach
 
@@ -30,7 +30,8 @@ verify_replays = executable('verify_replays', 'verify_replays.c', kwargs: store_
 test(
   'pinned_replays',
   find_program('sh'),
-  args: ['-c', 'exec "$0" "$1"/*.replay', verify_replays, data / 'replays'],
+  args: ['-c', 'exec $RUNNER "$0" "$1"/*.replay', verify_replays, data / 'replays'],
+  env: {'RUNNER': windows and meson.is_cross_build() ? 'wine' : ''},
   suite: ['store', 'threads'],
   timeout: 120,
 )

@@ -1,8 +1,10 @@
 #include "stored.h"
 
+#include <unistd.h>
+#ifndef _WIN32
 #include <signal.h>
 #include <sys/resource.h>
-#include <unistd.h>
+#endif
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -103,9 +105,15 @@ int tear_down_playground(void **state) {
 
 scratch_file make_scratch_file(void) {
     scratch_file file;
+#ifdef _WIN32
+    static int made;
+    (void)snprintf(file.folder, sizeof file.folder, "zoetrope-%d-%d", getpid(), made++);
+    assert_int_equal(mkdir(file.folder), 0);
+#else
     const char *root = getenv("TMPDIR");
     (void)snprintf(file.folder, sizeof file.folder, "%s/zoetrope-XXXXXX", root ? root : "/tmp");
     assert_non_null(mkdtemp(file.folder));
+#endif
     (void)snprintf(file.path, sizeof file.path, "%s/stored", file.folder);
     return file;
 }
@@ -115,6 +123,7 @@ void remove_scratch_file(const scratch_file *file) {
     assert_int_equal(rmdir(file->folder), 0);
 }
 
+#ifndef _WIN32
 void limit_file_size(size_t size) {
     struct rlimit limit;
     (void)signal(SIGXFSZ, SIG_IGN);
@@ -122,3 +131,4 @@ void limit_file_size(size_t size) {
     limit.rlim_cur = size > 0 ? size : limit.rlim_max;
     setrlimit(RLIMIT_FSIZE, &limit);
 }
+#endif

@@ -64,7 +64,7 @@ typedef struct scratch_file {
 scratch_file make_scratch_file(void);
 void remove_scratch_file(const scratch_file *file);
 
-/* Makes writes past `size` bytes fail, as on a full disk; 0 lifts that. */
+/* Makes writes past `size` bytes fail, as on a full disk; 0 lifts that. Windows cannot. */
 void limit_file_size(size_t size);
 
 #define assert_refused(call, status, words)                           \

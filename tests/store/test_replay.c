@@ -155,6 +155,7 @@ static void another_revision_plays_from_its_keyframes_and_compares_nothing(void 
     free(made.file.data);
 }
 
+#ifndef _WIN32
 static void a_step_that_cannot_be_written_does_not_happen(void **state) {
     playground *p = *state;
     scratch_file file = make_scratch_file();
@@ -181,6 +182,7 @@ static void a_step_that_cannot_be_written_does_not_happen(void **state) {
     zoe_recorder_destroy(recorder);
     remove_scratch_file(&file);
 }
+#endif
 
 /* These two files are never made again: they stand for what users have saved. */
 static void files_of_format_1_open_whole(void **state) {
@@ -218,7 +220,9 @@ int main(void) {
         playground_test(a_recording_that_is_cut_off_plays_its_whole_steps),
         playground_test(damage_is_not_taken_for_a_cut),
         playground_test(another_revision_plays_from_its_keyframes_and_compares_nothing),
+#ifndef _WIN32
         playground_test(a_step_that_cannot_be_written_does_not_happen),
+#endif
         playground_test(files_of_format_1_open_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
