@@ -22,7 +22,7 @@ need_node() {
 }
 
 need_test_packages() {
-    need libcmocka-dev libqhull-dev
+    need libcmocka-dev libqhull-dev locales
 }
 
 need_build_packages() {

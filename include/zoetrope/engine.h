@@ -69,7 +69,8 @@ typedef struct zoe_engine_desc {
 /** ZOE_ENGINE_DESC_INIT for bindings. `size` is the caller's size of the struct. */
 ZOE_API void zoe_engine_desc_init(zoe_engine_desc *desc, size_t size);
 
-/** Makes an engine. `desc` may be NULL for the defaults. */
+/** Makes an engine. `desc` may be NULL for the defaults. It fails with ZOE_ERROR_UNSUPPORTED if the
+ * library was compiled so that its arithmetic is not exact. */
 ZOE_API zoe_status zoe_engine_create(const zoe_engine_desc *desc, zoe_engine **engine);
 
 /** Ends an engine that no thread is using. The worlds, shapes and edit lists that it made live on.
@@ -79,7 +80,7 @@ ZOE_API void zoe_engine_destroy(zoe_engine *engine);
 /** Gives the engine's scratch memory and spare buffers back to the allocator. */
 ZOE_API zoe_status zoe_engine_trim(zoe_engine *engine);
 
-/** The engine's thread count. Of OpenMP's threads, no more run than there are processors. */
+/** The most threads that the engine may use. zoe_tick_stats says how many really ran. */
 ZOE_API uint32_t zoe_engine_threads(const zoe_engine *engine);
 
 /** The width in use; never ZOE_SIMD_AUTO. */
@@ -171,11 +172,14 @@ typedef struct zoe_tick_stats {
      * `bodies` if no island took more. */
     uint64_t effort;
     uint64_t retaken_bodies; /**< Bodies whose islands took the tick again, with more effort. */
+    /** The threads that ran it. They are fewer than zoe_engine_threads for a small world, on a busy
+     * machine, or where OpenMP gave no more, as inside a parallel region of the caller's. */
+    uint64_t threads;
 } zoe_tick_stats;
 
 /** Figures for zoe_engine_stats to fill. */
 #define ZOE_TICK_STATS_INIT \
-    { sizeof(zoe_tick_stats), 0, 0, 0, 0, 0, 0, 0, 0, 0 }
+    { sizeof(zoe_tick_stats), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 /** ZOE_TICK_STATS_INIT for bindings. `size` is the caller's size of the struct. */
 ZOE_API void zoe_tick_stats_init(zoe_tick_stats *stats, size_t size);

@@ -1,6 +1,8 @@
 #include "base/engine.h"
 
+#include "base/arithmetic.h"
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "base/vec.h"
 
 enum {
@@ -62,11 +64,39 @@ static zoe_simd fastest_simd(void) {
     return ZOE_SIMD_AVX512;
 }
 
+static zoe_simd chosen_simd(const zoe_engine_desc *desc) {
+    return desc->simd == ZOE_SIMD_AUTO ? fastest_simd() : (zoe_simd)desc->simd;
+}
+
+static zoe_status check_arithmetic(zoe_simd simd) {
+    static arithmetic_check *const checks[ZOE_SIMD_AVX512 + 1] = {
+#ifdef WITH_LANES_1
+        [ZOE_SIMD_SCALAR] = zoe__arithmetic_fault_1,
+#endif
+#ifdef WITH_LANES_4
+        [ZOE_SIMD_4] = zoe__arithmetic_fault_4,
+#endif
+#ifdef WITH_LANES_8
+        [ZOE_SIMD_AVX2] = zoe__arithmetic_fault_8,
+#endif
+#ifdef WITH_LANES_16
+        [ZOE_SIMD_AVX512] = zoe__arithmetic_fault_16,
+#endif
+    };
+    DEFAULT_FLOAT_MODE();
+    const char *fault = checks[simd]();
+    if (fault)
+        return FAIL(ZOE_ERROR_UNSUPPORTED,
+                    "this build would not give the same bits as others: its %s arithmetic %s",
+                    zoe_simd_name(simd), fault);
+    return ZOE_OK;
+}
+
 static zoe_status check_desc(const zoe_engine_desc *desc) {
     TRY(zoe__check_range("threads", desc->threads, 0, ZOE_MAX_THREADS));
     TRY(zoe__check_range("simd", desc->simd, ZOE_SIMD_AUTO, ZOE_SIMD_AVX512));
     TRY(zoe__check_range("pair_finder", desc->pair_finder, ZOE_PAIRS_HASH, ZOE_PAIRS_ALL));
-    zoe_simd simd = desc->simd == ZOE_SIMD_AUTO ? fastest_simd() : (zoe_simd)desc->simd;
+    zoe_simd simd = chosen_simd(desc);
     if (!zoe_simd_supported(simd))
         return FAIL(ZOE_ERROR_UNSUPPORTED,
                     "simd: this processor cannot run %s, or the build has left it out",
@@ -87,6 +117,8 @@ zoe_status zoe_engine_create(const zoe_engine_desc *desc, zoe_engine **engine) {
     if (desc)
         TRY(zoe__read_desc("zoe_engine_desc", desc, FIRST_DESC_SIZE, &full, sizeof full));
     TRY(check_desc(&full));
+    zoe_simd simd = chosen_simd(&full);
+    TRY(check_arithmetic(simd));
     uint32_t threads = full.schedule ? full.threads : zoe__own_worker_count(full.threads);
 
     pool *owner =
@@ -101,6 +133,7 @@ zoe_status zoe_engine_create(const zoe_engine_desc *desc, zoe_engine **engine) {
         zoe__pool_close(owner);
         return FAIL_MEMORY();
     }
+    memset(shares, 0, threads * sizeof *shares);
     uint32_t running = full.schedule ? threads : min_u(threads, zoe__processor_count());
     *made = (zoe_engine){
         .pool = owner,
@@ -113,7 +146,7 @@ zoe_status zoe_engine_create(const zoe_engine_desc *desc, zoe_engine **engine) {
         .scratch = {.pool = owner},
         .passing = {.pool = owner},
         .inner = {.pool = owner},
-        .simd = full.simd == ZOE_SIMD_AUTO ? fastest_simd() : (zoe_simd)full.simd,
+        .simd = simd,
         .pair_finder = (zoe_pair_finder)full.pair_finder,
         .stats = ZOE_TICK_STATS_INIT,
     };

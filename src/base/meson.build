@@ -16,3 +16,4 @@ core_sources += files(
   'sort.c',
   'system_memory.c',
 )
+kernel_sources += files('arithmetic.c')

@@ -16,6 +16,9 @@ typedef struct leader {
 } leader;
 
 void zoe__muster(workers *team) {
+    team->call++;
+    team->gathered = 0;
+    atomic_store_explicit(&team->hosted, 0, memory_order_relaxed);
     if (team->attendance.on_leave > 0)
         team->running = attending(&team->attendance, team->most_running, zoe__seconds());
 }
@@ -34,12 +37,18 @@ void zoe__with_workers(workers *team, void (*run)(void *context), void *context)
     }
     crew_report report =
         zoe__gather_crew(team->running, team->shares, lead, &(leader){team, run, context});
-    note_attendance(&team->attendance, team->running, report, zoe__seconds());
+    team->gathered = max_u(team->gathered, report.size);
+    note_attendance(&team->attendance, report.size, report, zoe__seconds());
 }
 
 static void run_hosted(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     DEFAULT_FLOAT_MODE();
     const posted_job *hosted = job;
+    workers *team = hosted->team;
+    if (team->shares[worker].call != team->call) {
+        team->shares[worker].call = team->call;
+        atomic_fetch_add_explicit(&team->hosted, 1, memory_order_relaxed);
+    }
     hosted->run(hosted->job, first, end, worker);
 }
 

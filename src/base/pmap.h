@@ -15,11 +15,19 @@ typedef struct workers {
     share *shares; /* One for each worker. */
     bool solo;     /* The work in hand is too little to repay waking OpenMP's threads. */
     uint32_t barriers;
+    uint32_t call;      /* Counts the calls. */
+    uint32_t gathered;  /* The largest crew of this one. */
+    atomic_uint hosted; /* How many of a host's workers have had a part in it. */
     double parallel_seconds;
 } workers;
 
 /* Sets `running`, at the start of a call. */
 void zoe__muster(workers *team);
+
+/* How many threads have run in the present call. */
+static inline uint32_t workers_used(const workers *team) {
+    return max_u(1, max_u(team->gathered, atomic_load(&team->hosted)));
+}
 
 /* Calls `run` on this thread. The jobs that it starts share one parallel region. */
 void zoe__with_workers(workers *team, void (*run)(void *context), void *context);

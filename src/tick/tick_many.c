@@ -115,6 +115,7 @@ static zoe_status follow_schedule(schedule *s) {
         sum.seconds += own->seconds;
         sum.serial_seconds += own->serial_seconds;
     }
+    sum.threads = workers_used(work.team);
     s->engine->stats = sum;
     return ZOE_OK;
 }

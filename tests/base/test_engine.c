@@ -2,6 +2,10 @@
 #include "base/engine.h"
 #include "lab.h"
 
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
 typedef struct visits {
     uint32_t workers;
     atomic_uint strays;
@@ -83,6 +87,55 @@ static void an_engine_runs_one_tick_at_a_time_and_reports_on_it(void **state) {
     zoe_engine_destroy(i.engine);
 }
 
+/* Of one tick on a new engine, or of several at once; 0 if it fails. */
+static uint64_t threads_that_ran(zoe_engine_desc desc, const zoe_world *world, bool many) {
+    zoe_engine *engine = make_crowded_engine(desc);
+    zoe_world *after[2] = {0};
+    zoe_status status =
+        many ? zoe_tick_many(engine, (const zoe_world *[]){world, world}, NULL, 2, after)
+             : zoe_tick(engine, world, NULL, after);
+    zoe_tick_stats stats = ZOE_TICK_STATS_INIT;
+    zoe_engine_stats(engine, &stats);
+    zoe_world_release(after[0]);
+    zoe_world_release(after[1]);
+    zoe_engine_destroy(engine);
+    return status == ZOE_OK ? stats.threads : 0;
+}
+
+static void use_workers_1_and_3(void *context, zoe_job_fn work, void *job, uint32_t count,
+                                uint32_t grain) {
+    (void)context;
+    (void)grain;
+    work(job, 0, count / 2, 1);
+    work(job, count / 2, count, 3);
+}
+
+static void the_statistics_count_the_threads_that_really_ran(void **state) {
+    lab *l = *state;
+    zoe_engine_desc desc = ZOE_ENGINE_DESC_INIT;
+    desc.threads = 4;
+    assert_int_equal(threads_that_ran(desc, l->world, false), 1);
+    for (int i = 0; i < 5000; i++)
+        put(l, body_at(l->ball, i * 1.5 - i % 2 * 0.5, 0, 0));
+    commit(l);
+    for (int many = 0; many < 2; many++) {
+        desc.schedule = use_workers_1_and_3;
+        assert_int_equal(threads_that_ran(desc, l->world, many), 2);
+        desc.schedule = NULL;
+#ifdef _OPENMP
+        assert_int_equal(threads_that_ran(desc, l->world, many), 4);
+        uint64_t nested = 0;
+        omp_set_max_active_levels(1);
+#pragma omp parallel num_threads(2)
+        if (omp_get_thread_num() == 0)
+            nested = threads_that_ran(desc, l->world, many);
+        assert_int_equal(nested, 1);
+#else
+        assert_int_equal(threads_that_ran(desc, l->world, many), 1);
+#endif
+    }
+}
+
 #define assert_no_engine(field, value, status)                           \
     do {                                                                 \
         zoe_engine_desc desc = ZOE_ENGINE_DESC_INIT;                     \
@@ -126,6 +179,7 @@ int main(void) {
         LAB_TEST(the_parallel_map_runs_each_item_once),
         LAB_TEST(no_more_threads_run_than_there_are_processors),
         LAB_TEST(an_engine_runs_one_tick_at_a_time_and_reports_on_it),
+        LAB_TEST(the_statistics_count_the_threads_that_really_ran),
         LAB_TEST(a_bad_engine_descriptor_is_refused_by_field),
         LAB_TEST(a_tick_past_the_memory_limit_fails_and_the_engine_goes_on),
     };

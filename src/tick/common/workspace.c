@@ -33,6 +33,7 @@ void zoe__end_phase(const workspace *work, zoe_phase phase) {
     stats->seconds = seconds;
     stats->serial_seconds = seconds - work->team->parallel_seconds;
     stats->barriers = work->team->barriers;
+    stats->threads = workers_used(work->team);
 }
 
 enum {
