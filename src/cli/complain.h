@@ -5,6 +5,8 @@
 
 #include <zoetrope/types.h>
 
+#include "system/print.h"
+
 typedef enum exit_status {
     EXIT_DONE = 0,
     EXIT_CHECK_FAILED = 1,
@@ -12,7 +14,7 @@ typedef enum exit_status {
 } exit_status;
 
 /* Prints one line, as printf would, with control characters made harmless. */
-__attribute__((format(printf, 1, 2))) void notify(const char *format, ...);
+PRINTF_LIKE(1, 2) void notify(const char *format, ...);
 #define COMPLAIN(...) (notify(__VA_ARGS__), false)
 
 /* Whether a call into the core went well. If not, prints its message after `subject`, if any. */

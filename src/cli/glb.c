@@ -20,10 +20,7 @@ enum {
 bool start_glb(glb *file) {
     *file = (glb){.root = json_pack("{s{ss ss+}}", "asset", "version", "2.0", "generator",
                                     "Zoetrope ", zoe_version())};
-    file->buffer = file->root ? open_memstream(&file->bytes, &file->size) : NULL;
-    if (!file->buffer)
-        json_decref(file->root);
-    return file->buffer || COMPLAIN("out of memory");
+    return file->root || COMPLAIN("out of memory");
 }
 
 int append_item(glb *file, json_t *parent, const char *key, json_t *item) {
@@ -52,14 +49,28 @@ static void add_bounds(glb *file, json_t *accessor, float_column column) {
     }
 }
 
+static void append_floats(glb *file, float_column column) {
+    size_t item = column.width * sizeof(float);
+    size_t size = file->size + column.count * item;
+    if (size > file->room) {
+        size_t room = size + size / 2;
+        char *larger = realloc(file->bytes, room);
+        file->failed |= !larger;
+        if (!larger)
+            return;
+        file->bytes = larger;
+        file->room = room;
+    }
+    for (size_t i = 0; i < column.count; i++, file->size += item)
+        memcpy(file->bytes + file->size, item_at(column, i), item);
+}
+
 int add_accessor(glb *file, float_column column, bool vertices) {
     static const char *const types[] = {[1] = "SCALAR", [3] = "VEC3", [4] = "VEC4"};
-    json_int_t start = ftell(file->buffer);
-    for (size_t i = 0; i < column.count; i++)
-        file->failed |=
-            fwrite(item_at(column, i), sizeof(float), column.width, file->buffer) != column.width;
+    json_int_t start = (json_int_t)file->size;
+    append_floats(file, column);
     json_t *view = json_pack("{si sI sI so*}", "buffer", 0, "byteOffset", start, "byteLength",
-                             (json_int_t)ftell(file->buffer) - start, "target",
+                             (json_int_t)file->size - start, "target",
                              vertices ? json_integer(GLTF_ARRAY_BUFFER) : NULL);
     json_t *accessor =
         json_pack("{si si sI ss}", "bufferView", append_item(file, file->root, "bufferViews", view),
@@ -92,7 +103,6 @@ static bool write_chunks(const glb *file, const char *text, const output *out) {
 }
 
 bool write_glb(glb *file, const output *out) {
-    file->failed |= fclose(file->buffer) != 0;
     if (file->size)
         append_item(file, file->root, "buffers",
                     json_pack("{sI}", "byteLength", (json_int_t)file->size));

@@ -9,9 +9,8 @@
 
 typedef struct glb {
     json_t *root;
-    FILE *buffer;
     char *bytes;
-    size_t size;
+    size_t size, room;
     bool failed;
 } glb;
 

@@ -1,9 +1,9 @@
 /* The zoetrope command. It uses the libraries as any other program would. */
-#include <signal.h>
 #include <string.h>
 
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/process.h"
 
 static const command commands[] = {
     {"run", "SCENE --ticks N [OPTION...]", "Simulate a scene file, or go on from a snapshot.", 1,
@@ -66,10 +66,8 @@ static exit_status dispatch(char *const *words) {
 }
 
 int main(int argc, char **argv) {
-    /* Let writes fail instead, so that they can be reported and cleaned up after. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    exit_status status = dispatch(argv + (argc > 0));
-    return close_output(&(output){stdout, "-"}, status != EXIT_BAD_INPUT) ? (int)status
-                                                                          : EXIT_BAD_INPUT;
+    char **words = start_process(argc, argv);
+    exit_status status = words ? dispatch(words) : EXIT_BAD_INPUT;
+    output printed = {.stream = stdout, .path = "-"};
+    return close_output(&printed, status != EXIT_BAD_INPUT) ? (int)status : EXIT_BAD_INPUT;
 }

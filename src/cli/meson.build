@@ -8,6 +8,7 @@ cli_parts_dep = declare_dependency(
     'complain.c',
     'csv.c',
     'output.c',
+    'process.c',
     'progress.c',
     'tally.c',
     c_args: source_args,
@@ -29,6 +30,7 @@ zoetrope_command = executable(
   'snapshot.c',
   c_args: source_args,
   dependencies: [cli_parts_dep, jansson],
+  link_args: carry_runtime,
   install: true,
 )
 install_man('zoetrope.1')

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
+
+#include "cli/process.h"
 
 #define MOST_TICKS UINT64_C(1000000000000)
 
@@ -140,15 +141,10 @@ static bool parse_option(const command *chosen, char *const **words, options *gi
     return row->read(row, text, (char *)given + row->offset);
 }
 
-/* A runaway scene should end in a message, and not in the kernel's choice of a process to kill. */
-static uint64_t half_of_memory(void) {
-    long pages = sysconf(_SC_PHYS_PAGES);
-    return pages > 0 ? (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE) / 2 : 0;
-}
-
 bool parse_options(const command *chosen, char *const *words, options *given) {
     *given = (options){.ticks = NOT_GIVEN, .engine = ZOE_ENGINE_DESC_INIT};
-    given->engine.memory_limit = half_of_memory();
+    /* A runaway scene should end in a message, and not in the kernel's choice of what to kill. */
+    given->engine.memory_limit = machine_memory() / 2;
     size_t files = 0;
     for (; *words; words++) {
         if ((*words)[0] == '-') {

@@ -1,17 +1,24 @@
-/* Files that the command writes. A full disk or a closed pipe is an error, and a file that could
- * not be finished is removed, so that a short one is never taken for a whole one. */
+/* Files that the command writes. A full disk or a closed pipe is an error. A file gets its name
+ * only once it is whole, so a run that fails or is interrupted leaves what was there. */
 #ifndef ZOE_CLI_OUTPUT_H
 #define ZOE_CLI_OUTPUT_H
 
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "system/file_draft.h"
+
 typedef struct output {
     FILE *stream; /* NULL until it is opened. */
     const char *path;
+    file_draft draft;
 } output;
 
-/* "-" is standard output. */
+/* Whether it is "-", or another name of the pipe, terminal or file that standard output goes to. It
+ * may be NULL. */
+bool is_stdout(const char *path);
+
+/* `out` must stay where it is until it is closed. */
 bool open_output(output *out, const char *path);
 
 /* Whether all has been written so far. Call it straight after writing, while errno holds. */

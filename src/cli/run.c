@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "cli/csv.h"
 #include "cli/gltf.h"
+#include "cli/process.h"
 #include "cli/progress.h"
 #include "cli/snapshot.h"
 #include "cli/tally.h"
@@ -26,12 +27,13 @@ typedef struct run {
     tally sum;
 } run;
 
-static bool is_stdout(const char *path) {
+static bool is_dash(const char *path) {
     return path && strcmp(path, "-") == 0;
 }
 
-static bool uses_stdout(const options *given) {
-    return is_stdout(given->csv) || is_stdout(given->gltf);
+static int stdout_users(const options *given) {
+    return is_stdout(given->csv) + is_stdout(given->gltf) + is_stdout(given->save) +
+           is_stdout(given->record);
 }
 
 static bool check_options(const options *given) {
@@ -39,10 +41,12 @@ static bool check_options(const options *given) {
         return COMPLAIN("say how long to run: --ticks N");
     if (given->every && !given->csv && !given->gltf)
         return COMPLAIN("--every goes with --csv or --gltf");
-    if (given->json + is_stdout(given->csv) + is_stdout(given->gltf) > 1)
-        return COMPLAIN("only one of --json, --csv and --gltf can have standard output");
-    if (is_stdout(given->save) || is_stdout(given->record))
+    if (is_dash(given->save) || is_dash(given->record))
         return COMPLAIN("--save and --record cannot go to standard output");
+    /* Text can share it: --json then follows the rows of --csv /dev/stdout. */
+    bool shared = is_stdout(given->csv) && !is_dash(given->csv);
+    if ((given->json && !shared) + stdout_users(given) > 1)
+        return COMPLAIN("only one of --json and the files to write can have standard output");
     /* A snapshot may be brought up to date in place: it is replaced only by a whole one. */
     const char *input = given->files[0];
     bool in_place = same_file(input, given->save) && kind_of_file(input) == ZOE_DATA_SNAPSHOT;
@@ -117,23 +121,32 @@ static bool advance(run *job) {
     return !job->recorder || succeeded(zoe_recorder_add(job->recorder, edits, next), NULL);
 }
 
+static bool start_recording(run *job) {
+    zoe_recorder_desc desc = ZOE_RECORDER_DESC_INIT;
+    desc.path = job->given->record;
+    hold_interrupts(desc.path);
+    zoe_status status = zoe_recorder_create(job->engine, job->world, &desc, &job->recorder);
+    allow_interrupts();
+    return succeeded(status, NULL);
+}
+
 /* Before the first tick, so that a bad path costs no waiting. */
 static bool open_outputs(run *job) {
     const options *given = job->given;
-    zoe_recorder_desc desc = ZOE_RECORDER_DESC_INIT;
-    desc.path = given->record;
     return (!given->save || check_writable(given->save)) &&
            (!given->csv || open_csv(&job->csv, given->csv)) &&
            (!given->gltf || open_output(&job->gltf, given->gltf)) &&
-           (!given->record ||
-            succeeded(zoe_recorder_create(job->engine, job->world, &desc, &job->recorder), NULL));
+           (!given->record || start_recording(job));
 }
 
 static bool save(const run *job) {
     if (zoe_scene_script_length(job->scene) > job->sum.ticks)
         notify("the script goes on past tick %" PRIu64 ", and a snapshot does not hold it",
                job->sum.ticks);
-    return succeeded(zoe_world_save_file(job->engine, job->world, NULL, job->given->save), NULL);
+    hold_interrupts(job->given->save);
+    zoe_status status = zoe_world_save_file(job->engine, job->world, NULL, job->given->save);
+    allow_interrupts();
+    return succeeded(status, NULL);
 }
 
 static bool close_outputs(run *job, bool whole) {
@@ -160,7 +173,7 @@ static void report(const run *job) {
         printf("{");
         print_tally_json(&job->sum, job->engine, job->world);
         printf("}\n");
-    } else if (!uses_stdout(job->given)) {
+    } else if (stdout_users(job->given) == 0) {
         print_tally_text(&job->sum, job->engine, job->world);
     }
 }

@@ -1,19 +1,18 @@
 #include "cli/snapshot.h"
 
-#include <stdio.h>
-#include <sys/stat.h>
-
 #include "cli/complain.h"
+#include "system/files.h"
 
 zoe_data_kind kind_of_file(const char *path) {
-    struct stat facts;
-    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : NULL;
-    if (!file)
+    file_facts facts;
+    bool regular = zoe__examine_path(path, &facts) && facts.kind == FILE_REGULAR;
+    int file = regular ? zoe__open_to_read(path) : NO_FILE;
+    if (file == NO_FILE)
         return ZOE_DATA_UNKNOWN;
     char start[8];
-    size_t size = fread(start, 1, sizeof start, file);
-    fclose(file);
-    return zoe_identify(start, size);
+    ptrdiff_t size = zoe__read_some(file, start, sizeof start);
+    zoe__close_file(file);
+    return zoe_identify(start, size > 0 ? (size_t)size : 0);
 }
 
 void note_revision(const char *path, const zoe_load_info *info) {

@@ -17,6 +17,8 @@ void count_tick(const zoe_engine *engine, tally *sum) {
     sum->serial_seconds += stats.serial_seconds;
     if (stats.seconds > sum->worst_seconds)
         sum->worst_seconds = stats.seconds;
+    if (stats.threads > sum->threads)
+        sum->threads = stats.threads;
     uint64_t bytes = zoe_engine_memory(engine);
     if (bytes > sum->peak_bytes)
         sum->peak_bytes = bytes;
@@ -24,11 +26,16 @@ void count_tick(const zoe_engine *engine, tally *sum) {
         sum->phase_seconds[phase] += zoe_engine_phase_seconds(engine, (zoe_phase)phase);
 }
 
+/* With no ticks, only the caller ran. */
+static unsigned threads_of(const tally *sum) {
+    return sum->ticks ? (unsigned)sum->threads : 1;
+}
+
 void print_tally_json(const tally *sum, const zoe_engine *engine, const zoe_world *world) {
     printf("\"bodies\": %zu, \"ticks\": %" PRIu64 ", \"threads\": %u, \"simd\": \"%s\", "
            "\"seconds\": %.9g, \"worst_tick_seconds\": %.9g, \"awake\": %zu, "
            "\"hash\": \"%016" PRIx64 "\", ",
-           zoe_world_body_count(world), sum->ticks, zoe_engine_threads(engine),
+           zoe_world_body_count(world), sum->ticks, threads_of(sum),
            zoe_simd_name(zoe_engine_simd(engine)), sum->seconds, sum->worst_seconds,
            zoe_world_awake_count(world), zoe_world_hash(world));
     printf("\"effort\": %" PRIu64 ", \"retaken_bodies\": %" PRIu64 ", ", sum->effort,
@@ -50,6 +57,6 @@ void print_tally_text(const tally *sum, const zoe_engine *engine, const zoe_worl
     if (sum->ticks > 0)
         printf(" (mean %.3g ms, worst %.3g ms)", 1e3 * sum->seconds / (double)sum->ticks,
                1e3 * sum->worst_seconds);
-    printf("\nthreads  %u (%s)\nhash     %016" PRIx64 "\n", zoe_engine_threads(engine),
+    printf("\nthreads  %u (%s)\nhash     %016" PRIx64 "\n", threads_of(sum),
            zoe_simd_name(zoe_engine_simd(engine)), zoe_world_hash(world));
 }

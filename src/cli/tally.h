@@ -13,6 +13,7 @@ typedef struct tally {
     zoe_tick_stats latest;
     uint64_t body_ticks, contact_ticks, barriers, effort, retaken_bodies;
     uint64_t peak_bytes;
+    uint64_t threads; /* The most that ran any tick. */
     double seconds, worst_seconds, serial_seconds;
     double phase_seconds[PHASE_COUNT];
 } tally;

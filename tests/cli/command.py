@@ -8,12 +8,16 @@ import unittest
 from pathlib import Path
 
 PROGRAM = os.environ["ZOETROPE"]
+ON_WINE = PROGRAM.endswith(".exe")
+COMMAND = ["wine", PROGRAM] if ON_WINE else [PROGRAM]
 NARROWEST = os.environ.get("ZOETROPE_NARROWEST", "scalar")
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = ROOT / "examples" / "scenes"
 DROP = SAMPLES / "drop.json"
 LIFT = SAMPLES / "lift.json"
 BALL = {"type": "sphere", "radius": 1}
+
+posix_only = unittest.skipIf(ON_WINE, "Windows has no such thing")
 
 
 class CommandTest(unittest.TestCase):
@@ -24,7 +28,8 @@ class CommandTest(unittest.TestCase):
 
     def zoetrope(self, *words, status=0, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-        done = subprocess.run([PROGRAM, *map(str, words)], cwd=self.folder, text=True, **options)
+        options.setdefault("encoding", "utf-8")
+        done = subprocess.run([*COMMAND, *map(str, words)], cwd=self.folder, **options)
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 

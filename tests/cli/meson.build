@@ -1,5 +1,5 @@
 python = find_program('python3')
-foreach name : ['gltf', 'run', 'store']
+foreach name : ['files', 'gltf', 'run', 'store']
   test(
     'command_' + name,
     python,

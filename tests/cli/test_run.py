@@ -6,7 +6,7 @@ import select
 import subprocess
 import unittest
 
-from command import BALL, DROP, LIFT, NARROWEST, PROGRAM, SAMPLES, CommandTest
+from command import BALL, DROP, LIFT, NARROWEST, PROGRAM, SAMPLES, CommandTest, posix_only
 
 
 class Results(CommandTest):
@@ -42,6 +42,14 @@ class Results(CommandTest):
             hashes = {self.report("run", scene, "--ticks", 90, *c)["hash"] for c in choices}
             self.assertEqual(len(hashes), 1, scene)
 
+    def test_threads_are_those_that_ran(self):
+        bodies = [{"shape": BALL, "position": [1.9 * i, 0, 0]} for i in range(3000)]
+        words = ("run", self.write_scene(bodies=bodies), "--ticks", 2, "--threads", 1000)
+        self.assertLessEqual(self.report(*words)["threads"], os.cpu_count())
+        limited = {**os.environ, "OMP_THREAD_LIMIT": "1"}
+        self.assertEqual(self.report(*words, env=limited)["threads"], 1)
+
+    @posix_only
     def test_a_terminal_gets_a_progress_bar(self):
         terminal, child = pty.openpty()
         with subprocess.Popen(
@@ -82,6 +90,7 @@ class Refusals(CommandTest):
         scene = self.write_scene()
         self.assert_refused("overwritten", "run", scene, "--ticks", 1, "--csv", scene.name)
 
+    @posix_only
     def test_a_full_disk_is_an_error_and_leaves_no_short_file(self):
         def limit_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
