@@ -1,32 +1,34 @@
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "scene/text.h"
+#include "system/files.h"
 
 static zoe_status refuse_size(void) {
     return REFUSE_AS(ZOE_ERROR_LIMIT, NULL, "a scene file may have at most %d bytes",
                      ZOE_MAX_SCENE_BYTES);
 }
 
-static zoe_status read_stream(FILE *file, unsigned char **bytes, size_t *size) {
-    struct stat facts;
-    bool regular = fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode);
-    if (regular && facts.st_size > ZOE_MAX_SCENE_BYTES)
+static zoe_status refuse_io(const char *action) {
+    char cause[128];
+    zoe__describe_errno(cause, sizeof cause);
+    return REFUSE_AS(ZOE_ERROR_IO, NULL, "cannot %s it: %s", action, cause);
+}
+
+static zoe_status read_stream(int file, unsigned char **bytes, size_t *size) {
+    file_facts facts;
+    bool regular = zoe__examine_file(file, &facts) && facts.kind == FILE_REGULAR;
+    if (regular && facts.size > ZOE_MAX_SCENE_BYTES)
         return refuse_size();
-    size_t room = regular ? (size_t)facts.st_size + 1 : 1 << 16;
+    size_t room = regular ? (size_t)facts.size + 1 : 1 << 16;
     for (;; room = room > ZOE_MAX_SCENE_BYTES / 2 ? ZOE_MAX_SCENE_BYTES + 1 : 2 * room) {
         unsigned char *larger = realloc(*bytes, room);
         if (!larger)
             return REFUSE_MEMORY();
         *bytes = larger;
-        *size += fread(*bytes + *size, 1, room - *size, file);
-        if (ferror(file))
-            return REFUSE_AS(ZOE_ERROR_IO, NULL, "cannot read it: %s", strerror(errno));
-        if (*size < room)
-            return ZOE_OK;
+        for (ptrdiff_t got = 0; *size < room; *size += (size_t)got)
+            if ((got = zoe__read_some(file, *bytes + *size, room - *size)) <= 0)
+                return got == 0 ? ZOE_OK : refuse_io("read");
         if (*size > ZOE_MAX_SCENE_BYTES)
             return refuse_size();
     }
@@ -35,11 +37,11 @@ static zoe_status read_stream(FILE *file, unsigned char **bytes, size_t *size) {
 zoe_status zoe__scene_read_file(const char *path, unsigned char **bytes, size_t *size) {
     *bytes = NULL;
     *size = 0;
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return REFUSE_AS(ZOE_ERROR_IO, NULL, "cannot open it: %s", strerror(errno));
+    int file = zoe__open_to_read(path);
+    if (file == NO_FILE)
+        return refuse_io("open");
     zoe_status status = read_stream(file, bytes, size);
-    fclose(file);
+    zoe__close_file(file);
     return status;
 }
 

@@ -60,7 +60,7 @@ void zoe__scene_explain(const node *at, const char *format, ...) {
         used += (size_t)snprintf(text + used, sizeof text - used, ": ");
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text + used, sizeof text - used, format, arguments);
+    vformat_text(text + used, sizeof text - used, format, arguments);
     va_end(arguments);
     make_plain(text);
     memcpy(message, text, sizeof message);

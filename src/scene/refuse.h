@@ -6,6 +6,8 @@
 #include <jansson.h>
 #include <zoetrope/scene.h>
 
+#include "system/print.h"
+
 /* The loader sees only the core's public headers, so it has these of its own. */
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
 #define UNUSED __attribute__((unused))
@@ -26,8 +28,8 @@ typedef struct node {
 
 /* Sets the thread's message to the place, if `at` is not NULL, and the cause. The old message may
  * be one of the arguments. */
-__attribute__((format(printf, 2, 3), cold)) void zoe__scene_explain(const node *at,
-                                                                    const char *format, ...);
+PRINTF_LIKE(2, 3)
+__attribute__((cold)) void zoe__scene_explain(const node *at, const char *format, ...);
 
 #define REFUSE_AS(status, at, ...) (zoe__scene_explain((at), __VA_ARGS__), (zoe_status)(status))
 #define REFUSE(at, ...) REFUSE_AS(ZOE_ERROR_FORMAT, at, __VA_ARGS__)
