@@ -11,6 +11,7 @@ configure_cross() {
 [binaries]
 c = ['ccache', '$4']
 ar = '$5'
+strip = 'llvm-strip'
 pkgconfig = 'pkg-config'
 $([[ $2 != windows ]] || echo "exe_wrapper = 'wine'")
 [properties]

@@ -1,4 +1,8 @@
 cmocka = dependency('cmocka')
+if windows
+  # MinGW's gcc would hold the tests' messages to Microsoft's old printf, which lacks %zu.
+  cmocka = declare_dependency(dependencies: cmocka, compile_args: '-Wno-format')
+endif
 
 # Tests run side by side, and a worker that spins would take the core of one that has work.
 add_test_setup('shared_cores', env: ['OMP_WAIT_POLICY=passive'], is_default: true)

@@ -8,6 +8,13 @@
 
 #include <cmocka.h>
 
+/* MinGW's are the x87's, which knows only 66 bits of pi. */
+#ifdef __MINGW32__
+#include <quadmath.h>
+#define sinl(x) ((long double)sinq(x))
+#define cosl(x) ((long double)cosq(x))
+#endif
+
 enum {
     SAMPLES = 100000
 };

@@ -17,7 +17,12 @@ foreach name : ['files', 'forks', 'replay', 'tick_many']
   test(name, executable('test_' + name, 'test_' + name + '.c', kwargs: store_settings), suite: ['store', 'threads'], timeout: 300)
 endforeach
 
-private_settings = store_settings + {'dependencies': [zoetrope_private_dep, cmocka]}
+# To link store_support would bring in the shared library beside the static one.
+private_settings = {
+  'c_args': store_args,
+  'dependencies': [zoetrope_private_dep, cmocka],
+  'objects': store_support.extract_all_objects(recursive: false),
+}
 test('fields', executable('test_fields', 'test_fields.c', kwargs: private_settings), suite: 'store')
 
 manual_settings = store_settings + {'dependencies': store_deps + [snippets_dep]}

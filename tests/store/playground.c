@@ -12,6 +12,13 @@ void must(zoe_status status, const char *call, const char *file, int line) {
     abort();
 }
 
+#ifdef _WIN32
+#define posix_memalign(memory, alignment, size) (!(*(memory) = _aligned_malloc(size, alignment)))
+#define free_aligned _aligned_free
+#else
+#define free_aligned free
+#endif
+
 static void *allocate_garbage(void *context, size_t size, size_t alignment) {
     ledger *book = context;
     size_t call = ++book->calls;
@@ -25,7 +32,7 @@ static void *allocate_garbage(void *context, size_t size, size_t alignment) {
 
 static void free_garbage(void *context, void *memory, size_t size) {
     ((ledger *)context)->held -= size;
-    free(memory);
+    free_aligned(memory);
 }
 
 zoe_status open_engine(ledger *book, uint32_t threads, zoe_engine **engine) {
