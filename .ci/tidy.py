@@ -30,6 +30,9 @@ def main() -> None:
     root = Path(__file__).resolve().parent.parent
     plain = ["-std=c17", "-D_POSIX_C_SOURCE=200809L"]
     plain += [f"-I{root / folder}" for folder in ("include", "src", "tests")]
+    mingw = "x86_64-w64-mingw32"
+    for path in root.glob("src/*/*_windows.c"):
+        flags[path] = [*plain, f"--target={mingw}", f"-isystem/usr/{mingw}/include"]
 
     def check(name: str) -> bool:
         path = Path(name).resolve()

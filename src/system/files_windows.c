@@ -83,7 +83,7 @@ static int descriptor_of(HANDLE handle) {
 }
 
 static HANDLE handle_of(int file) {
-    return (HANDLE)_get_osfhandle(file);
+    return (HANDLE)_get_osfhandle(file); // NOLINT(performance-no-int-to-ptr)
 }
 
 static bool examine(HANDLE handle, file_facts *facts) {
@@ -153,7 +153,7 @@ bool zoe__may_write(const char *path) {
 
 int zoe__open_to_read(const char *path) {
     int file = descriptor_of(open_handle(path, GENERIC_READ, OPEN_EXISTING, 0, NULL));
-    file_facts facts;
+    file_facts facts = {0};
     if (file == NO_FILE && errno == EACCES && zoe__examine_path(path, &facts) &&
         facts.kind == FILE_FOLDER)
         errno = EISDIR;
