@@ -1,6 +1,10 @@
 #include "scene/loader.h"
 
 #include <fenv.h>
+#if defined(__MINGW32__) && defined(__SSE__)
+#include <xmmintrin.h>
+#define DEFAULT_SSE_MODE _MM_MASK_MASK
+#endif
 #include <stdlib.h>
 
 #include "scene/text.h"
@@ -122,6 +126,10 @@ zoe_status zoe_scene_load(zoe_engine *engine, const void *bytes, size_t size, zo
     /* Reading a decimal number rounds it, and the caller's rounding mode must not show. */
     fenv_t callers_mode;
     fegetenv(&callers_mode);
+#ifdef DEFAULT_SSE_MODE
+    const unsigned sse_mode = _mm_getcsr(); /* The fesetenv of MinGW leaves it out. */
+    _mm_setcsr(DEFAULT_SSE_MODE);
+#endif
     fesetenv(FE_DFL_ENV);
 
     char *text = NULL;
@@ -135,6 +143,9 @@ zoe_status zoe_scene_load(zoe_engine *engine, const void *bytes, size_t size, zo
     json_decref(tree);
 
     fesetenv(&callers_mode);
+#ifdef DEFAULT_SSE_MODE
+    _mm_setcsr(sse_mode);
+#endif
     return status;
 }
 
