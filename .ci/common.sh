@@ -22,11 +22,12 @@ need_node() {
 }
 
 need_test_packages() {
-    need libcmocka-dev libqhull-dev locales
+    need libcmocka-dev libqhull-dev locales python3-jsonschema
 }
 
 need_build_packages() {
-    need build-essential ccache meson ninja-build pkg-config python3 libxxhash-dev libjansson-dev
+    need build-essential ccache meson ninja-build pkg-config python3 libxxhash-dev libjansson-dev \
+        libassimp-dev
 }
 
 # Usage: [CC=COMPILER] [CXX=COMPILER] configure FOLDER [MESON_OPTION...]

@@ -22,16 +22,19 @@ extern "C" {
 #define ZOE_MAX_SCENE_NESTED_PARTS 1000000
 /** The most brackets open at once in a scene file, and the longest chain of named shapes. */
 #define ZOE_MAX_SCENE_DEPTH 64
+/** The deepest nesting of nodes in a model file. */
+#define ZOE_MAX_MODEL_DEPTH 256
 
 /** What a scene file holds besides its first world: the script, and the names of the bodies. */
 typedef struct zoe_scene zoe_scene;
 
 /** Reads a scene from `size` bytes of UTF-8 or UTF-16. The caller releases `*world`, which is at
- * tick 0, and destroys `*scene`. `scene` may be NULL to leave the script and the names out. */
+ * tick 0, and destroys `*scene`. `scene` may be NULL to leave the script and the names out. Model
+ * files are looked for from the working folder. */
 ZOE_API zoe_status zoe_scene_load(zoe_engine *engine, const void *bytes, size_t size,
                                   zoe_world **world, zoe_scene **scene);
 
-/** zoe_scene_load, from a file. */
+/** zoe_scene_load, from a file. Model files are looked for from that file's folder. */
 ZOE_API zoe_status zoe_scene_load_file(zoe_engine *engine, const char *path, zoe_world **world,
                                        zoe_scene **scene);
 

@@ -12,6 +12,10 @@ typedef struct body_keys {
     uint32_t never_sleep;
 } body_keys;
 
+static zoe_status read_name(loader *load, const node *at, void *out) {
+    return json_is_null(at->json) ? ZOE_OK : zoe__json_text(load, at, out);
+}
+
 static zoe_status read_motion(UNUSED loader *load, const node *at, void *out) {
     static const char *const motions[] = {[ZOE_MOTION_DYNAMIC] = "dynamic",
                                           [ZOE_MOTION_STATIC] = "static",
@@ -44,7 +48,8 @@ static zoe_status read_mass(loader *load, const node *at, void *out) {
     node density;
     if (zoe__scene_find_member(at->parent, "density", &density))
         return REFUSE(at, "give a mass or a density, not both");
-    return zoe__json_positive(load, at, out);
+    TRY(zoe__json_positive(load, at, out));
+    return zoe__json_between(at, 1e-12F, 1e20F, out);
 }
 
 static zoe_status read_center(loader *load, const node *at, void *out) {
@@ -95,7 +100,7 @@ static const field body_fields[] = {
     OPTIONAL(zoe_body_desc, rotation, zoe__json_quat),
     OPTIONAL(zoe_body_desc, velocity, zoe__json_vec3),
     OPTIONAL(zoe_body_desc, spin, zoe__json_vec3),
-    OPTIONAL(body_keys, name, zoe__json_text),
+    OPTIONAL(body_keys, name, read_name),
     OPTIONAL(zoe_body_desc, motion, read_motion),
     OPTIONAL(zoe_body_desc, density, zoe__json_float),
     OPTIONAL(zoe_body_desc, mass, read_mass),

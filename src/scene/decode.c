@@ -1,11 +1,16 @@
 #include <stdlib.h>
 #include <string.h>
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <iconv.h>
+#endif
 
 #include "scene/text.h"
 #include "system/files.h"
 
 static zoe_status refuse_size(void) {
-    return REFUSE_AS(ZOE_ERROR_LIMIT, NULL, "a scene file may have at most %d bytes",
+    return REFUSE_AS(ZOE_ERROR_LIMIT, NULL, "a file may have at most %d bytes",
                      ZOE_MAX_SCENE_BYTES);
 }
 
@@ -45,45 +50,27 @@ zoe_status zoe__scene_read_file(const char *path, unsigned char **bytes, size_t 
     return status;
 }
 
-static char *put_utf8(char *out, uint32_t code) {
-    static const uint32_t lead[] = {0, 0xC0, 0xE0, 0xF0};
-    unsigned tail = (unsigned)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(lead[tail] | code >> 6 * tail);
-    while (tail-- > 0)
-        *out++ = (char)(0x80 | (code >> 6 * tail & 0x3F));
-    return out;
+/* Both write at most `room` bytes, and say how many. They fail on half a surrogate pair. */
+#ifdef _WIN32
+static bool from_utf16(char *units, size_t size, bool big_endian, char *out, size_t *room) {
+    if (big_endian)
+        _swab(units, units, (int)size);
+    *room = (size_t)WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, (const wchar_t *)units,
+                                        (int)(size / 2), out, (int)*room, NULL, NULL);
+    return *room > 0 && size % 2 == 0;
 }
-
-static uint32_t unit_at(const unsigned char *bytes, bool big_endian) {
-    return (uint32_t)bytes[!big_endian] << 8 | bytes[big_endian];
+#else
+static bool from_utf16(char *units, size_t size, bool big_endian, char *out, size_t *room) {
+    iconv_t converter = iconv_open("UTF-8", big_endian ? "UTF-16BE" : "UTF-16LE");
+    if ((intptr_t)converter == -1)
+        return false;
+    size_t left = *room;
+    bool whole = iconv(converter, &units, &size, &out, &left) == 0;
+    iconv_close(converter);
+    *room -= left;
+    return whole;
 }
-
-static zoe_status from_utf16(const unsigned char *bytes, size_t size, bool big_endian, char *out) {
-    if (size % 2)
-        return REFUSE(NULL, "the UTF-16 text ends in the middle of a character");
-    for (size_t i = 0; i < size; i += 2) {
-        uint32_t code = unit_at(bytes + i, big_endian);
-        uint32_t next = i + 2 < size ? unit_at(bytes + i + 2, big_endian) : 0;
-        if ((code & 0xFC00) == 0xD800 && (next & 0xFC00) == 0xDC00) {
-            code = 0x10000 + ((code & 0x3FF) << 10 | (next & 0x3FF));
-            i += 2;
-        } else if (code == 0 || (code & 0xF800) == 0xD800) {
-            return REFUSE(NULL, "byte %zu: not UTF-8 or UTF-16 text", i);
-        }
-        out = put_utf8(out, code);
-    }
-    *out = '\0';
-    return ZOE_OK;
-}
-
-static zoe_status from_utf8(const unsigned char *bytes, size_t size, char *out) {
-    const unsigned char *zero = memchr(bytes, 0, size);
-    if (zero)
-        return REFUSE(NULL, "byte %td: not UTF-8 or UTF-16 text", zero - bytes);
-    memcpy(out, bytes, size);
-    out[size] = '\0';
-    return ZOE_OK;
-}
+#endif
 
 zoe_status zoe__scene_decode(const unsigned char *bytes, size_t size, char **text) {
     *text = NULL;
@@ -91,11 +78,27 @@ zoe_status zoe__scene_decode(const unsigned char *bytes, size_t size, char **tex
         return refuse_size();
     if (size == 0)
         return REFUSE(NULL, "the file is empty");
-    /* Without a byte order mark, UTF-16 shows in the zero half of its first, ASCII, character. */
-    bool big = size >= 2 && (bytes[0] == 0 || unit_at(bytes, true) == 0xFEFF);
-    bool little = size >= 2 && (bytes[1] == 0 || unit_at(bytes, false) == 0xFEFF);
-    *text = malloc((big || little ? size / 2 * 3 : size) + 1);
-    if (!*text)
+    char *given = *text = malloc(size + 1);
+    if (!given)
         return REFUSE_MEMORY();
-    return big || little ? from_utf16(bytes, size, big, *text) : from_utf8(bytes, size, *text);
+    memcpy(given, bytes, size);
+    /* UTF-16 starts with its byte order mark, or with an ASCII character, half of which is zero. */
+    const bool big_endian = bytes[0] == 0xFE || bytes[0] == 0;
+    if (size >= 2 && (big_endian || bytes[0] == 0xFF || bytes[1] == 0)) {
+        size_t length = size / 2 * 3;
+        *text = malloc(length + 1);
+        bool whole = *text && from_utf16(given, size, big_endian, *text, &length);
+        free(given);
+        if (!whole)
+            return *text ? REFUSE(NULL, "it starts as UTF-16 text, but is not") : REFUSE_MEMORY();
+        size = length;
+    }
+    (*text)[size] = '\0';
+    if (strlen(*text) != size)
+        return REFUSE(NULL, "it is not UTF-8 or UTF-16 text");
+    size_t marks = 0;
+    while (strncmp(*text + marks, "\xEF\xBB\xBF", 3) == 0)
+        marks += 3;
+    memmove(*text, *text + marks, size + 1 - marks);
+    return ZOE_OK;
 }

@@ -1,5 +1,6 @@
 /* Joints. A type of joint is one row of `joint_types`, whose keys fill a zoe_joint_desc. */
 #include "scene/loader.h"
+#include "scene/spelling.h"
 
 static zoe_status read_motor(loader *load, const node *at, const char *strength, zoe_motor *motor) {
     typedef struct motor_keys {
@@ -131,17 +132,12 @@ static const struct {
 
 static zoe_status check_ball_has_axis(const node *at) {
     static const char *const keys[] = {"swing_limit", "twist_limits", "motor", "spring"};
+    node found;
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (json_object_get(at->json, keys[i]) && !json_object_get(at->json, "axis"))
+        if (zoe__scene_find_member(at, keys[i], &found) &&
+            !zoe__scene_find_member(at, "axis", &found))
             return REFUSE(at, "\"%s\" needs an \"axis\"", keys[i]);
     return ZOE_OK;
-}
-
-/* The core would name it "axis", which is no key of a gear. */
-static zoe_status check_gear_axis(const node *at, zoe_vec3 axis) {
-    node key;
-    TRY(zoe__json_tag(at, "axis_a", &key));
-    return axis.x == 0 && axis.y == 0 && axis.z == 0 ? REFUSE(&key, "must not be zero") : ZOE_OK;
 }
 
 /* A turn about the world's axes, as one about those of a body that has the rotation `q`. */
@@ -169,8 +165,6 @@ zoe_status zoe__scene_read_joint(loader *load, const node *at, UNUSED void *out)
     TRY(zoe__json_object(load, at, joint_types[type].fields, &desc));
     if (type == ZOE_JOINT_BALL)
         TRY(check_ball_has_axis(at));
-    if (type == ZOE_JOINT_GEAR)
-        TRY(check_gear_axis(at, desc.axis));
     desc.drive.rotation = seen_from(record_of(load, desc.a)->rotation, desc.drive.rotation);
     desc.type = (uint32_t)type;
     desc.id = at->index;

@@ -1,12 +1,8 @@
 #include "scene/loader.h"
 
-#include <fenv.h>
-#if defined(__MINGW32__) && defined(__SSE__)
-#include <xmmintrin.h>
-#define DEFAULT_SSE_MODE _MM_MASK_MASK
-#endif
 #include <stdlib.h>
 
+#include "scene/number_mode.h"
 #include "scene/text.h"
 
 enum {
@@ -49,11 +45,13 @@ static zoe_status check_version(const node *root) {
 }
 
 typedef struct sections {
+    const char *schema; /* For editors. */
     node world, shapes, bodies, joints, vehicles, script;
 } sections;
 
 static const field section_fields[] = {
     TAG("zoetrope_scene"),
+    {"$schema", zoe__json_text, offsetof(sections, schema), false},
     OPTIONAL(sections, world, zoe__json_later),
     OPTIONAL(sections, shapes, zoe__json_later),
     OPTIONAL(sections, bodies, zoe__json_later),
@@ -104,9 +102,9 @@ static zoe_status read_scene(loader *load, const node *root) {
     return file.script.json ? zoe__scene_read_script(load, &file.script, NULL) : ZOE_OK;
 }
 
-static zoe_status load_tree(zoe_engine *engine, json_t *tree, zoe_world **world,
+static zoe_status load_tree(zoe_engine *engine, const char *path, json_t *tree, zoe_world **world,
                             zoe_scene **scene) {
-    loader load = {.engine = engine, .scene = calloc(1, sizeof(zoe_scene))};
+    loader load = {.engine = engine, .path = path, .scene = calloc(1, sizeof(zoe_scene))};
     zoe_status status = load.scene ? read_scene(&load, &(node){.json = tree}) : REFUSE_MEMORY();
     if (status == ZOE_OK) {
         *world = zoe_world_retain(load.world);
@@ -119,18 +117,12 @@ static zoe_status load_tree(zoe_engine *engine, json_t *tree, zoe_world **world,
     return status;
 }
 
-zoe_status zoe_scene_load(zoe_engine *engine, const void *bytes, size_t size, zoe_world **world,
-                          zoe_scene **scene) {
+static zoe_status load_bytes(zoe_engine *engine, const char *path, const void *bytes, size_t size,
+                             zoe_world **world, zoe_scene **scene) {
     if (!engine || !world || (!bytes && size))
         return REFUSE_AS(ZOE_ERROR_ARGUMENT, NULL, "engine, bytes and world must not be NULL");
-    /* Reading a decimal number rounds it, and the caller's rounding mode must not show. */
-    fenv_t callers_mode;
-    fegetenv(&callers_mode);
-#ifdef DEFAULT_SSE_MODE
-    const unsigned sse_mode = _mm_getcsr(); /* The fesetenv of MinGW leaves it out. */
-    _mm_setcsr(DEFAULT_SSE_MODE);
-#endif
-    fesetenv(FE_DFL_ENV);
+    number_mode callers;
+    TRY(zoe__scene_set_plain_numbers(&callers));
 
     char *text = NULL;
     json_t *tree = NULL;
@@ -139,14 +131,16 @@ zoe_status zoe_scene_load(zoe_engine *engine, const void *bytes, size_t size, zo
         status = zoe__scene_parse(text, &tree);
     free(text);
     if (status == ZOE_OK)
-        status = load_tree(engine, tree, world, scene);
+        status = load_tree(engine, path, tree, world, scene);
     json_decref(tree);
 
-    fesetenv(&callers_mode);
-#ifdef DEFAULT_SSE_MODE
-    _mm_setcsr(sse_mode);
-#endif
+    zoe__scene_restore_numbers(&callers);
     return status;
+}
+
+zoe_status zoe_scene_load(zoe_engine *engine, const void *bytes, size_t size, zoe_world **world,
+                          zoe_scene **scene) {
+    return load_bytes(engine, "", bytes, size, world, scene);
 }
 
 zoe_status zoe_scene_load_file(zoe_engine *engine, const char *path, zoe_world **world,
@@ -157,7 +151,7 @@ zoe_status zoe_scene_load_file(zoe_engine *engine, const char *path, zoe_world *
     size_t size = 0;
     zoe_status status = zoe__scene_read_file(path, &bytes, &size);
     if (status == ZOE_OK)
-        status = zoe_scene_load(engine, bytes, size, world, scene);
+        status = load_bytes(engine, path, bytes, size, world, scene);
     free(bytes);
     if (status != ZOE_OK)
         zoe__scene_explain(NULL, "%.300s: %s", path, zoe_scene_last_error());

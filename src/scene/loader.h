@@ -43,6 +43,7 @@ typedef struct named_shape named_shape;
 
 struct loader {
     zoe_engine *engine;
+    const char *path; /* Of the scene file, or "". */
     zoe_scene *scene;
     zoe_world *world;
     zoe_edits *edits; /* Where the readers write: the first world's list, then each tick's. */

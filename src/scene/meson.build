@@ -1,9 +1,11 @@
 scene_sources = files(
+  'blame.c',
   'bodies.c',
   'decode.c',
   'joints.c',
   'loader.c',
   'names.c',
+  'number_mode.c',
   'parse.c',
   'refuse.c',
   'scene.c',
@@ -14,28 +16,44 @@ scene_sources = files(
   'values.c',
   'vehicles.c',
 )
-scene_deps = [libm, jansson]
+scene_deps = [libm, jansson, host_machine.system() == 'windows' ? [] : dependency('iconv')]
 scene_settings = {
   'c_args': source_args,
   'include_directories': [public_include, private_include],
-  'dependencies': scene_deps,
   'gnu_symbol_visibility': 'hidden',
-  'install': true,
 }
 
-# Two targets, because each must link the core of its own kind.
+assimp = dependency('assimp', version: '>=5.0', required: get_option('models'))
+model_sources = assimp.found() ? files('model_text.c', 'models.c', 'weld.c') : files('models_absent.c')
+model_deps = assimp.found() ? [assimp, dependency('threads')] : []
+
+# Separate targets, because each must link the core of its own kind.
 libscene = shared_library(
   'zoetrope-scene',
-  scene_sources,
+  scene_sources + model_sources,
   link_with: libzoetrope,
-  kwargs: scene_settings + shared_settings['zoetrope-scene'],
+  dependencies: scene_deps + model_deps,
+  kwargs: scene_settings + {'install': true} + shared_settings['zoetrope-scene'],
 )
+# For the command, and for projects that include this one.
 libscene_static = static_library(
-  'zoetrope-scene',
+  'zoetrope-scene-whole',
   objects: libscene.extract_all_objects(recursive: false),
   link_with: libzoetrope_static,
+  dependencies: scene_deps + model_deps,
   kwargs: scene_settings,
 )
+# Systems ship no static assimp, and a wholly static program must still link.
+libscene_without_models = static_library(
+  'zoetrope-scene',
+  'models_absent.c',
+  objects: libscene.extract_objects(scene_sources),
+  link_with: libzoetrope_static,
+  dependencies: scene_deps,
+  install: true,
+  kwargs: scene_settings,
+)
+install_data('scene.schema.json', install_dir: get_option('datadir') / 'zoetrope')
 
 zoetrope_scene_shared_dep = declare_dependency(link_with: libscene, dependencies: zoetrope_shared_dep)
 zoetrope_scene_static_dep = declare_dependency(

@@ -90,8 +90,6 @@ static zoe_status copy_mark(cleaner *pass) {
 
 static zoe_status clean(char *text) {
     cleaner pass = {.start = text, .in = text, .out = text};
-    while (strncmp(pass.in, "\xEF\xBB\xBF", 3) == 0)
-        pass.in += 3;
     while (*pass.in) {
         const char *end = end_of_gap(pass.in);
         if (!end)

@@ -4,12 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "scene/spelling.h"
-
 enum {
     MESSAGE_SIZE = 1024,
-    PATH_SIZE = 400,
-    WORD_SIZE = 32
+    PATH_SIZE = 400
 };
 
 static _Thread_local char message[MESSAGE_SIZE];
@@ -64,12 +61,4 @@ void zoe__scene_explain(const node *at, const char *format, ...) {
     va_end(arguments);
     make_plain(text);
     memcpy(message, text, sizeof message);
-}
-
-void zoe__scene_blame(const node *at) {
-    const char *cause = zoe_last_error();
-    char word[WORD_SIZE];
-    snprintf(word, sizeof word, "%.*s", (int)strcspn(cause, " .[:"), cause);
-    node member;
-    zoe__scene_explain(at && zoe__scene_find_member(at, word, &member) ? &member : at, "%s", cause);
 }

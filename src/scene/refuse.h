@@ -35,7 +35,7 @@ __attribute__((cold)) void zoe__scene_explain(const node *at, const char *format
 #define REFUSE(at, ...) REFUSE_AS(ZOE_ERROR_FORMAT, at, __VA_ARGS__)
 #define REFUSE_MEMORY() REFUSE_AS(ZOE_ERROR_MEMORY, NULL, "out of memory")
 
-/* Takes over the core's latest message. If it starts with a key of `at`, that is its place. */
+/* Takes over the core's latest message. If it starts with a path under `at`, that is its place. */
 void zoe__scene_blame(const node *at);
 
 /* Passes on the status of a call into the core that was given the values under `at`. */

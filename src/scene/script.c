@@ -24,13 +24,13 @@ static zoe_status start_tick(loader *load, const node *at, UNUSED void *out) {
 static zoe_status set_position(loader *load, const node *at, void *body) {
     zoe_position position;
     TRY(zoe__json_position(load, at, &position));
-    return relay(at, zoe_set_position(load->edits, *(zoe_body_id *)body, position));
+    return relay(at->parent, zoe_set_position(load->edits, *(zoe_body_id *)body, position));
 }
 
 static zoe_status set_rotation(loader *load, const node *at, void *body) {
     zoe_quat rotation;
     TRY(zoe__json_quat(load, at, &rotation));
-    return relay(at, zoe_set_rotation(load->edits, *(zoe_body_id *)body, rotation));
+    return relay(at->parent, zoe_set_rotation(load->edits, *(zoe_body_id *)body, rotation));
 }
 
 static zoe_status read_vector(loader *load, const node *at, zoe_body_id body, effect kind,
@@ -44,7 +44,7 @@ static zoe_status edit_vector(loader *load, const node *at, const zoe_body_id *b
                               zoe_status (*edit)(zoe_edits *, zoe_body_id, zoe_vec3)) {
     zoe_vec3 value;
     TRY(read_vector(load, at, *body, kind, &value));
-    return relay(at, edit(load->edits, *body, value));
+    return relay(at->parent, edit(load->edits, *body, value));
 }
 
 static zoe_status set_velocity(loader *load, const node *at, void *body) {

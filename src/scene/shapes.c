@@ -1,6 +1,10 @@
 /* Shapes. A type of shape is one row of `shape_types`, whose keys fill a zoe_shape_desc. Named
  * shapes are made on first use, so that they may refer to each other in any order. */
+#include <string.h>
+
 #include "scene/loader.h"
+#include "scene/models.h"
+#include "scene/spelling.h"
 
 /* Reads a list into an array that lasts until the load ends. */
 static zoe_status read_array(loader *load, const node *at, reader *read, size_t item_size,
@@ -35,6 +39,39 @@ static zoe_status read_triangles(loader *load, const node *at, void *out) {
     return ZOE_OK;
 }
 
+#ifdef _WIN32
+#define FOLDER_MARKS "/\\:"
+#else
+#define FOLDER_MARKS "/"
+#endif
+
+/* The path of a file that the scene names, or NULL. Scenes that were written on Windows part their
+ * folders with backslashes. */
+static const char *path_beside(loader *load, const char *name) {
+    size_t folder = strlen(load->path);
+    while (folder > 0 && !strchr(FOLDER_MARKS, load->path[folder - 1]))
+        folder--;
+    if (name[0] == '/' || name[0] == '\\' || name[1] == ':')
+        folder = 0;
+    char *path = zoe__scene_borrow(load, folder + strlen(name) + 1, 1);
+    for (size_t i = 0; path && name[i]; i++)
+        path[folder + i] = (char)(name[i] == '\\' ? '/' : name[i]);
+    return path ? memcpy(path, load->path, folder) : NULL;
+}
+
+static zoe_status read_file(loader *load, const node *at, void *desc) {
+    const char *name = NULL;
+    TRY(zoe__json_text(load, at, (void *)&name));
+    if (!*name)
+        return REFUSE(at, "must not be empty");
+    const char *path = path_beside(load, name);
+    if (!path)
+        return REFUSE_MEMORY();
+    zoe_status status = zoe__scene_read_model(load, path, desc);
+    return status == ZOE_OK ? status
+                            : REFUSE_AS(status, at, "%.200s: %s", path, zoe_scene_last_error());
+}
+
 typedef struct grid {
     uint32_t columns, rows;
     const void *items;
@@ -67,14 +104,13 @@ static zoe_status read_rows(loader *load, const node *at, const char *what, read
     return ZOE_OK;
 }
 
-static zoe_status read_height(loader *load, const node *at, void *out) {
+static zoe_status read_height(UNUSED loader *load, const node *at, void *out) {
     float *height = out;
     if (json_is_null(at->json)) {
         *height = ZOE_HOLE;
         return ZOE_OK;
     }
-    TRY(zoe__json_float(load, at, height));
-    return *height == ZOE_HOLE ? REFUSE(at, "%g is too large", (double)*height) : ZOE_OK;
+    return zoe__json_between(at, -ZOE_MAX_SIZE, ZOE_MAX_SIZE, height);
 }
 
 static zoe_status read_heights(loader *load, const node *at, void *out) {
@@ -88,15 +124,18 @@ static zoe_status read_heights(loader *load, const node *at, void *out) {
 }
 
 /* To the core, a negative value would mean the body's. */
-static zoe_status read_own_value(loader *load, const node *at, void *out) {
-    TRY(zoe__json_float(load, at, out));
-    return *(float *)out < 0 ? REFUSE(at, "must not be negative") : ZOE_OK;
+static zoe_status read_own_friction(UNUSED loader *load, const node *at, void *out) {
+    return zoe__json_between(at, 0, 1e6F, out);
+}
+
+static zoe_status read_own_restitution(UNUSED loader *load, const node *at, void *out) {
+    return zoe__json_between(at, 0, 1, out);
 }
 
 static zoe_status read_material(loader *load, const node *at, void *out) {
     static const field fields[] = {
-        OPTIONAL(zoe_material, friction, read_own_value),
-        OPTIONAL(zoe_material, restitution, read_own_value),
+        OPTIONAL(zoe_material, friction, read_own_friction),
+        OPTIONAL(zoe_material, restitution, read_own_restitution),
         {0},
     };
     *(zoe_material *)out = (zoe_material){-1, -1};
@@ -114,7 +153,7 @@ static zoe_status read_materials(loader *load, const node *at, void *out) {
                          ZOE_MAX_MATERIALS, desc->material_count);
     node indices;
     bool mesh = desc->type == ZOE_SHAPE_MESH;
-    return zoe__json_tag(at->parent, mesh ? "triangle_materials" : "cell_materials", &indices);
+    return zoe__json_member(at->parent, mesh ? "triangle_materials" : "cell_materials", &indices);
 }
 
 static zoe_status read_material_index(loader *load, const node *at, void *out) {
@@ -188,8 +227,8 @@ static zoe_status read_part(loader *load, const node *at, void *out) {
         OPTIONAL(zoe_shape_part, position, zoe__json_vec3),
         OPTIONAL(zoe_shape_part, rotation, zoe__json_quat),
         OPTIONAL(zoe_shape_part, relative_density, zoe__json_float),
-        OPTIONAL(zoe_shape_part, friction, read_own_value),
-        OPTIONAL(zoe_shape_part, restitution, read_own_value),
+        OPTIONAL(zoe_shape_part, friction, read_own_friction),
+        OPTIONAL(zoe_shape_part, restitution, read_own_restitution),
         {0},
     };
     zoe_shape_part *part = out;
@@ -209,6 +248,8 @@ static zoe_status read_parts(loader *load, const node *at, void *out) {
 #define SIZE(member) REQUIRED(zoe_shape_desc, member, zoe__json_float)
 #define ARRAY(key, read) \
     { key, read, 0, true }
+#define POINTS(key, read) \
+    { key, read, 0, false }
 #define MATERIALS(key, read)                   \
     {"materials", read_materials, 0, false}, { \
         key, read, 0, false                    \
@@ -225,11 +266,11 @@ static const struct {
     [ZOE_SHAPE_BOX] = {"box", KEYS(REQUIRED(zoe_shape_desc, half_extents, zoe__json_vec3))},
     [ZOE_SHAPE_PLANE] = {"plane", KEYS({0})},
     [ZOE_SHAPE_CYLINDER] = {"cylinder", KEYS(SIZE(radius), SIZE(half_height))},
-    [ZOE_SHAPE_HULL] = {"hull", KEYS(ARRAY("points", read_points))},
+    [ZOE_SHAPE_HULL] = {"hull", KEYS(POINTS("file", read_file), POINTS("points", read_points))},
     [ZOE_SHAPE_COMPOUND] = {"compound", KEYS(ARRAY("parts", read_parts))},
-    [ZOE_SHAPE_MESH] = {"mesh",
-                        KEYS(ARRAY("vertices", read_points), ARRAY("triangles", read_triangles),
-                             MATERIALS("triangle_materials", read_triangle_materials))},
+    [ZOE_SHAPE_MESH] = {"mesh", KEYS(POINTS("file", read_file), POINTS("vertices", read_points),
+                                     POINTS("triangles", read_triangles),
+                                     MATERIALS("triangle_materials", read_triangle_materials))},
     [ZOE_SHAPE_HEIGHTFIELD] = {"heightfield",
                                KEYS(ARRAY("heights", read_heights),
                                     {"spacing", zoe__json_pair, offsetof(zoe_shape_desc, spacing_x),
@@ -240,6 +281,25 @@ static const struct {
                                                     REQUIRED(zoe_shape_desc, scale, read_scale),
                                                     {0}}},
 };
+
+/* A key that must be there unless a "file" takes its place. */
+static zoe_status check_key_or_file(const node *at, const char *key) {
+    node found;
+    if (!zoe__scene_find_member(at, "file", &found))
+        return zoe__json_member(at, key, &found);
+    return zoe__scene_find_member(at, key, &found)
+               ? REFUSE(at, "give \"file\" or \"%s\", not both", key)
+               : ZOE_OK;
+}
+
+static zoe_status check_one_source(const node *at, size_t type) {
+    if (type == ZOE_SHAPE_HULL)
+        return check_key_or_file(at, "points");
+    if (type != ZOE_SHAPE_MESH)
+        return ZOE_OK;
+    TRY(check_key_or_file(at, "vertices"));
+    return check_key_or_file(at, "triangles");
+}
 
 static zoe_status create_shape(loader *load, const node *at, const zoe_shape_desc *desc,
                                const zoe_shape **shape) {
@@ -258,6 +318,8 @@ static zoe_status make_shape(loader *load, const node *at, const zoe_shape **sha
     TRY(zoe__json_tag(at, "type", &tag));
     TRY(READ_CHOICE(&tag, "shape type", shape_types, &type));
     desc.type = (uint32_t)type;
+    TRY(zoe__json_known_keys(at, shape_types[type].fields));
+    TRY(check_one_source(at, type));
     TRY(zoe__json_object(load, at, shape_types[type].fields, &desc));
     /* A scale that was given is positive. The shape that it applies to is made first. */
     if (type != ZOE_SHAPE_SCALED && desc.scale.x > 0) {

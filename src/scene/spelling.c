@@ -5,7 +5,7 @@
 
 enum {
     LONGEST_WORD = 40,
-    MOST_CHOICES = 24
+    MOST_CHOICES = 40
 };
 
 static const char *skip_marks(const char *word) {

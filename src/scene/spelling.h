@@ -21,7 +21,7 @@ typedef struct guess {
     const char *best; /* NULL while nothing is close. */
     size_t distance;
     size_t considered;
-    char choices[400]; /* The first candidates, to list when none is close. */
+    char choices[600]; /* The first candidates, to list when none is close. */
 } guess;
 
 void zoe__scene_consider(guess *search, const char *candidate);

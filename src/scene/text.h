@@ -11,7 +11,8 @@
 /* The caller frees `*bytes`, also after a failure. */
 zoe_status zoe__scene_read_file(const char *path, unsigned char **bytes, size_t *size);
 
-/* The caller frees `*text`, which ends with its only NUL. */
+/* The caller frees `*text`, also after a failure. It has no byte order mark, and ends with its only
+ * NUL. */
 zoe_status zoe__scene_decode(const unsigned char *bytes, size_t size, char **text);
 
 /* Overwrites `text`. Every number in the tree is a real, so that 1.0 and 1 are the same. */

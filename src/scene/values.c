@@ -51,6 +51,14 @@ zoe_status zoe__json_positive(loader *load, const node *at, void *out) {
     return ZOE_OK;
 }
 
+zoe_status zoe__json_between(const node *at, float low, float high, float *value) {
+    TRY(zoe__json_float(NULL, at, value));
+    if (*value < low || *value > high)
+        return REFUSE(at, "must be between %g and %g, got %.9g", (double)low, (double)high,
+                      json_number_value(at->json));
+    return ZOE_OK;
+}
+
 zoe_status zoe__json_uint32(UNUSED loader *load, const node *at, void *out) {
     double number = 0;
     TRY(read_whole(at, UINT32_MAX, &number));
@@ -150,6 +158,11 @@ zoe_status zoe__json_choice(const node *at, const char *what, const void *rows, 
     return find_row(at, what, word, rows, count, row_size, index);
 }
 
+zoe_status zoe__json_member(const node *at, const char *key, node *member) {
+    return zoe__scene_find_member(at, key, member) ? ZOE_OK
+                                                   : REFUSE(at, "the key \"%s\" is missing", key);
+}
+
 zoe_status zoe__json_tag(const node *at, const char *key, node *tag) {
     if (!json_is_object(at->json))
         return REFUSE_KIND(at, "an object");
@@ -163,7 +176,7 @@ zoe_status zoe__json_tag(const node *at, const char *key, node *tag) {
     }
     if (search.best)
         return REFUSE(at, "unknown key \"%.60s\"; did you mean \"%s\"?", search.best, key);
-    return REFUSE(at, "the key \"%s\" is missing", key);
+    return zoe__json_member(at, key, tag);
 }
 
 /* Sets bit i of `*given` for each field i that the object has. */
@@ -183,6 +196,11 @@ static zoe_status match_keys(const node *at, const field *fields, uint64_t *give
     return ZOE_OK;
 }
 
+zoe_status zoe__json_known_keys(const node *at, const field *fields) {
+    uint64_t given = 0;
+    return match_keys(at, fields, &given);
+}
+
 zoe_status zoe__json_object(loader *load, const node *at, const field *fields, void *out) {
     if (!json_is_object(at->json))
         return REFUSE_KIND(at, "an object");
@@ -191,7 +209,7 @@ zoe_status zoe__json_object(loader *load, const node *at, const field *fields, v
     for (const field *row = fields; row->key; row++, given >>= 1) {
         node member;
         if (row->read && ((given & 1) || row->required)) {
-            TRY(zoe__json_tag(at, row->key, &member));
+            TRY(zoe__json_member(at, row->key, &member));
             TRY(row->read(load, &member, (char *)out + row->offset));
         }
     }

@@ -23,6 +23,9 @@ reader zoe__json_position; /* Into a zoe_position. */
 reader zoe__json_quat;     /* Into a zoe_quat. */
 reader zoe__json_later; /* Into a node, valid while its parent is; `json` stays NULL if absent. */
 
+/* For where the core takes more than a scene may give, such as -1 for "the body's". */
+zoe_status zoe__json_between(const node *at, float low, float high, float *value);
+
 typedef struct field {
     const char *key;
     reader *read;
@@ -42,11 +45,17 @@ typedef struct field {
 /* Reads the members of an object into `out`, in the order of the table. */
 zoe_status zoe__json_object(loader *load, const node *at, const field *fields, void *out);
 
+/* Only refuses the object's unknown and repeated keys. */
+zoe_status zoe__json_known_keys(const node *at, const field *fields);
+
 /* Finds the string at `at` in a table whose rows start with a `const char *`. */
 zoe_status zoe__json_choice(const node *at, const char *what, const void *rows, size_t count,
                             size_t row_size, size_t *index);
 #define READ_CHOICE(at, what, rows, index) \
     zoe__json_choice((at), (what), (rows), COUNT_OF(rows), sizeof(rows)[0], (index))
+
+/* Finds a member that must be there, in an object whose keys are all known. */
+zoe_status zoe__json_member(const node *at, const char *key, node *member);
 
 /* Finds the member that says which table of fields describes the rest of an object. */
 zoe_status zoe__json_tag(const node *at, const char *key, node *tag);

@@ -62,10 +62,14 @@ static zoe_status read_wheels(loader *load, const node *at, void *out) {
     return zoe__json_each(load, at, read_wheel, keys->wheels, sizeof *keys->wheels);
 }
 
+static zoe_status read_gear(UNUSED loader *load, const node *at, void *out) {
+    return zoe__json_between(at, 1e-3F, 1e4F, out);
+}
+
 static zoe_status read_gears(loader *load, const node *at, void *out) {
     zoe_vehicle_desc *desc = out;
     TRY(count_items(at, 1, ZOE_MAX_GEARS, &desc->gear_count));
-    return zoe__json_each(load, at, zoe__json_float, desc->gears, sizeof *desc->gears);
+    return zoe__json_each(load, at, read_gear, desc->gears, sizeof *desc->gears);
 }
 
 static zoe_status read_curve(UNUSED loader *load, const node *at, void *curve) {

@@ -1,4 +1,5 @@
 /* Scene files as people save them all give the clean file's world. */
+#include <string.h>
 #include <uchar.h>
 
 #include "fixture.h"
@@ -47,6 +48,8 @@ static void utf16_is_read_in_both_orders_with_or_without_a_mark(void **state) {
         }
     }
     assert_int_equal(try_bytes(f, bytes, sizeof bytes - 1), ZOE_ERROR_FORMAT);
+    assert_int_equal(try_bytes(f, "{\0\0\xD8}\0", 6), ZOE_ERROR_FORMAT);
+    assert_non_null(strstr(zoe_scene_last_error(), "UTF-16"));
 }
 
 static void a_rounded_quaternion_is_normalised(void **state) {

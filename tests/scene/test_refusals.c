@@ -52,7 +52,7 @@ static void bad_values_are_placed_by_path(void **state) {
         {SCENE("'world': {'limit': {'radius': 0}}"), "world.limit.radius: must be positive"},
         {BODY("'position': [1, 2]"), "bodies[0].position: expected 3 numbers, got 2"},
         {BODY("'position': [1, '2', 3]"), "bodies[0].position[1]: expected a number"},
-        {BODY("'position': [1e10, 0, 0]"), "bodies[0].position: "},
+        {BODY("'position': [1e10, 0, 0]"), "bodies[0].position[0]: must be between"},
         {BODY("'rotation': [0, 0, 0, 0]"), "bodies[0].rotation: "},
         {BODY("'friction': 1e39"), "bodies[0].friction: 1e+39 is too large"},
         {BODY("'mask': -1"), "bodies[0].mask: expected a whole number"},
@@ -61,7 +61,7 @@ static void bad_values_are_placed_by_path(void **state) {
         {BODY("'inertia': [1, 1, 1, 2, 0, 0]"), "bodies[0].inertia: "},
         {BODY("'asleep': true, 'spin': [1, 0, 0]"), "bodies[0].asleep: "},
         {BODY("'fluid': {'density': 0}"), "bodies[0].fluid.density: must be positive"},
-        {BODY("'fluid': {'drag': -1}"), "fluid_drag must be"},
+        {BODY("'fluid': {'drag': -1}"), "bodies[0].fluid.drag: drag must be between 0 and"},
         {BODY("'fluid': {}, 'motion': 'dynamic'"), "bodies[0].motion: "},
         {0},
     };
