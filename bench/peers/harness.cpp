@@ -20,6 +20,10 @@ void Engine::make(const Edit & /*edit*/) {
     refuse("the script may only set velocities");
 }
 
+std::vector<Vec3> Engine::vertices(size_t /*soft*/) const {
+    refuse("soft bodies are unsupported");
+}
+
 double now_seconds() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
         .count();

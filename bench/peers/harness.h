@@ -12,10 +12,12 @@ namespace peer {
 struct Options {
     std::string scene_path;
     std::string csv_path;
+    std::string points_path;
     int ticks = -1;
     int threads = 1;
     int every = 0;
     int servo_rate = 0; // a position motor's speed over its error, 1/s; 0 is all of it in a step
+    int soft_iterations = 0; // 0 is the engine's default
     bool json = false;
     bool rollback = false; // also time saving and restoring the whole world
     bool opt_ins = false;  // turn on the quality features that the engine ships turned off
@@ -31,6 +33,8 @@ class Engine {
     // The other kinds of edit. It refuses them unless it is overridden.
     virtual void make(const Edit &edit);
     virtual State state(size_t body) const = 0;
+    // Of a soft body, by its place in the scene. It refuses unless it is overridden.
+    virtual std::vector<Vec3> vertices(size_t soft) const;
     virtual size_t awake() const = 0;
     virtual Figures measure_rollback() {
         return {};

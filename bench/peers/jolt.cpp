@@ -1,7 +1,7 @@
 // Jolt with its default solver settings and one collision step a tick. Its default rules for
 // mixing friction (geometric mean) and restitution (larger) are already those of the format.
-// --opt-ins turns on linear-cast motion, gyroscopic force, enhanced internal edge removal, and
-// wheels that are cast as cylinders.
+// --opt-ins turns on linear-cast motion, gyroscopic force, enhanced internal edge removal,
+// wheels that are cast as cylinders, and tethers from the pins of a soft body.
 #include <Jolt/Jolt.h>
 
 #include <Jolt/Core/Factory.h>
@@ -23,6 +23,7 @@
 
 #include "jolt.h"
 #include "jolt_joints.h"
+#include "jolt_soft.h"
 #include "jolt_vehicles.h"
 
 namespace peer {
@@ -166,8 +167,8 @@ class Jolt final : public JoltEngine {
         else
             jobs_ = std::make_unique<JPH::JobSystemThreadPool>(
                 JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, options.threads - 1);
-        system_.Init(JPH::uint(count + scene.spawned.size() + 1), 0, JPH::uint(2 * contacts),
-                     JPH::uint(contacts), layers_, layers_, layers_);
+        system_.Init(JPH::uint(count + scene.spawned.size() + scene.soft_bodies.size() + 1), 0,
+                     JPH::uint(2 * contacts), JPH::uint(contacts), layers_, layers_, layers_);
         system_.SetGravity(native(scene.gravity));
         JPH::PhysicsSettings settings;
         settings.mAllowSleeping = scene.sleep;
@@ -189,6 +190,11 @@ class Jolt final : public JoltEngine {
             add_joint(joint);
         for (const Vehicle &vehicle : scene.vehicles)
             vehicles_.push_back(&add_vehicle(system_, vehicle, *bodies_[vehicle.body], opt_ins_));
+        for (const SoftBody &soft : scene.soft_bodies) {
+            JPH::Body &body = create_soft_body(system_, soft, layers_.layer_of({}), options);
+            bodies.AddBody(body.GetID(), JPH::EActivation::Activate);
+            soft_bodies_.push_back(&body);
+        }
         system_.OptimizeBroadPhase();
     }
 
@@ -232,8 +238,13 @@ class Jolt final : public JoltEngine {
                 plain(body.GetAngularVelocity())};
     }
 
+    std::vector<Vec3> vertices(size_t soft) const override {
+        return vertices_of(*soft_bodies_[soft]);
+    }
+
     size_t awake() const override {
-        return system_.GetNumActiveBodies(JPH::EBodyType::RigidBody);
+        return system_.GetNumActiveBodies(JPH::EBodyType::RigidBody) +
+               system_.GetNumActiveBodies(JPH::EBodyType::SoftBody);
     }
 
     JPH::PhysicsSystem &system() override {
@@ -320,6 +331,7 @@ class Jolt final : public JoltEngine {
     JoltJoints joints_;
     std::vector<JPH::ShapeRefC> shapes_;
     std::vector<JPH::Body *> bodies_;
+    std::vector<JPH::Body *> soft_bodies_;
     std::vector<JPH::VehicleConstraint *> vehicles_;
 };
 

@@ -20,7 +20,7 @@ namespace {
 
 [[noreturn]] void usage() {
     refuse("usage: run SCENE --ticks N [--threads T] [--csv FILE] [--every K] [--json] "
-           "[--rollback] [--opt-ins] [--servo-rate R]");
+           "[--points FILE] [--rollback] [--opt-ins] [--servo-rate R] [--soft-iterations N]");
 }
 
 int whole_number(std::string_view text, int least) {
@@ -52,6 +52,10 @@ Options parse_options(const std::vector<std::string_view> &words) {
             options.servo_rate = whole_number(value(), 0);
         else if (word == "--csv")
             options.csv_path = value();
+        else if (word == "--points")
+            options.points_path = value();
+        else if (word == "--soft-iterations")
+            options.soft_iterations = whole_number(value(), 1);
         else if (word == "--json")
             options.json = true;
         else if (word == "--rollback")
@@ -89,6 +93,30 @@ void write_rows(std::FILE *csv, const Engine &engine, size_t bodies, int tick) {
     }
 }
 
+void write_points(std::FILE *csv, const Engine &engine, size_t bodies, int tick) {
+    for (size_t id = 0; id < bodies; ++id) {
+        size_t number = 0;
+        for (const auto &[x, y, z] : engine.vertices(id))
+            std::fprintf(csv, "%d,%zu,%zu,%.9g,%.9g,%.9g\n", tick, id, number++, x, y, z);
+    }
+}
+
+// Null for an empty path.
+std::FILE *open_csv(const std::string &path, const char *header) {
+    if (path.empty())
+        return nullptr;
+    std::FILE *csv = std::fopen(path.c_str(), "w");
+    if (!csv)
+        refuse("cannot write " + path);
+    std::fputs(header, csv);
+    return csv;
+}
+
+void close_csv(std::FILE *csv, const std::string &path) {
+    if (csv && (std::ferror(csv) || std::fclose(csv) != 0))
+        refuse("cannot write " + path);
+}
+
 // A process's peak memory counts the JSON parse tree, and even the program that launched it.
 // A forked child starts a new count, so the run continues in one while the parent waits.
 void restart_peak_rss() {
@@ -119,13 +147,11 @@ void run(const Options &options) {
     // Never destroyed: taking a large world apart can cost more than the run.
     Engine &engine = *make_engine(scene, options).release();
 
-    std::FILE *csv = nullptr;
-    if (!options.csv_path.empty()) {
-        csv = std::fopen(options.csv_path.c_str(), "w");
-        if (!csv)
-            refuse("cannot write " + options.csv_path);
-        std::fputs("tick,id,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz\n", csv);
-    }
+    if (!scene.soft_bodies.empty())
+        engine.vertices(0); // An engine that left them out refuses.
+
+    std::FILE *csv = open_csv(options.csv_path, "tick,id,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz\n");
+    std::FILE *points = open_csv(options.points_path, "tick,id,vertex,x,y,z\n");
 
     double seconds = 0;
     double worst = 0;
@@ -146,9 +172,11 @@ void run(const Options &options) {
         const bool due = tick == options.ticks || (options.every > 0 && tick % options.every == 0);
         if (csv && due)
             write_rows(csv, engine, scene.bodies.size(), tick);
+        if (points && due)
+            write_points(points, engine, scene.soft_bodies.size(), tick);
     }
-    if (csv && (std::ferror(csv) || std::fclose(csv) != 0))
-        refuse("cannot write " + options.csv_path);
+    close_csv(csv, options.csv_path);
+    close_csv(points, options.points_path);
 
     Figures figures{{"bodies", double(scene.bodies.size())},
                     {"ticks", options.ticks},

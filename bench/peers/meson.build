@@ -44,7 +44,7 @@ jolt = declare_dependency(
     dependency('threads'),
   ],
 )
-jolt_engine = static_library('jolt_engine', 'jolt.cpp', 'jolt_joints.cpp', 'jolt_vehicles.cpp', dependencies: jolt, kwargs: peer_settings)
+jolt_engine = static_library('jolt_engine', 'jolt.cpp', 'jolt_joints.cpp', 'jolt_soft.cpp', 'jolt_vehicles.cpp', dependencies: jolt, kwargs: peer_settings)
 
 executable('jolt', link_whole: peer_main, link_with: [jolt_engine, peer_harness], dependencies: jolt, kwargs: peer_settings)
 foreach name : jolt_programs

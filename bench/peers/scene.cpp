@@ -84,6 +84,28 @@ Motor read_motor(json_t *object, const char *force_key) {
     return motor;
 }
 
+SoftBody read_soft_body(json_t *object) {
+    Fields fields(object, "soft body");
+    SoftBody soft;
+    soft.vertices = fields.need<std::vector<Vec3>>("vertices");
+    soft.triangles = fields.need<decltype(soft.triangles)>("triangles");
+    soft.mass = positive(fields.need<float>("mass"), "mass");
+    fields.maybe("pinned", soft.pinned);
+    fields.maybe("friction", soft.friction);
+    fields.maybe("drag", soft.drag);
+    fields.maybe("thickness", soft.thickness);
+    fields.maybe("pressure", soft.pressure);
+    if (fields.need<bool>("self_collision"))
+        refuse("self_collision is unsupported");
+    std::vector<uint32_t> named = soft.pinned;
+    for (const auto &triangle : soft.triangles)
+        named.insert(named.end(), triangle.begin(), triangle.end());
+    if (soft.triangles.empty() ||
+        *std::max_element(named.begin(), named.end()) >= soft.vertices.size())
+        refuse("a soft body has no triangles, or names a missing vertex");
+    return soft;
+}
+
 class SceneReader {
   public:
     explicit SceneReader(json_t *root) {
@@ -108,6 +130,10 @@ class SceneReader {
         fields.maybe("vehicles", vehicles);
         for (json_t *vehicle : vehicles)
             add_vehicle(vehicle);
+        std::vector<json_t *> soft_bodies;
+        fields.maybe("soft_bodies", soft_bodies);
+        for (json_t *soft : soft_bodies)
+            scene.soft_bodies.push_back(read_soft_body(soft));
         std::vector<json_t *> script;
         fields.maybe("script", script);
         for (json_t *edit : script)

@@ -105,6 +105,18 @@ struct Vehicle {
     std::vector<Wheel> wheels;
 };
 
+// A cloth or a closed skin that does not stretch.
+struct SoftBody {
+    std::vector<Vec3> vertices;
+    std::vector<std::array<uint32_t, 3>> triangles;
+    std::vector<uint32_t> pinned;
+    float mass = 0;
+    float friction = 0.6f;
+    float drag = 0;
+    float thickness = 0.01f;
+    float pressure = 0;
+};
+
 struct Input {
     float throttle = 0;
     float steer = 0;
@@ -135,6 +147,7 @@ struct Scene {
     std::vector<Body> bodies;
     std::vector<Joint> joints;
     std::vector<Vehicle> vehicles;
+    std::vector<SoftBody> soft_bodies;
     std::vector<Body> spawned;
     std::vector<Edit> script; // in order of tick
 };

@@ -18,6 +18,7 @@ from pathlib import Path
 
 import price
 import scaling
+import soft
 import versus
 from page import table
 from runner import SPEED_SCENES, CaseFailed, Runner
@@ -61,6 +62,7 @@ PARTS = {
         versus.quality,
         price.effort,
         versus.horde,
+        soft.soft,
         features,
         versus.bullet,
     )

@@ -118,6 +118,7 @@ class Scene:
         self.bodies: list[Json] = []
         self.joints: list[Json] = []
         self.vehicles: list[Json] = []
+        self.soft_bodies: list[Json] = []
         self.script: list[Json] = []
         self.decimals = 5  # of every number in the text
 
@@ -174,9 +175,8 @@ class Scene:
             '"shapes":{\n' + ",\n".join(shapes) + "\n}",
             '"bodies":[\n' + ",\n".join(map(line, self.bodies)) + "\n]",
         ]
-        lists = {"joints": self.joints, "vehicles": self.vehicles, "script": self.script}
-        for key, items in lists.items():
-            if items:
+        for key in ("joints", "vehicles", "soft_bodies", "script"):
+            if items := getattr(self, key):
                 parts.append(f'"{key}":[\n' + ",\n".join(map(line, items)) + "\n]")
         return "{\n" + ",\n".join(parts) + "\n}\n"
 

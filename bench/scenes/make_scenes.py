@@ -15,6 +15,7 @@ from pathlib import Path
 import cliff_scenes
 import effort_scenes
 import quality_scenes
+import soft_scenes
 import speed_scenes
 from builder import Json, Recipe, Scene, recipes_in
 
@@ -23,6 +24,7 @@ RECIPES: dict[str, Recipe] = {
     **recipes_in(cliff_scenes),
     **recipes_in(quality_scenes),
     **recipes_in(effort_scenes),
+    **recipes_in(soft_scenes),
 }
 
 
