@@ -97,7 +97,8 @@ def sizes(runner: Runner, command: Path) -> Iterator[str]:
             else:
                 side = round(math.sqrt(wanted))
                 count = side**2
-                cloth = {"sheet": {"size": [0.04 * side] * 2, "vertices": [side] * 2}}
+                width = 0.04 * side
+                cloth = {"sheet": {"width": width, "depth": width, "columns": side, "rows": side}}
                 held = {"position": [0, 0.5, 0], "pinned": list(range(side))}
                 bodies = [{**cloth, **held, "self_collision": kind != "one cloth"}]
             sections = {"world": {"sleep": False}, "bodies": [floor], "soft_bodies": bodies}

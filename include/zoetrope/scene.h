@@ -25,6 +25,9 @@ extern "C" {
 /** The deepest nesting of nodes in a model file. */
 #define ZOE_MAX_MODEL_DEPTH 256
 
+/** The id of the first of a scene's `soft_bodies`. The others follow. */
+#define ZOE_SCENE_FIRST_SOFT_ID 1000000000U
+
 /** What a scene file holds besides its first world: the script, and the names of the bodies. */
 typedef struct zoe_scene zoe_scene;
 

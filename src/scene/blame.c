@@ -19,28 +19,22 @@ static const struct {
 } keys_of_members[] = {
     {"anchor", "anchor_a"},
     {"axis", "axis_a"},
-    {"damping_ratio", "suspension.damping_ratio"},
     {"drive", "driven"},
     {"fluid_density", "fluid.density"},
     {"fluid_drag", "fluid.drag"},
     {"fluid_flow", "fluid.flow"},
-    {"hertz", "suspension.hertz"},
     {"high", "limits[1]"},
     {"high", "twist_limits[1]"},
-    {"length", "suspension.length"},
     {"limit_center", "limit.center"},
     {"limit_radius", "limit.radius"},
     {"limits", "twist_limits"},
     {"low", "limits[0]"},
     {"low", "twist_limits[0]"},
     {"max_force", "max_torque"},
-    {"max_speed", "engine.max_speed"},
-    {"max_torque", "engine.max_torque"},
     {"point", "at"},
     {"points", "vertices"},
     {"spacing_x", "spacing[0]"},
     {"spacing_z", "spacing[1]"},
-    {"torque_curve", "engine.torque_curve"},
 };
 
 /* What the core calls the lengths of lists. */
@@ -56,6 +50,8 @@ static const struct {
     {"point_count", "vertices", "the number of vertices"},
     {"point_count", "file", "the number of vertices"},
     {"rows", "heights", "the number of rows"},
+    {"tetrahedron_count", "tetrahedra", "the number of tetrahedra"},
+    {"vertex_count", "vertices", "the number of vertices"},
     {"triangle_count", "triangles", "the number of triangles"},
 };
 
@@ -82,6 +78,19 @@ static bool step_by_index(trail *way, size_t index) {
     return step_to(way, (node){json_array_get(list->json, index), list, NULL, index});
 }
 
+/* A scene gathers some members of one descriptor in an object, such as "suspension". */
+static bool step_into_group(trail *way, const char *word) {
+    const size_t depth = way->depth;
+    const char *key = NULL;
+    json_t *group = NULL;
+    json_object_foreach(way->steps[depth].json, key, group) {
+        if (step_to(way, (node){group, &way->steps[depth], key, 0}) && step_by_key(way, word))
+            return true;
+        way->depth = depth;
+    }
+    return false;
+}
+
 static const char *follow(trail *way, const char *path, bool renamed);
 
 static bool step_by_word(trail *way, const char *word, bool renamed) {
@@ -98,7 +107,7 @@ static bool step_by_word(trail *way, const char *word, bool renamed) {
             return true;
         way->depth = depth;
     }
-    return false;
+    return renamed && step_into_group(way, word);
 }
 
 /* Goes as far along `path` as the JSON allows, and returns the rest. */

@@ -12,7 +12,7 @@ typedef struct body_keys {
     uint32_t never_sleep;
 } body_keys;
 
-static zoe_status read_name(loader *load, const node *at, void *out) {
+zoe_status zoe__scene_read_name(loader *load, const node *at, void *out) {
     return json_is_null(at->json) ? ZOE_OK : zoe__json_text(load, at, out);
 }
 
@@ -44,7 +44,7 @@ static zoe_status read_locks(loader *load, const node *at, void *out) {
     return zoe__json_each(load, at, add_lock, out, 0);
 }
 
-static zoe_status read_mass(loader *load, const node *at, void *out) {
+zoe_status zoe__scene_read_mass(loader *load, const node *at, void *out) {
     node density;
     if (zoe__scene_find_member(at->parent, "density", &density))
         return REFUSE(at, "give a mass or a density, not both");
@@ -100,10 +100,10 @@ static const field body_fields[] = {
     OPTIONAL(zoe_body_desc, rotation, zoe__json_quat),
     OPTIONAL(zoe_body_desc, velocity, zoe__json_vec3),
     OPTIONAL(zoe_body_desc, spin, zoe__json_vec3),
-    OPTIONAL(body_keys, name, read_name),
+    OPTIONAL(body_keys, name, zoe__scene_read_name),
     OPTIONAL(zoe_body_desc, motion, read_motion),
     OPTIONAL(zoe_body_desc, density, zoe__json_float),
-    OPTIONAL(zoe_body_desc, mass, read_mass),
+    OPTIONAL(zoe_body_desc, mass, zoe__scene_read_mass),
     {"center_of_mass", read_center, 0, false},
     {"inertia", read_inertia, 0, false},
     OPTIONAL(zoe_body_desc, friction, zoe__json_float),
@@ -162,20 +162,23 @@ static zoe_status check_effects(const node *at, const zoe_body_desc *desc) {
     return zoe__scene_check_effect(at, "torque", desc->torque, desc->motion, TWISTS);
 }
 
-static zoe_status remember(loader *load, const body_keys *keys) {
-    body_record *record = zoe__scene_push(&load->bodies, sizeof *record);
+zoe_status zoe__scene_spawn(loader *load, const node *at, const zoe_body_desc *desc,
+                            const char *name) {
+    TRY(relay(at, zoe_spawn(load->edits, desc, NULL)));
+    list *records = desc->id < ZOE_SCENE_FIRST_SOFT_ID ? &load->bodies : &load->soft_bodies;
+    body_record *record = zoe__scene_push(records, sizeof *record);
     if (!record)
         return REFUSE_MEMORY();
-    record->rotation = keys->desc.rotation;
-    record->motion = (uint8_t)keys->desc.motion;
-    if (!keys->name)
+    record->rotation = desc->rotation;
+    record->motion = (uint8_t)desc->motion;
+    if (!name)
         return ZOE_OK;
-    body_name *name = zoe__scene_push(&load->scene->names, sizeof *name);
-    if (name)
-        *name = (body_name){keys->desc.id, strdup(keys->name)};
-    if (!name || !name->text)
+    body_name *kept = zoe__scene_push(&load->scene->names, sizeof *kept);
+    if (kept)
+        *kept = (body_name){desc->id, strdup(name)};
+    if (!kept || !kept->text)
         return REFUSE_MEMORY();
-    return zoe__scene_add_name(&load->body_names, keys->name, (size_t)keys->desc.id);
+    return zoe__scene_add_name(&load->body_names, name, (size_t)desc->id);
 }
 
 zoe_status zoe__scene_read_body(loader *load, const node *at, UNUSED void *out) {
@@ -184,8 +187,7 @@ zoe_status zoe__scene_read_body(loader *load, const node *at, UNUSED void *out) 
     TRY(check_effects(at, &keys.desc));
     keys.desc.id = load->bodies.count;
     keys.desc.flags = keys.sensor * ZOE_BODY_SENSOR | keys.never_sleep * ZOE_BODY_NEVER_SLEEP;
-    TRY(relay(at, zoe_spawn(load->edits, &keys.desc, NULL)));
-    return remember(load, &keys);
+    return zoe__scene_spawn(load, at, &keys.desc, keys.name);
 }
 
 zoe_status zoe__scene_read_body_id(loader *load, const node *at, void *out) {
@@ -199,7 +201,9 @@ zoe_status zoe__scene_read_body_id(loader *load, const node *at, void *out) {
     } else {
         return REFUSE_KIND(at, "a body's id or name");
     }
-    if (id >= load->bodies.count)
+    const bool soft =
+        id >= ZOE_SCENE_FIRST_SOFT_ID && id - ZOE_SCENE_FIRST_SOFT_ID < load->soft_bodies.count;
+    if (id >= load->bodies.count && !soft)
         return REFUSE(at, "there is no body %zu: there are %zu so far, counted from 0", id,
                       load->bodies.count);
     if (record_of(load, id)->despawned)

@@ -17,6 +17,18 @@ void *zoe__scene_borrow(loader *load, size_t count, size_t item_size) {
     return *slot;
 }
 
+zoe_status zoe__scene_read_array(loader *load, const node *at, reader *read, size_t item_size,
+                                 uint32_t *count, const void **array) {
+    size_t length = 0;
+    TRY(zoe__json_length(at, &length));
+    void *items = zoe__scene_borrow(load, length, item_size);
+    if (!items)
+        return REFUSE_MEMORY();
+    *count = (uint32_t)length;
+    *array = items;
+    return zoe__json_each(load, at, read, items, item_size);
+}
+
 static void end_loader(loader *load) {
     for (size_t i = 0; i < load->shapes.count; i++)
         zoe_shape_release(((zoe_shape **)load->shapes.items)[i]);
@@ -25,6 +37,7 @@ static void end_loader(loader *load) {
     free(load->shapes.items);
     free(load->arrays.items);
     free(load->bodies.items);
+    free(load->soft_bodies.items);
     free(load->vehicles.items);
     zoe__scene_forget_names(&load->body_names);
     zoe__scene_forget_names(&load->shape_names);
@@ -46,7 +59,7 @@ static zoe_status check_version(const node *root) {
 
 typedef struct sections {
     const char *schema; /* For editors. */
-    node world, shapes, bodies, joints, vehicles, script;
+    node world, shapes, bodies, joints, vehicles, soft_bodies, script;
 } sections;
 
 static const field section_fields[] = {
@@ -57,6 +70,7 @@ static const field section_fields[] = {
     OPTIONAL(sections, bodies, zoe__json_later),
     OPTIONAL(sections, joints, zoe__json_later),
     OPTIONAL(sections, vehicles, zoe__json_later),
+    OPTIONAL(sections, soft_bodies, zoe__json_later),
     OPTIONAL(sections, script, zoe__json_later),
     {0},
 };
@@ -81,6 +95,8 @@ static zoe_status fill_world(loader *load, const sections *file) {
         TRY(zoe__json_each(load, &file->joints, zoe__scene_read_joint, NULL, 0));
     if (file->vehicles.json)
         TRY(zoe__json_each(load, &file->vehicles, zoe__scene_read_vehicle, NULL, 0));
+    if (file->soft_bodies.json)
+        TRY(zoe__json_each(load, &file->soft_bodies, zoe__scene_read_soft_body, NULL, 0));
     TRY(relay(NULL, zoe_commit(load->engine, &load->world, load->edits)));
     return check_nothing_skipped(load->world);
 }
@@ -109,6 +125,7 @@ static zoe_status load_tree(zoe_engine *engine, const char *path, json_t *tree, 
     if (status == ZOE_OK) {
         *world = zoe_world_retain(load.world);
         if (scene) {
+            zoe__scene_sort_names(load.scene);
             *scene = load.scene;
             load.scene = NULL;
         }

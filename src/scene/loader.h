@@ -32,6 +32,9 @@ struct zoe_scene {
     list cues;  /* Of cue, by rising tick. */
 };
 
+/* Soft bodies are named before the spawns of the script, but have higher ids. */
+void zoe__scene_sort_names(zoe_scene *scene);
+
 /* What joints and the script need to know of a body. */
 typedef struct body_record {
     zoe_quat rotation; /* At the start, and of any length. */
@@ -48,6 +51,7 @@ struct loader {
     zoe_world *world;
     zoe_edits *edits; /* Where the readers write: the first world's list, then each tick's. */
     list bodies;      /* Of body_record, by id. */
+    list soft_bodies; /* The same, from ZOE_SCENE_FIRST_SOFT_ID on. */
     list vehicles;    /* Of the ids of their bodies. */
     list shapes;      /* Of zoe_shape *: all that were made. */
     list arrays;      /* Of void *: points, triangles and the like. */
@@ -62,9 +66,19 @@ struct loader {
 /* Zeroed memory that lasts until the load ends, or NULL. */
 void *zoe__scene_borrow(loader *load, size_t count, size_t item_size);
 
+/* Reads a list into such memory. */
+zoe_status zoe__scene_read_array(loader *load, const node *at, reader *read, size_t item_size,
+                                 uint32_t *count, const void **array);
+
 static inline body_record *record_of(const loader *load, zoe_body_id body) {
+    if (body >= ZOE_SCENE_FIRST_SOFT_ID)
+        return (body_record *)load->soft_bodies.items + (body - ZOE_SCENE_FIRST_SOFT_ID);
     return (body_record *)load->bodies.items + body;
 }
+
+/* `desc` has the next id of its list. `name` may be NULL. */
+zoe_status zoe__scene_spawn(loader *load, const node *at, const zoe_body_desc *desc,
+                            const char *name);
 
 /* What a vector does to a body. */
 typedef enum effect {
@@ -78,14 +92,17 @@ typedef enum effect {
 zoe_status zoe__scene_check_effect(const node *at, const char *key, zoe_vec3 value, uint32_t motion,
                                    effect kind);
 
-reader zoe__scene_read_settings; /* Into a zoe_settings that holds the defaults. */
-reader zoe__scene_read_shapes;   /* The `shapes` section. */
-reader zoe__scene_read_shape;    /* An object or a name, into a const zoe_shape *. */
-reader zoe__scene_read_body;     /* Spawns it with the next id. */
-reader zoe__scene_read_body_id;  /* The id or name of a living body, into a zoe_body_id. */
-reader zoe__scene_read_joint;    /* Its id is its place in the list. */
-reader zoe__scene_read_vehicle;  /* So is the number by which the script names it. */
-reader zoe__scene_read_script;   /* The `script` section. */
+reader zoe__scene_read_settings;  /* Into a zoe_settings that holds the defaults. */
+reader zoe__scene_read_shapes;    /* The `shapes` section. */
+reader zoe__scene_read_shape;     /* An object or a name, into a const zoe_shape *. */
+reader zoe__scene_read_body;      /* Spawns it with the next id. */
+reader zoe__scene_read_body_id;   /* The id or name of a living body, into a zoe_body_id. */
+reader zoe__scene_read_name;      /* Text or null, into a const char *. */
+reader zoe__scene_read_mass;      /* Into a float. Refuses it beside a density. */
+reader zoe__scene_read_soft_body; /* Its id follows from its place in the list. */
+reader zoe__scene_read_joint;     /* Its id is its place in the list. */
+reader zoe__scene_read_vehicle;   /* So is the number by which the script names it. */
+reader zoe__scene_read_script;    /* The `script` section. */
 
 zoe_status zoe__scene_read_input(loader *load, const node *vehicle, const node *at);
 

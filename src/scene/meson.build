@@ -12,6 +12,7 @@ scene_sources = files(
   'script.c',
   'settings.c',
   'shapes.c',
+  'soft_bodies.c',
   'spelling.c',
   'values.c',
   'vehicles.c',

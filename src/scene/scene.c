@@ -34,6 +34,11 @@ static int compare_keys(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+void zoe__scene_sort_names(zoe_scene *scene) {
+    if (scene->names.count > 1)
+        qsort(scene->names.items, scene->names.count, sizeof(body_name), compare_keys);
+}
+
 /* Both of a scene's lists are sorted by the integer that their items start with. */
 static const void *find(const list *sorted, size_t item_size, uint64_t key) {
     return sorted->count ? bsearch(&key, sorted->items, sorted->count, item_size, compare_keys)

@@ -6,35 +6,20 @@
 #include "scene/models.h"
 #include "scene/spelling.h"
 
-/* Reads a list into an array that lasts until the load ends. */
-static zoe_status read_array(loader *load, const node *at, reader *read, size_t item_size,
-                             uint32_t *count, const void **array) {
-    size_t length = 0;
-    TRY(zoe__json_length(at, &length));
-    void *items = zoe__scene_borrow(load, length, item_size);
-    if (!items)
-        return REFUSE_MEMORY();
-    *count = (uint32_t)length;
-    *array = items;
-    return zoe__json_each(load, at, read, items, item_size);
-}
-
 static zoe_status read_points(loader *load, const node *at, void *out) {
     zoe_shape_desc *desc = out;
     const void *points = NULL;
-    TRY(read_array(load, at, zoe__json_vec3, sizeof(zoe_vec3), &desc->point_count, &points));
+    TRY(zoe__scene_read_array(load, at, zoe__json_vec3, sizeof(zoe_vec3), &desc->point_count,
+                              &points));
     desc->points = points;
     return ZOE_OK;
-}
-
-static zoe_status read_triangle(UNUSED loader *load, const node *at, void *out) {
-    return zoe__json_tuple(at, 3, zoe__json_uint32, out, sizeof(uint32_t));
 }
 
 static zoe_status read_triangles(loader *load, const node *at, void *out) {
     zoe_shape_desc *desc = out;
     const void *indices = NULL;
-    TRY(read_array(load, at, read_triangle, 3 * sizeof(uint32_t), &desc->triangle_count, &indices));
+    TRY(zoe__scene_read_array(load, at, zoe__json_triple, 3 * sizeof(uint32_t),
+                              &desc->triangle_count, &indices));
     desc->triangles = indices;
     return ZOE_OK;
 }
@@ -145,8 +130,8 @@ static zoe_status read_material(loader *load, const node *at, void *out) {
 static zoe_status read_materials(loader *load, const node *at, void *out) {
     zoe_shape_desc *desc = out;
     const void *materials = NULL;
-    TRY(read_array(load, at, read_material, sizeof(zoe_material), &desc->material_count,
-                   &materials));
+    TRY(zoe__scene_read_array(load, at, read_material, sizeof(zoe_material), &desc->material_count,
+                              &materials));
     desc->materials = materials;
     if (desc->material_count > ZOE_MAX_MATERIALS)
         return REFUSE_AS(ZOE_ERROR_LIMIT, at, "a shape may have at most %u materials, got %u",
@@ -171,7 +156,7 @@ static zoe_status read_triangle_materials(loader *load, const node *at, void *ou
     const void *indices = NULL;
     uint32_t count = 0;
     load->material_count = desc->material_count;
-    TRY(read_array(load, at, read_material_index, sizeof(uint8_t), &count, &indices));
+    TRY(zoe__scene_read_array(load, at, read_material_index, sizeof(uint8_t), &count, &indices));
     if (count != desc->triangle_count)
         return REFUSE(at, "expected %u numbers, one for each triangle, got %u",
                       desc->triangle_count, count);
@@ -240,7 +225,8 @@ static zoe_status read_part(loader *load, const node *at, void *out) {
 static zoe_status read_parts(loader *load, const node *at, void *out) {
     zoe_shape_desc *desc = out;
     const void *parts = NULL;
-    TRY(read_array(load, at, read_part, sizeof(zoe_shape_part), &desc->part_count, &parts));
+    TRY(zoe__scene_read_array(load, at, read_part, sizeof(zoe_shape_part), &desc->part_count,
+                              &parts));
     desc->parts = parts;
     return ZOE_OK;
 }

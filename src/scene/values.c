@@ -124,6 +124,10 @@ zoe_status zoe__json_pair(UNUSED loader *load, const node *at, void *out) {
     return zoe__json_tuple(at, 2, zoe__json_float, out, sizeof(float));
 }
 
+zoe_status zoe__json_triple(UNUSED loader *load, const node *at, void *out) {
+    return zoe__json_tuple(at, 3, zoe__json_uint32, out, sizeof(uint32_t));
+}
+
 zoe_status zoe__json_vec3(UNUSED loader *load, const node *at, void *out) {
     return zoe__json_tuple(at, 3, zoe__json_float, out, sizeof(float));
 }

@@ -18,6 +18,7 @@ reader zoe__json_uint64;   /* Up to 2^53, where a JSON number stops being exact.
 reader zoe__json_switch;   /* true or false, into a uint32_t. */
 reader zoe__json_text;     /* Into a const char *, borrowed from the tree. */
 reader zoe__json_pair;     /* Into float[2]. */
+reader zoe__json_triple;   /* Into uint32_t[3]. */
 reader zoe__json_vec3;     /* Into a zoe_vec3. */
 reader zoe__json_position; /* Into a zoe_position. */
 reader zoe__json_quat;     /* Into a zoe_quat. */

@@ -1,5 +1,5 @@
 scene_fixture = static_library('scene_fixture', 'fixture.c', dependencies: [zoetrope_scene_dep, cmocka])
-foreach name : ['forms', 'joints', 'keys', 'refusals', 'shapes', 'vehicles']
+foreach name : ['forms', 'joints', 'keys', 'refusals', 'shapes', 'soft', 'vehicles']
   test(
     'scene_' + name,
     executable(
@@ -39,7 +39,7 @@ if not meson.is_cross_build()
     args: ['-B', files('test_schema.py')],
     env: {'VERDICTS': scene_verdicts.full_path()},
     depends: scene_verdicts,
-    suite: 'scene',
+    suite: ['scene', 'heavy'],
     timeout: 120,
   )
 endif
