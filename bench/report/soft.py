@@ -81,6 +81,23 @@ def jolt_rows(runner: Runner, jolt: Path, name: str, ours: list[float]) -> Itera
             return
 
 
+def sized(kind: str, wanted: int) -> tuple[int, list[Json]]:
+    """Soft bodies with about so many vertices in all, and how many they have."""
+    if kind == "balls":
+        side = round(math.sqrt(wanted / 198))
+        ball: Json = {"ball": {"radius": 0.5, "divisions": 7}, "mass": 2, "pressure": 300}
+        places = itertools.product(range(0, 2 * side, 2), [0.6], range(0, 2 * side, 2))
+        return 198 * side**2, [{**ball, "position": place} for place in places]
+    side = round(math.sqrt(wanted))
+    cloth = {
+        "sheet": {"width": 0.04 * side, "depth": 0.04 * side, "columns": side, "rows": side},
+        "position": [0, 0.5, 0],
+        "pinned": list(range(side)),
+        "self_collision": kind == "with self-collision",
+    }
+    return side**2, [cloth]
+
+
 def sizes(runner: Runner, command: Path) -> Iterator[str]:
     scene = runner.folder([], 1) / "soft_size.json"
     floor = {"motion": "static", "shape": {"type": "plane"}}
@@ -88,19 +105,7 @@ def sizes(runner: Runner, command: Path) -> Iterator[str]:
     series: dict[str, list[tuple[float, float]]] = {}
     for kind in ("one cloth", "with self-collision", "balls"):
         for wanted in (10**power for power in range(3, 5 if runner.quick else 7)):
-            if kind == "balls":
-                side = round(math.sqrt(wanted / 198))
-                count = 198 * side**2
-                ball = {"ball": {"radius": 0.5, "divisions": 7}, "mass": 2, "pressure": 300}
-                places = itertools.product(range(0, 2 * side, 2), [0.6], range(0, 2 * side, 2))
-                bodies = [{**ball, "position": place} for place in places]
-            else:
-                side = round(math.sqrt(wanted))
-                count = side**2
-                width = 0.04 * side
-                cloth = {"sheet": {"width": width, "depth": width, "columns": side, "rows": side}}
-                held = {"position": [0, 0.5, 0], "pinned": list(range(side))}
-                bodies = [{**cloth, **held, "self_collision": kind != "one cloth"}]
+            count, bodies = sized(kind, wanted)
             sections = {"world": {"sleep": False}, "bodies": [floor], "soft_bodies": bodies}
             scene.write_text(json.dumps({"zoetrope_scene": 1, **sections}))
             run = play(runner, command, scene, SIZE_TICKS)

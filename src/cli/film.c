@@ -4,19 +4,10 @@
 #include <zoetrope/shape.h>
 
 #include "cli/complain.h"
+#include "cli/room.h"
 
 /* Two gibibytes of keys. A .glb file cannot pass four, and few viewers open one. */
 #define MOST_KEYS (UINT64_C(1) << 26)
-
-/* `items` with room for one more, or NULL. */
-static void *with_room(void *items, size_t count, size_t *capacity, size_t item_size) {
-    if (count < *capacity)
-        return items;
-    void *larger = realloc(items, (2 * count + 1) * item_size);
-    if (larger)
-        *capacity = 2 * count + 1;
-    return larger;
-}
 
 static bool add_key(film *reel, track *path, keyframe key) {
     if (++reel->keys > MOST_KEYS)
@@ -91,10 +82,11 @@ bool add_frame(film *reel, const zoe_world *world, const census *bodies) {
             path->vanished = seconds;
         }
     }
-    return true;
+    return add_soft_frame(&reel->soft, world, bodies, seconds);
 }
 
 void free_film(film *reel) {
+    free_soft_film(&reel->soft);
     for (size_t i = 0; i < reel->count; i++) {
         zoe_shape_release(reel->tracks[i].shape);
         free(reel->tracks[i].keys);

@@ -3,7 +3,7 @@
 #ifndef ZOE_CLI_FILM_H
 #define ZOE_CLI_FILM_H
 
-#include "cli/census.h"
+#include "cli/soft_film.h"
 
 typedef struct keyframe {
     float seconds;
@@ -27,6 +27,7 @@ typedef struct film {
     track *tracks; /* By rising id. */
     size_t count;
     size_t capacity;
+    soft_film soft;
     uint64_t first_tick;
     uint64_t frames;
     uint64_t keys;

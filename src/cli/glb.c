@@ -10,8 +10,10 @@
 #endif
 
 enum {
+    GLTF_UNSIGNED_INT = 5125,
     GLTF_FLOAT = 5126,
     GLTF_ARRAY_BUFFER = 34962,
+    GLTF_ELEMENT_ARRAY_BUFFER = 34963,
     GLB_MAGIC = 0x46546C67,
     GLB_JSON = 0x4E4F534A,
     GLB_BINARY = 0x004E4942
@@ -80,6 +82,22 @@ int add_accessor(glb *file, float_column column, bool vertices) {
     if (vertices || column.width == 1)
         add_bounds(file, accessor, column);
     return append_item(file, file->root, "accessors", accessor);
+}
+
+static void amend(glb *file, const char *key, int index, json_t *members) {
+    json_t *item = json_array_get(json_object_get(file->root, key), (size_t)index);
+    file->failed |= json_object_update_new(item, members) != 0;
+}
+
+/* Indices are as large as floats, so they are stored alike and only described otherwise. */
+int add_triangles(glb *file, const uint32_t *indices, size_t count) {
+    int index = add_accessor(file, (float_column){indices, count, 3, 3 * sizeof *indices}, false);
+    amend(file, "accessors", index,
+          json_pack("{si sI ss}", "componentType", GLTF_UNSIGNED_INT, "count",
+                    3 * (json_int_t)count, "type", "SCALAR"));
+    /* Each accessor has a view of its own. */
+    amend(file, "bufferViews", index, json_pack("{si}", "target", GLTF_ELEMENT_ARRAY_BUFFER));
+    return index;
 }
 
 static bool write_chunks(const glb *file, const char *text, const output *out) {

@@ -1,9 +1,10 @@
-/* The container of a binary glTF 2.0 file: a JSON document, and one buffer of floats that its
+/* The container of a binary glTF 2.0 file: a JSON document, and one buffer of numbers that its
  * accessors point into. Running out of memory is noted, and reported once, by write_glb. */
 #ifndef ZOE_CLI_GLB_H
 #define ZOE_CLI_GLB_H
 
 #include <jansson.h>
+#include <stdint.h>
 
 #include "cli/output.h"
 
@@ -30,6 +31,9 @@ typedef struct float_column {
 
 /* Copies the floats into the buffer and returns the index of their accessor. */
 int add_accessor(glb *file, float_column column, bool vertices);
+
+/* The same for three indices a triangle. */
+int add_triangles(glb *file, const uint32_t *indices, size_t count);
 
 /* Also frees the document. */
 bool write_glb(glb *file, const output *out);

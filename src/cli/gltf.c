@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <zoetrope/shape.h>
 
-#include "cli/glb.h"
+#include "cli/morph.h"
 
 /* Metres of a plane that are drawn beyond the farthest body. */
 #define PLANE_BORDER 3
@@ -14,7 +14,8 @@ enum {
     STATIC_PAINT,
     KINEMATIC_PAINT,
     SENSOR_PAINT,
-    FIRST_MOVING_PAINT
+    FIRST_MOVING_PAINT,
+    FIRST_SOFT_PAINT = FIRST_MOVING_PAINT + 3
 };
 
 static const struct paint {
@@ -24,13 +25,12 @@ static const struct paint {
     {"static", 0.35, 0.37, 0.4, 1},  {"kinematic", 0.1, 0.45, 0.25, 1},
     {"sensor", 0.9, 0.8, 0.2, 0.25}, {"red", 0.75, 0.16, 0.1, 1},
     {"amber", 0.9, 0.5, 0.1, 1},     {"blue", 0.1, 0.3, 0.7, 1},
+    {"violet", 0.5, 0.2, 0.65, 1},   {"teal", 0.1, 0.6, 0.6, 1},
 };
 #define PAINT_COUNT (sizeof paints / sizeof *paints)
 
 typedef struct exporter {
-    glb file;
-    json_t *stage;
-    json_t *animation;
+    stage set;
     json_t *made; /* The indices of the vertices, meshes and materials so far, by a name. */
     float reach;
 } exporter;
@@ -41,7 +41,7 @@ static int recall(const exporter *job, const char *name) {
 }
 
 static int remember(exporter *job, const char *name, int index) {
-    job->file.failed |= json_object_set_new(job->made, name, json_integer(index)) != 0;
+    job->set.file.failed |= json_object_set_new(job->made, name, json_integer(index)) != 0;
     return index;
 }
 
@@ -52,7 +52,7 @@ static const struct paint *paint_of(const track *path) {
         return &paints[STATIC_PAINT];
     if (path->motion == ZOE_MOTION_KINEMATIC)
         return &paints[KINEMATIC_PAINT];
-    return &paints[FIRST_MOVING_PAINT + path->body % (PAINT_COUNT - FIRST_MOVING_PAINT)];
+    return &paints[FIRST_MOVING_PAINT + path->body % (FIRST_SOFT_PAINT - FIRST_MOVING_PAINT)];
 }
 
 /* A shape's first material has the body's paint, and each of the others a mix of that and a tint.
@@ -75,7 +75,10 @@ static int material_of(exporter *job, const struct paint *paint, uint32_t number
                                  paint->alpha < 1 ? "BLEND" : "OPAQUE", "pbrMetallicRoughness",
                                  "baseColorFactor", color[0], color[1], color[2], paint->alpha,
                                  "metallicFactor", 0.0, "roughnessFactor", 0.7);
-    return remember(job, name, append_item(&job->file, job->file.root, "materials", material));
+    if (paint >= &paints[FIRST_SOFT_PAINT])
+        job->set.file.failed |= json_object_set_new(material, "doubleSided", json_true()) != 0;
+    return remember(job, name,
+                    append_item(&job->set.file, job->set.file.root, "materials", material));
 }
 
 /* Viewers frame all that there is, so a plane is cut down to where things happen. */
@@ -138,11 +141,11 @@ static int add_vertices(exporter *job, const zoe_shape *shape) {
             float_column column = {corners + 3 * done, 3 * found, 3, sizeof *corners};
             if (found > 0)
                 remember(job, vertices_name(shape, number).text,
-                         add_accessor(&job->file, column, true));
+                         add_accessor(&job->set.file, column, true));
             done += found;
         }
     }
-    job->file.failed |= number == 0;
+    job->set.file.failed |= number == 0;
     free(corners);
     free(numbers);
     return (int)number;
@@ -164,47 +167,22 @@ static int mesh_of(exporter *job, const track *path) {
     for (uint32_t number = 0; number < (uint32_t)materials; number++) {
         int vertices = recall(job, vertices_name(path->shape, number).text);
         if (vertices >= 0)
-            append_item(&job->file, mesh, "primitives",
+            append_item(&job->set.file, mesh, "primitives",
                         json_pack("{s{si} si}", "attributes", "POSITION", vertices, "material",
                                   material_of(job, paint, number)));
     }
-    return remember(job, name, append_item(&job->file, job->file.root, "meshes", mesh));
-}
-
-static void add_channel(exporter *job, int node, const char *property, int times,
-                        float_column values, const char *interpolation) {
-    json_t *sampler =
-        json_pack("{si si ss}", "input", times, "output", add_accessor(&job->file, values, false),
-                  "interpolation", interpolation);
-    json_t *channel = json_pack("{si s{si ss}}", "sampler",
-                                append_item(&job->file, job->animation, "samplers", sampler),
-                                "target", "node", node, "path", property);
-    append_item(&job->file, job->animation, "channels", channel);
+    return remember(job, name, append_item(&job->set.file, job->set.file.root, "meshes", mesh));
 }
 
 static void animate_pose(exporter *job, int node, const track *path) {
     const keyframe *keys = path->keys;
     size_t count = path->count;
     int times =
-        add_accessor(&job->file, (float_column){&keys->seconds, count, 1, sizeof *keys}, false);
-    add_channel(job, node, "translation", times,
+        add_accessor(&job->set.file, (float_column){&keys->seconds, count, 1, sizeof *keys}, false);
+    add_channel(&job->set, node, "translation", times,
                 (float_column){&keys->position, count, 3, sizeof *keys}, "LINEAR");
-    add_channel(job, node, "rotation", times,
+    add_channel(&job->set, node, "rotation", times,
                 (float_column){&keys->rotation, count, 4, sizeof *keys}, "LINEAR");
-}
-
-/* glTF cannot hide a node, so a body has a scale of 0 before its spawn and after its despawn. */
-static void animate_presence(exporter *job, int node, const track *path) {
-    const float seconds[] = {0, path->keys->seconds, path->vanished};
-    const zoe_vec3 scales[] = {{0, 0, 0}, {1, 1, 1}, {0, 0, 0}};
-    size_t first = path->keys->seconds == 0;
-    size_t count = (path->vanished > 0 ? 3 : 2) - first;
-    if (count < 2)
-        return;
-    int times =
-        add_accessor(&job->file, (float_column){seconds + first, count, 1, sizeof *seconds}, false);
-    add_channel(job, node, "scale", times, (float_column){scales + first, count, 3, sizeof *scales},
-                "STEP");
 }
 
 static void add_body(exporter *job, const track *path, const char *name) {
@@ -215,39 +193,48 @@ static void add_body(exporter *job, const track *path, const char *name) {
     json_t *body = json_pack("{ss si s[fff] s[ffff]}", "name", name ? name : number, "mesh",
                              mesh_of(job, path), "translation", at.x, at.y, at.z, "rotation",
                              turn.x, turn.y, turn.z, turn.w);
-    int node = append_item(&job->file, job->file.root, "nodes", body);
-    append_item(&job->file, job->stage, "nodes", json_integer(node));
+    int node = add_node(&job->set, body);
     if (path->count > 1)
         animate_pose(job, node, path);
-    animate_presence(job, node, path);
+    animate_presence(&job->set, node, path->keys->seconds, path->vanished);
+}
+
+static void add_soft(exporter *job, const soft_track *path, const char *name) {
+    char number[32];
+    snprintf(number, sizeof number, "soft body %" PRIu64, soft_number(path->body));
+    const struct paint *paint =
+        &paints[FIRST_SOFT_PAINT + path->body % (PAINT_COUNT - FIRST_SOFT_PAINT)];
+    add_morphing_body(&job->set, path, name ? name : number, material_of(job, paint, 0));
+}
+
+static float farther(float reach, zoe_vec3 at) {
+    return fmaxf(fmaxf(reach, fabsf(at.x)), fmaxf(fabsf(at.y), fabsf(at.z)));
 }
 
 static float reach_of(const film *reel) {
     float reach = 0;
-    for (const track *path = reel->tracks; path < reel->tracks + reel->count; path++) {
-        for (size_t i = 0; i < path->count; i++) {
-            zoe_vec3 at = path->keys[i].position;
-            reach = fmaxf(fmaxf(reach, fabsf(at.x)), fmaxf(fabsf(at.y), fabsf(at.z)));
-        }
+    for (const track *path = reel->tracks; path < reel->tracks + reel->count; path++)
+        for (size_t i = 0; i < path->count; i++)
+            reach = farther(reach, path->keys[i].position);
+    for (size_t body = 0; body < reel->soft.count; body++) {
+        const soft_track *path = &reel->soft.tracks[body];
+        for (size_t k = 0; k < path->count; k++)
+            for (size_t i = 0; i < path->vertex_count; i++)
+                reach = farther(reach, path->poses[k].vertices[i]);
     }
     return reach + PLANE_BORDER;
 }
 
 bool write_gltf(const output *out, const film *reel, const zoe_scene *scene) {
     exporter job = {.reach = reel->count ? reach_of(reel) : 0};
-    if (!start_glb(&job.file))
+    if (!start_stage(&job.set))
         return false;
-    job.stage = json_object();
-    job.animation = json_pack("{ss}", "name", "run");
     job.made = json_object();
     for (size_t i = 0; i < reel->count; i++)
         add_body(&job, &reel->tracks[i], zoe_scene_body_name(scene, reel->tracks[i].body));
-
-    int stage = append_item(&job.file, job.file.root, "scenes", job.stage);
-    job.file.failed |= json_object_set_new(job.file.root, "scene", json_integer(stage)) != 0;
-    if (json_object_get(job.animation, "channels"))
-        append_item(&job.file, job.file.root, "animations", json_incref(job.animation));
-    json_decref(job.animation);
+    for (size_t i = 0; i < reel->soft.count; i++)
+        add_soft(&job, &reel->soft.tracks[i],
+                 zoe_scene_body_name(scene, reel->soft.tracks[i].body));
     json_decref(job.made);
-    return write_glb(&job.file, out);
+    return write_stage(&job.set, out);
 }

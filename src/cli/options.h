@@ -20,6 +20,7 @@ typedef struct options {
     uint64_t ticks; /* Or NOT_GIVEN. */
     uint64_t every; /* Or 0. */
     const char *csv;
+    const char *points;
     const char *gltf;
     const char *save;
     const char *record;

@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "cli/csv.h"
 #include "cli/gltf.h"
+#include "cli/points.h"
 #include "cli/process.h"
 #include "cli/progress.h"
 #include "cli/snapshot.h"
@@ -21,6 +22,7 @@ typedef struct run {
     zoe_scene *scene;
     census bodies;
     output csv;
+    output points;
     output gltf;
     film reel;
     zoe_recorder *recorder;
@@ -32,26 +34,27 @@ static bool is_dash(const char *path) {
 }
 
 static int stdout_users(const options *given) {
-    return is_stdout(given->csv) + is_stdout(given->gltf) + is_stdout(given->save) +
-           is_stdout(given->record);
+    return is_stdout(given->csv) + is_stdout(given->points) + is_stdout(given->gltf) +
+           is_stdout(given->save) + is_stdout(given->record);
 }
 
 static bool check_options(const options *given) {
     if (given->ticks == NOT_GIVEN)
         return COMPLAIN("say how long to run: --ticks N");
-    if (given->every && !given->csv && !given->gltf)
-        return COMPLAIN("--every goes with --csv or --gltf");
+    if (given->every && !given->csv && !given->points && !given->gltf)
+        return COMPLAIN("--every goes with --csv, --points or --gltf");
     if (is_dash(given->save) || is_dash(given->record))
         return COMPLAIN("--save and --record cannot go to standard output");
     /* Text can share it: --json then follows the rows of --csv /dev/stdout. */
-    bool shared = is_stdout(given->csv) && !is_dash(given->csv);
+    bool shared = (is_stdout(given->csv) && !is_dash(given->csv)) ||
+                  (is_stdout(given->points) && !is_dash(given->points));
     if ((given->json && !shared) + stdout_users(given) > 1)
         return COMPLAIN("only one of --json and the files to write can have standard output");
     /* A snapshot may be brought up to date in place: it is replaced only by a whole one. */
     const char *input = given->files[0];
     bool in_place = same_file(input, given->save) && kind_of_file(input) == ZOE_DATA_SNAPSHOT;
-    const char *paths[] = {input, given->csv, given->gltf, given->record,
-                           in_place ? NULL : given->save};
+    const char *paths[] = {input,       given->csv,    given->points,
+                           given->gltf, given->record, in_place ? NULL : given->save};
     for (size_t i = 1; i < sizeof paths / sizeof *paths; i++)
         for (size_t j = 0; j < i; j++)
             if (same_file(paths[i], paths[j]))
@@ -86,10 +89,12 @@ static bool write_world(run *job) {
     bool due = job->sum.ticks == given->ticks ||
                (given->every && (job->sum.ticks == 0 || tick % given->every == 0));
     bool rows = given->csv && due;
+    bool points = given->points && due;
     bool frame = given->gltf && (due || !given->every);
-    if ((rows || frame) && !take_census(job->world, &job->bodies))
+    if ((rows || points || frame) && !take_census(job->world, &job->bodies))
         return false;
     return (!rows || write_csv_rows(&job->csv, tick, &job->bodies)) &&
+           (!points || write_points(&job->points, job->world, &job->bodies)) &&
            (!frame || add_frame(&job->reel, job->world, &job->bodies));
 }
 
@@ -135,6 +140,7 @@ static bool open_outputs(run *job) {
     const options *given = job->given;
     return (!given->save || check_writable(given->save)) &&
            (!given->csv || open_csv(&job->csv, given->csv)) &&
+           (!given->points || open_points(&job->points, given->points)) &&
            (!given->gltf || open_output(&job->gltf, given->gltf)) &&
            (!given->record || start_recording(job));
 }
@@ -150,7 +156,8 @@ static bool save(const run *job) {
 }
 
 static bool close_outputs(run *job, bool whole) {
-    whole = close_output(&job->csv, whole) &&
+    whole = close_output(&job->csv, whole);
+    whole = close_output(&job->points, whole) &&
             (!job->recorder || succeeded(zoe_recorder_finish(job->recorder), NULL)) &&
             (!job->given->save || save(job)) &&
             (!job->given->gltf || write_gltf(&job->gltf, &job->reel, job->scene));

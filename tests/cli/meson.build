@@ -1,5 +1,5 @@
 python = find_program('python3')
-foreach name : ['files', 'gltf', 'run', 'store']
+foreach name : ['files', 'gltf', 'run', 'soft', 'store']
   test(
     'command_' + name,
     python,

@@ -5,7 +5,7 @@ import unittest
 from command import BALL, LIFT, CommandTest
 
 
-class Animation(CommandTest):
+class GltfTest(CommandTest):
     def export(self, scene, *words):
         self.zoetrope("run", scene, "--gltf", "out.glb", *words)
         data = (self.folder / "out.glb").read_bytes()
@@ -18,6 +18,8 @@ class Animation(CommandTest):
         view = self.document["bufferViews"][self.document["accessors"][accessor]["bufferView"]]
         return struct.unpack_from(f"<{view['byteLength'] // 4}f", self.buffer, view["byteOffset"])
 
+
+class Animation(GltfTest):
     def keys(self, name, path):
         """The tick and the vector of each key of a node's channel."""
         node = [node["name"] for node in self.document["nodes"]].index(name)
