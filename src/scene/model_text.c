@@ -4,20 +4,44 @@
 #include <stdlib.h>
 #include <string.h>
 
-void zoe__scene_tidy_obj(char *text) {
-    char *out = text;
-    while (*text) {
-        text += strspn(text, " \t\r\n");
-        const size_t kept = strcspn(text, "#\r\n");
-        const size_t length = strcspn(text, "\r\n");
-        const bool last = !text[length];
-        memmove(out, text, kept);
-        out += kept;
-        if (!last)
-            *out++ = '\n';
-        text += length + !last;
+/* Copies the words of a line, and counts them. A backslash carries it on to the next. */
+static size_t copy_words(const char **text, char **out) {
+    for (size_t words = 0;; words++) {
+        *text += strspn(*text, " \t");
+        if (**text == '\\' && strspn(*text + 1, "\r\n") > 0)
+            *text += 1 + strspn(*text + 1, " \t\r\n");
+        const size_t length = strcspn(*text, " \t\r\n#");
+        if (length == 0)
+            return words;
+        if (words > 0)
+            *(*out)++ = ' ';
+        if (**text == '.')
+            *(*out)++ = '0';
+        memcpy(*out, *text, length);
+        *out += length;
+        *text += length;
+    }
+}
+
+zoe_status zoe__scene_tidy_model(const char *text, char **tidy) {
+    char *out = *tidy = malloc(strlen(text) / 2 * 3 + 4);
+    if (!out)
+        return REFUSE_MEMORY();
+    for (size_t vertices = 0; *text; text += strspn(text, "\r\n")) {
+        const char *line = out;
+        const size_t words = copy_words(&text, &out);
+        text += strcspn(text, "\r\n");
+        if (words == 0)
+            continue;
+        *out++ = '\n';
+        const bool vertex = line[0] == 'v' && (words == 1 ? line[1] == '\n' : line[1] == ' ');
+        vertices += vertex;
+        /* A weight or a colour may follow x, y and z. */
+        if (vertex && words != 4 && words != 5 && words != 7)
+            return REFUSE(NULL, "vertex %zu has %zu numbers, not 3, 4 or 6", vertices, words - 1);
     }
     *out = '\0';
+    return ZOE_OK;
 }
 
 /* The first three words of a line. */

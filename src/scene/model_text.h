@@ -4,8 +4,9 @@
 
 #include "scene/refuse.h"
 
-/* Takes away indents, for assimp skips a line that has one, and comments. */
-void zoe__scene_tidy_obj(char *text);
+/* Writes OBJ or ASCII PLY again, with none of the indents, blank lines and numbers such as .5 that
+ * make assimp lose count of the vertices. The caller frees `*tidy`, also after a failure. */
+zoe_status zoe__scene_tidy_model(const char *text, char **tidy);
 
 /* Refuses a PLY file that has less than its header lists. */
 zoe_status zoe__scene_check_ply(const char *bytes, size_t size);

@@ -39,8 +39,10 @@ static zoe_status check_indices(const struct aiScene *model) {
                               f);
             for (size_t k = 0; k < face->mNumIndices; k++)
                 if (face->mIndices[k] >= mesh->mNumVertices)
-                    return REFUSE(NULL, "face %zu names vertex %u, but there are only %u", f,
-                                  face->mIndices[k], mesh->mNumVertices);
+                    return REFUSE(NULL,
+                                  "face %zu names vertex %u, but there are only %u; the file may "
+                                  "have been cut short",
+                                  f, face->mIndices[k], mesh->mNumVertices);
         }
     }
     return model->mRootNode ? ZOE_OK : REFUSE(NULL, "it has no nodes");
@@ -55,8 +57,8 @@ static zoe_status check_imported(const struct aiScene *model) {
     return REFUSE(NULL, "assimp cannot read it: %.400s", cause);
 }
 
-static zoe_status import(const char *path, const char *format, const char *bytes, size_t size,
-                         const struct aiScene **model) {
+static zoe_status import_alone(const char *path, const char *format, const char *bytes, size_t size,
+                               const struct aiScene **model) {
     if (size == 0)
         return REFUSE(NULL, "the file is empty");
     if (strcmp(format, "ply") == 0)
@@ -70,10 +72,32 @@ static zoe_status import(const char *path, const char *format, const char *bytes
     return check_imported(*model);
 }
 
-/* The caller releases `*model`, also after a failure. */
-static zoe_status open_model(const char *path, const struct aiScene **model) {
+static zoe_status import(const char *path, const char *format, const char *bytes, size_t size,
+                         const struct aiScene **model) {
     /* assimp keeps one error message for all threads. */
     static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&turn);
+    zoe_status status = import_alone(path, format, bytes, size, model);
+    pthread_mutex_unlock(&turn);
+    return status;
+}
+
+static zoe_status import_text(const char *path, const char *format, const char *text,
+                              size_t file_size, const struct aiScene **model) {
+    if (strcmp(format, "gltf") == 0 && strlen(text) != file_size)
+        return REFUSE(NULL, "glTF must be saved as UTF-8 without a byte order mark");
+    if (strcmp(format, "obj") != 0 && !(strcmp(format, "ply") == 0 && strstr(text, "format ascii")))
+        return import(path, format, text, strlen(text), model);
+    char *tidy = NULL;
+    zoe_status status = zoe__scene_tidy_model(text, &tidy);
+    if (status == ZOE_OK)
+        status = import(path, format, tidy, strlen(tidy), model);
+    free(tidy);
+    return status;
+}
+
+/* The caller releases `*model`, also after a failure. */
+static zoe_status open_model(const char *path, const struct aiScene **model) {
     const char *format = NULL;
     TRY(find_format(path, &format));
     unsigned char *bytes = NULL;
@@ -81,14 +105,11 @@ static zoe_status open_model(const char *path, const struct aiScene **model) {
     size_t size = 0;
     zoe_status status = zoe__scene_read_file(path, &bytes, &size);
     if (status == ZOE_OK) {
-        /* What is not text is binary STL, PLY or glTF. */
-        const bool is_text = zoe__scene_decode(bytes, size, &text) == ZOE_OK;
-        if (is_text && strcmp(format, "obj") == 0)
-            zoe__scene_tidy_obj(text);
-        pthread_mutex_lock(&turn);
-        status = is_text ? import(path, format, text, strlen(text), model)
-                         : import(path, format, (const char *)bytes, size, model);
-        pthread_mutex_unlock(&turn);
+        status = zoe__scene_decode(bytes, size, &text);
+        if (status == ZOE_OK)
+            status = import_text(path, format, text, size, model);
+        else if (status == ZOE_ERROR_FORMAT && strcmp(format, "obj") != 0) /* So it is binary. */
+            status = import(path, format, (const char *)bytes, size, model);
     }
     free(text);
     free(bytes);

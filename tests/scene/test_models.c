@@ -56,7 +56,7 @@ static void each_format_gives_the_mesh_with_equal_vertices_welded(void **state) 
     write_text("model.STL", "solid a\n" FACET("0 0 0", "0 0 1", "1 0 1")
                                 FACET("-0 0 0", "1 0 1", "1 0 0") "endsolid a\n");
     assert_int_equal(hash_of(*state, MODEL("mesh", "model.STL")), square);
-    write_text("model.ply", PLY_CORNERS "4 0 1 2 3\n");
+    write_text("model.ply", PLY_CORNERS "\n\n 4 0 1 2 3\n");
     assert_int_equal(hash_of(*state, MODEL("mesh", "model.ply")), square);
     write_file("model.ply", BINARY_PLY, sizeof BINARY_PLY - 1);
     assert_int_equal(hash_of(*state, MODEL("mesh", ".\\\\model.ply")), square);
@@ -64,8 +64,9 @@ static void each_format_gives_the_mesh_with_equal_vertices_welded(void **state) 
 
 static void obj_as_people_type_it_gives_the_same_mesh(void **state) {
     const uint64_t square = hash_of(*state, SQUARE);
-    write_text("model.obj", "\xEF\xBB\xBFv 0 0 0\r\n  v 0 0 1 # caf\xE9\r\n\tv 1 0 1\rv 1 0 0\n\n"
-                            "v 9 9 9\nmtllib absent.mtl\nusemtl stone\n f 1 2 3 4 # a floor");
+    write_text("model.obj",
+               "\xEF\xBB\xBFv 0 0 0\r\n  v 0 0 1 # caf\xE9\r\n\tv .1e1 .0 1\rv 1 0 \\\r\n0\n\n"
+               "v 9 9 9\nmtllib absent.mtl\nusemtl stone\n f 1 2 3 4 # a floor");
     assert_int_equal(hash_of(*state, MODEL("mesh", "model.obj")), square);
     const char plain[] = CORNERS "f 1 2 3 4\n";
     char wide[2 * sizeof plain] = "\xFF\xFE";
@@ -129,6 +130,10 @@ static void a_bad_model_is_refused_with_its_cause(void **state) {
     }
     write_text("model.obj", CORNERS "f 1 2 5\n");
     assert_refused(*state, MODEL("mesh", "model.obj"), "model.obj: assimp cannot read it: ");
+    write_text("model.obj", "v 0 0 0\nv 1 0\n" CORNERS "f 1 2 3\n");
+    assert_refused(*state, MODEL("mesh", "model.obj"), "vertex 2 has 2 numbers");
+    write_text("model.gltf", "\xEF\xBB\xBF{}");
+    assert_refused(*state, MODEL("mesh", "model.gltf"), "without a byte order mark");
     assert_refused(*state, MODEL("hull", "no/such.obj"), "shape.file: no/such.obj: cannot open it");
     assert_refused(*state, MODEL("mesh", "model.fbx"), "ends in .obj, .stl, .ply, .gltf or .glb");
     assert_refused(*state, MODEL("mesh", ""), "file: must not be empty");
