@@ -7,47 +7,43 @@
 #endif
 
 #include "scene/text.h"
-#include "system/files.h"
+#include "system/whole_file.h"
 
 static zoe_status refuse_size(void) {
     return REFUSE_AS(ZOE_ERROR_LIMIT, NULL, "a file may have at most %d bytes",
                      ZOE_MAX_SCENE_BYTES);
 }
 
-static zoe_status refuse_io(const char *action) {
-    char cause[128];
-    zoe__describe_errno(cause, sizeof cause);
-    return REFUSE_AS(ZOE_ERROR_IO, NULL, "cannot %s it: %s", action, cause);
-}
+typedef struct reading {
+    unsigned char *bytes;
+    size_t capacity;
+    zoe_status status;
+} reading;
 
-static zoe_status read_stream(int file, unsigned char **bytes, size_t *size) {
-    file_facts facts;
-    bool regular = zoe__examine_file(file, &facts) && facts.kind == FILE_REGULAR;
-    if (regular && facts.size > ZOE_MAX_SCENE_BYTES)
-        return refuse_size();
-    size_t room = regular ? (size_t)facts.size + 1 : 1 << 16;
-    for (;; room = room > ZOE_MAX_SCENE_BYTES / 2 ? ZOE_MAX_SCENE_BYTES + 1 : 2 * room) {
-        unsigned char *larger = realloc(*bytes, room);
-        if (!larger)
-            return REFUSE_MEMORY();
-        *bytes = larger;
-        for (ptrdiff_t got = 0; *size < room; *size += (size_t)got)
-            if ((got = zoe__read_some(file, *bytes + *size, room - *size)) <= 0)
-                return got == 0 ? ZOE_OK : refuse_io("read");
-        if (*size > ZOE_MAX_SCENE_BYTES)
-            return refuse_size();
+static void *give_room(void *sink, size_t filled, uint64_t expected, size_t *room) {
+    reading *file = sink;
+    if (filled > ZOE_MAX_SCENE_BYTES || expected > ZOE_MAX_SCENE_BYTES) {
+        file->status = refuse_size();
+    } else if (filled == file->capacity) {
+        const size_t wanted = filled ? 2 * filled : (size_t)expected + (1 << 16);
+        file->capacity = wanted > ZOE_MAX_SCENE_BYTES ? ZOE_MAX_SCENE_BYTES + 1 : wanted;
+        unsigned char *larger = realloc(file->bytes, file->capacity);
+        file->bytes = larger ? larger : file->bytes;
+        file->status = larger ? ZOE_OK : REFUSE_MEMORY();
     }
+    *room = file->capacity - filled;
+    return file->status == ZOE_OK ? file->bytes + filled : NULL;
 }
 
 zoe_status zoe__scene_read_file(const char *path, unsigned char **bytes, size_t *size) {
-    *bytes = NULL;
-    *size = 0;
-    int file = zoe__open_to_read(path);
-    if (file == NO_FILE)
-        return refuse_io("open");
-    zoe_status status = read_stream(file, bytes, size);
-    zoe__close_file(file);
-    return status;
+    reading file = {0};
+    const char *failed = zoe__read_whole_file(path, give_room, &file, size);
+    *bytes = file.bytes;
+    if (!failed)
+        return file.status;
+    char cause[128];
+    zoe__describe_errno(cause, sizeof cause);
+    return REFUSE_AS(ZOE_ERROR_IO, NULL, "cannot %s it: %s", failed, cause);
 }
 
 /* Both write at most `room` bytes, and say how many. They fail on half a surrogate pair. */

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "system/file_draft.h"
+#include "system/whole_file.h"
 
 #include <zoetrope/snapshot.h>
 
@@ -19,29 +20,23 @@ zoe_status zoe__blame_file(const char *path, zoe_status status) {
     return status == ZOE_OK ? status : FAIL(status, "%.300s: %s", path, zoe_last_error());
 }
 
-static zoe_status read_all(int file, writer *contents) {
-    while (contents->size < READ_BYTES ||
-           zoe_identify(contents->data, contents->size) != ZOE_DATA_UNKNOWN) {
-        char *room = put_room(contents, READ_BYTES);
-        if (!room)
-            return FAIL_MEMORY();
-        ptrdiff_t got = zoe__read_some(file, room, READ_BYTES);
-        contents->size -= READ_BYTES - (size_t)(got > 0 ? got : 0);
-        if (got == 0)
-            break;
-        if (got < 0)
-            return fail_io("read");
-    }
-    return ZOE_OK;
+static void *give_room(void *sink, size_t filled, uint64_t expected, size_t *room) {
+    (void)expected;
+    writer *contents = sink;
+    contents->size = filled;
+    if (filled >= READ_BYTES && zoe_identify(contents->data, filled) == ZOE_DATA_UNKNOWN)
+        return NULL;
+    *room = READ_BYTES;
+    return put_room(contents, READ_BYTES);
 }
 
 zoe_status zoe__read_file(const char *path, writer *contents) {
-    int file = zoe__open_to_read(path);
-    if (file == NO_FILE)
-        return fail_io("open");
-    zoe_status status = read_all(file, contents);
-    zoe__close_file(file);
-    return status;
+    size_t size = 0;
+    const char *failed = zoe__read_whole_file(path, give_room, contents, &size);
+    contents->size = size;
+    if (failed)
+        return fail_io(failed);
+    return contents->failed ? FAIL_MEMORY() : ZOE_OK;
 }
 
 static zoe_status write_all(int file, const writer *contents, bool sync) {
