@@ -13,6 +13,11 @@ class Results(CommandTest):
     def rows(self, *words):
         return list(csv.DictReader(self.zoetrope("run", *words, "--csv", "-").stdout.splitlines()))
 
+    def test_a_long_scene_comes_whole_through_a_pipe(self):
+        text = " " * 300_000 + DROP.read_text()
+        piped = self.report("run", "/dev/stdin", "--ticks", 1, input=text)
+        self.assertEqual(piped["hash"], self.report("run", DROP, "--ticks", 1)["hash"])
+
     def test_a_dropped_ball_falls_half_g_t_squared(self):
         scene = self.write_scene(bodies=[{"shape": BALL, "position": [0.1, 10, 0]}])
         first, last = self.rows(scene, "--ticks", 60, "--every", 60)

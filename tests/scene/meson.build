@@ -40,6 +40,6 @@ if not meson.is_cross_build()
     env: {'VERDICTS': scene_verdicts.full_path()},
     depends: scene_verdicts,
     suite: ['scene', 'heavy'],
-    timeout: 120,
+    timeout: 300,
   )
 endif

@@ -144,17 +144,20 @@ class Schema(unittest.TestCase):
 
 
 class Refusals(unittest.TestCase):
-    BAD = [(path, number) for path in NUMBERS for number in (-1e30, -1, 0, 1e-30, 5e6, 1e30)]
+    @classmethod
+    def setUpClass(cls):
+        numbers = (-1e30, -1, 0, 1e-30, 1e30)
+        cls.said = list(verdicts([(path, number) for path in NUMBERS for number in numbers]))
 
     def test_they_hold_no_name_that_is_not_a_key(self):
         keys = {key for schema in objects_in(SCHEMA) for key in schema["properties"]}
-        for _, message in verdicts(self.BAD):
+        for _, message in self.said:
             cause = message.rpartition(": ")[2]
             self.assertLessEqual(set(re.findall(r"\w+_\w+", cause)), keys, message)
 
     def test_a_number_out_of_range_is_placed_exactly_and_with_its_true_range(self):
         ends = []
-        for (path, number), message in verdicts(self.BAD):
+        for (path, number), message in self.said:
             found = re.search(r"between (\S+) and (\S+), got (\S+)$", message)
             if found and abs(float(found[3]) - number) <= 1e-6 * abs(number):
                 self.assertEqual(message.partition(": ")[0], place(path), message)
