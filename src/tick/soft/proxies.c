@@ -24,8 +24,8 @@ static void offer(group *g, const body *b, uint32_t index, list *found) {
 static void offer_holders(group *g, const member *m, list *found) {
     const body_set *old = g->tick->old;
     zoe_body_id previous = ZOE_NO_ID;
-    for (const zoe_hold *hold = m->soft->holds; hold < m->soft->holds + m->soft->head.hold_count;
-         hold++) {
+    for (uint32_t k = 0; k < m->soft->head.hold_count; k++) {
+        const zoe_hold *hold = &m->soft->holds[k];
         if (hold->body == ZOE_NO_ID || hold->body == previous)
             continue;
         previous = hold->body;
@@ -83,6 +83,7 @@ void zoe__list_proxies(group *g) {
         offer_holders(g, m, &found);
     }
     candidate *spare = GROUP_TAKE(g, candidate, found.count);
+    g->proxies = GROUP_TAKE(g, proxy, 0); /* Loops add to it even if there are none. */
     if (group_failed(g) || found.count == 0)
         return;
     candidate *all = found.items;

@@ -48,8 +48,8 @@ static quad store_vertices(const group *g, const member *m, const blank_pose *po
 
 static void store_holds(const group *g, const member *m, dvec3 origin, const blank_pose *pose) {
     uint32_t count = 0;
-    for (const zoe_hold *hold = m->soft->holds; hold < m->soft->holds + m->soft->head.hold_count;
-         hold++) {
+    for (uint32_t k = 0; k < m->soft->head.hold_count; k++) {
+        const zoe_hold *hold = &m->soft->holds[k];
         if (!is_still_held(g, hold))
             continue;
         pose->holds[count++] = *hold;
