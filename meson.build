@@ -11,10 +11,14 @@ cc = meson.get_compiler('c')
 public_include = include_directories('include')
 
 # A project that includes this one gets the library alone, unless it asks for scenes.
-standalone = not meson.is_subproject()
+# So does the Python package, which has the library inside it and installs nothing else.
+standalone = not meson.is_subproject() and not get_option('python')
 jansson = dependency('jansson', required: get_option('scenes').disable_auto_if(not standalone))
 
 subdir('src')
+if get_option('python')
+  subdir('src/python')
+endif
 if standalone
   subdir('examples')
 endif

@@ -42,10 +42,11 @@ LIBRARY = [
 ]
 DEPTHS = {folder: depth for depth, row in enumerate(LIBRARY) for folder in row}
 
-# Only their own files may include these: the first two are built on the public API and system/, and
-# the solver reaches a family only through its table.
+# Only their own files may include these: the first three are built on the public API and system/,
+# and the solver reaches a family only through its table.
 PRIVATE = [
     "cli/",
+    "python/",
     "scene/",
     "tick/solve/contacts/",
     "tick/solve/joints/",

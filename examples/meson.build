@@ -11,10 +11,8 @@ foreach name : ['first', 'job_system', 'replay_test', 'rollback']
   test(name + '_example', program, suite: 'threads', timeout: 120)
 endforeach
 
-# Python can load neither a library for another machine nor one that needs a sanitizer's run time.
-if get_option('b_sanitize') == 'none' and not meson.is_cross_build() and not static_only
-  test('python_example', find_program('from_python.py'), args: libzoetrope)
-endif
+cart_pole = executable('cart_pole', 'cart_pole.c', c_args: exact_args, dependencies: [zoetrope_dep, libm])
+test('cart_pole_example', cart_pole, args: ['20', '60'], suite: 'threads')
 
 foreach name : ['cart', 'hammock', 'ragdoll', 'track']
   test(name + '_example', executable(name, name + '.c', dependencies: [zoetrope_dep, libm]), suite: 'threads')

@@ -121,7 +121,7 @@ endforeach
 
 core_settings = {
   'dependencies': core_deps,
-  'install': true,
+  'install': not get_option('python'),
 }
 libzoetrope = shared_library(
   'zoetrope',

@@ -34,7 +34,7 @@ libscene = shared_library(
   scene_sources + model_sources,
   link_with: libzoetrope,
   dependencies: scene_deps + model_deps,
-  kwargs: scene_settings + {'install': true} + shared_settings['zoetrope-scene'],
+  kwargs: scene_settings + {'install': not get_option('python')} + shared_settings['zoetrope-scene'],
 )
 # For the command, and for projects that include this one.
 libscene_static = static_library(
@@ -51,10 +51,12 @@ libscene_without_models = static_library(
   objects: libscene.extract_objects(scene_sources),
   link_with: libzoetrope_static,
   dependencies: scene_deps,
-  install: true,
+  install: not get_option('python'),
   kwargs: scene_settings,
 )
-install_data('scene.schema.json', install_dir: get_option('datadir') / 'zoetrope')
+if not get_option('python')
+  install_data('scene.schema.json', install_dir: get_option('datadir') / 'zoetrope')
+endif
 
 zoetrope_scene_shared_dep = declare_dependency(link_with: libscene, dependencies: zoetrope_shared_dep)
 zoetrope_scene_static_dep = declare_dependency(

@@ -6,6 +6,7 @@ indented differently, and a line of just `/* ... */` stands for lines left out. 
 
     c       goes into PAGE.inc, which a test must include and call; `snippets_dep` provides it
     json    is run as a scene
+    python  is run by tests/python/test_manual.py
     sh      has its `zoetrope` commands run, and must name only scripts that exist
     text    is output, or a command that builds or installs, and is not checked
 

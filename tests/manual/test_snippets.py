@@ -24,7 +24,7 @@ def for_this_build(script):
 
 class Pages(unittest.TestCase):
     def test_every_block_is_of_a_kind_that_is_checked(self):
-        known = ("c", "json", "sh", "text")
+        known = ("c", "json", "python", "sh", "text")
         self.assertEqual([str(s) for s in all_snippets() if s.language not in known], [])
 
     def test_a_test_includes_the_c_of_every_page(self):
