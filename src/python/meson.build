@@ -51,6 +51,7 @@ python.install_sources(
   'zoetrope/replay.py',
   'zoetrope/scene.py',
   'zoetrope/shape.py',
+  'zoetrope/soft.py',
   'zoetrope/storage.py',
   'zoetrope/vectors.py',
   'zoetrope/world.py',

@@ -19,6 +19,7 @@ from .engine import current
 from .enums import Axis, BodyFlag, JointType, Lock, Motion, Property
 from .errors import check
 from .shape import Shape
+from .soft import SoftEdits
 from .storage import Omit, load_desc, save_desc, saved
 from .vectors import Vector
 
@@ -34,7 +35,7 @@ def _body(body: Shape | r.BodyDesc, **fields: Any) -> r.BodyDesc:
     return r.BodyDesc(shape=body, **fields)
 
 
-class Edits(Handle, BulkEdits):
+class Edits(Handle, BulkEdits, SoftEdits):
     """A list of changes for a tick to make, in the order written.
 
     A malformed value raises at once. An edit that cannot be made at tick time is skipped, and

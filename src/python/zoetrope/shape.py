@@ -16,7 +16,7 @@ from .engine import current
 from .enums import ShapeType
 from .errors import ArgumentError, check
 from .record import Table
-from .records import Material, ShapePart, ShapeProperties
+from .records import Material, ShapePart, ShapeProperties, SoftDesc
 from .vectors import Vector
 
 __all__ = ["Shape"]
@@ -30,20 +30,33 @@ def _made(function: Callable[..., int], *arguments: Any) -> Any:
     return made[0]
 
 
-def _rows_of_three(name: str, array: Array) -> Array:
-    if array.size and (array.ndim != 2 or array.shape[1] != 3):
-        raise ArgumentError(f"{name} must have the shape (n, 3), got {array.shape}")
-    return array.reshape(-1, 3)
+def _rows(name: str, array: Array, width: int) -> Array:
+    if array.size and (array.ndim != 2 or array.shape[1] != width):
+        raise ArgumentError(f"{name} must have the shape (n, {width}), got {array.shape}")
+    return array.reshape(-1, width)
 
 
 def _points(points: ArrayLike) -> tuple[Any, int]:
-    array = _rows_of_three("points", reals("points", points, np.float32))
+    array = _rows("points", reals("points", points, np.float32), 3)
     return pointer(array, "zoe_vec3"), len(array)
 
 
-def _triangles(triangles: ArrayLike) -> tuple[Any, int]:
-    array = _rows_of_three("triangles", wholes("triangles", triangles, np.uint32))
+def _elements(name: str, indices: ArrayLike, corners: int) -> tuple[Any, int]:
+    array = _rows(name, wholes(name, indices, np.uint32), corners)
     return pointer(array, "uint32_t"), len(array)
+
+
+def _triangles(triangles: ArrayLike) -> tuple[Any, int]:
+    return _elements("triangles", triangles, 3)
+
+
+def _soft(points: ArrayLike, triangles: ArrayLike, tetrahedra: ArrayLike, soft: SoftDesc) -> Any:
+    desc = SoftDesc._checked(soft).replace()._c
+    mesh = _points(points), _triangles(triangles), _elements("tetrahedra", tetrahedra, 4)
+    desc.vertices, desc.vertex_count = mesh[0]
+    desc.triangles, desc.triangle_count = mesh[1]
+    desc.tetrahedra, desc.tetrahedron_count = mesh[2]
+    return _made(lib.zoe_shape_create_soft, desc)
 
 
 def _heights(heights: ArrayLike) -> tuple[Any, int, int]:
@@ -94,11 +107,17 @@ class Shape(Immutable):
         material_indices: ArrayLike = (),
         source: Shape | None = None,
         scale: Vector = (0, 0, 0),
+        tetrahedra: ArrayLike = (),
+        soft: SoftDesc = SoftDesc(),
     ) -> None:
         """Makes any shape from what `describe` gives. The class's functions are shorter."""
+        type = ShapeType(Choice(ShapeType).to_c(type))
+        if type == ShapeType.SOFT:
+            self._own(_soft(points, triangles, tetrahedra, soft))
+            return
         kept: list[object] = []
-        fields = {
-            "type": Choice(ShapeType).to_c(type),
+        fields: dict[str, Any] = {
+            "type": type,
             "radius": radius,
             "half_height": half_height,
             "half_extents": VEC3.to_c(half_extents),
@@ -185,6 +204,41 @@ class Shape(Immutable):
         create = lib.zoe_shape_create_heightfield
         return cls._owning(_made(create, *_heights(heights), spacing_x, spacing_z))
 
+    @classmethod
+    def soft(
+        cls,
+        points: ArrayLike,
+        *,
+        triangles: ArrayLike = (),
+        tetrahedra: ArrayLike = (),
+        **fields: Any,
+    ) -> Shape:
+        """A cloth or a closed skin of (m, 3) triangles, or a solid of (m, 4) tetrahedra. Here and
+        in the next three, the other keywords are fields of SoftDesc."""
+        return cls._owning(_soft(points, triangles, tetrahedra, SoftDesc(**fields)))
+
+    @classmethod
+    def soft_sheet(
+        cls, width: float, depth: float, columns: int, rows: int, **fields: Any
+    ) -> Shape:
+        """A level cloth, with `columns` vertices along x and `rows` along z, row after row."""
+        size = width, depth, columns, rows
+        return cls._owning(_made(lib.zoe_shape_create_soft_sheet, SoftDesc(**fields)._c, *size))
+
+    @classmethod
+    def soft_ball(cls, radius: float, divisions: int, **fields: Any) -> Shape:
+        """A closed skin of 4 divisions^2 + 2 vertices."""
+        size = radius, divisions
+        return cls._owning(_made(lib.zoe_shape_create_soft_ball, SoftDesc(**fields)._c, *size))
+
+    @classmethod
+    def soft_block(
+        cls, half_extents: Vector, columns: int, layers: int, rows: int, **fields: Any
+    ) -> Shape:
+        """A solid box, with `columns`, `layers` and `rows` vertices along x, y and z."""
+        size = VEC3.to_c(half_extents), columns, layers, rows
+        return cls._owning(_made(lib.zoe_shape_create_soft_block, SoftDesc(**fields)._c, *size))
+
     def scaled(self, scale: Vector) -> Shape:
         """This shape, stretched along its own axes."""
         return self._owning(_made(lib.zoe_shape_create_scaled, self._c, VEC3.to_c(scale)))
@@ -194,9 +248,20 @@ class Shape(Immutable):
         check(lib.zoe_shape_describe(self._c, desc))
         return desc
 
+    def _describe_soft(self) -> dict[str, Any]:
+        soft = SoftDesc._read(lib.zoe_shape_describe_soft, self._c)
+        desc = soft._c
+        found = {"type": ShapeType.SOFT, "soft": SoftDesc(**soft.as_dict())}
+        found["points"] = _copied(desc.vertices, desc.vertex_count)
+        if desc.tetrahedron_count:
+            return found | {"tetrahedra": _copied(desc.tetrahedra, desc.tetrahedron_count, 4)}
+        return found | {"triangles": _copied(desc.triangles, desc.triangle_count, 3)}
+
     def describe(self) -> dict[str, Any]:
         """The numbers that define it: `Shape(**shape.describe()) == shape`."""
         desc = self._desc()
+        if desc.type == ShapeType.SOFT:
+            return self._describe_soft()
         found: dict[str, Any] = {"type": ShapeType(desc.type)}
         for name in "radius", "half_height", "spacing_x", "spacing_z":
             if getattr(desc, name):

@@ -12,12 +12,13 @@ from .errors import check
 from .queries import WorldQueries
 from .records import LoadInfo, Settings
 from .shape import Shape
+from .soft import SoftReads
 from .storage import Omit, load_desc, save_desc, saved
 
 __all__ = ["World"]
 
 
-class World(WorldQueries):
+class World(WorldQueries, SoftReads):
     """A snapshot of everything. To roll back, keep it. Worlds with the same bits are equal."""
 
     __slots__ = ("_load_info",)
