@@ -3,6 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if defined(__MINGW32__) && defined(__SSE__)
+#include <xmmintrin.h>
+#define DEFAULT_SSE_MODE _MM_MASK_MASK
+#endif
+
 #ifdef _WIN32
 
 /* The old msvcrt.dll has no locale for a thread, and there the host's must be left alone. jansson
@@ -44,11 +49,18 @@ zoe_status zoe__scene_set_plain_numbers(number_mode *callers) {
     if (!set_locale(callers))
         return REFUSE_MEMORY();
     fegetenv(&callers->rounding);
+#ifdef DEFAULT_SSE_MODE
+    callers->sse_mode = _mm_getcsr();
+    _mm_setcsr(DEFAULT_SSE_MODE);
+#endif
     fesetenv(FE_DFL_ENV);
     return ZOE_OK;
 }
 
 void zoe__scene_restore_numbers(const number_mode *callers) {
     fesetenv(&callers->rounding);
+#ifdef DEFAULT_SSE_MODE
+    _mm_setcsr(callers->sse_mode);
+#endif
     restore_locale(callers);
 }

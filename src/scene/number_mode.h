@@ -14,7 +14,8 @@
 typedef struct number_mode {
     fenv_t rounding;
 #ifdef _WIN32
-    int sharing; /* As _configthreadlocale gives it. */
+    unsigned sse_mode; /* The fesetenv of MinGW leaves it out. */
+    int sharing;       /* As _configthreadlocale gives it. */
     char *locale;
 #else
     locale_t locale;
