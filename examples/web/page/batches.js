@@ -1,18 +1,9 @@
 // Bodies as three.js objects: one instanced mesh for each shape, filled afresh from any world.
 import * as THREE from "three";
-import { MOTION, ROW, sphereRadius, triangles } from "./engine.js";
+import { ROW, SUBSTANCE, sphereRadius, triangles } from "./engine.js";
 
-/** @type {(...codes: number[]) => THREE.Color[]} */
-const colors = (...codes) => codes.map((code) => new THREE.Color(code));
+/** @typedef {import("./paints.js").Painter} Painter */
 
-const PAINTS = {
-  [MOTION.dynamic]: colors(0xe4572e, 0xf2a541, 0xf3dfa2, 0xd9773f, 0xb83b2e),
-  [MOTION.static]: colors(0x56637a),
-  [MOTION.kinematic]: colors(0x5be08a),
-  [MOTION.particle]: colors(0x3fa7d6, 0x6cc5e8, 0x2f7fc1),
-};
-const solid = new THREE.MeshLambertMaterial({ flatShading: true });
-const ghost = new THREE.MeshBasicMaterial({ transparent: true, opacity: 0.2, depthWrite: false });
 const matrix = new THREE.Matrix4();
 const turn = new THREE.Quaternion();
 
@@ -27,24 +18,38 @@ function geometryOf(shape, room) {
   const corners = new THREE.BufferAttribute(triangles(shape), 3);
   const geometry = new THREE.BufferGeometry().setAttribute("position", corners);
   geometry.computeVertexNormals();
-  return geometry;
+  // A floor's pattern lies along x and z.
+  const across = corners.array.filter((_, index) => index % 3 !== 1);
+  return geometry.setAttribute("uv", new THREE.BufferAttribute(across, 2));
 }
 
 export class Batches extends THREE.Group {
   /** @type {Map<number, THREE.InstancedMesh>} */
   #meshes = new Map();
+  #materials;
 
-  /** @param {Float64Array} rows */
-  show(rows) {
+  /** @param {THREE.Material[]} materials One for each substance. */
+  constructor(materials) {
+    super();
+    this.#materials = materials;
+  }
+
+  /**
+   * @param {Float64Array} rows
+   * @param {Painter} paint
+   * @param {(row: number) => boolean} wanted
+   */
+  show(rows, paint, wanted = () => true) {
     /** @type {Map<number, number[]>} */
     const groups = new Map();
     for (let row = 0; row < rows.length; row += ROW.size) {
-      const key = 2 * rows[row + ROW.hash] + rows[row + ROW.sensor];
+      if (!wanted(row)) continue;
+      const key = 4 * rows[row + ROW.hash] + rows[row + ROW.substance];
       if (!groups.get(key)?.push(row)) groups.set(key, [row]);
     }
     for (const [key, mesh] of this.#meshes) {
-      const wanted = groups.get(key)?.length;
-      if (wanted && wanted <= mesh.instanceMatrix.count) continue;
+      const count = groups.get(key)?.length;
+      if (count && count <= mesh.instanceMatrix.count) continue;
       this.#meshes.delete(key);
       mesh.geometry.dispose();
       mesh.removeFromParent().dispose();
@@ -52,7 +57,10 @@ export class Batches extends THREE.Group {
     for (const [key, group] of groups) {
       const mesh = this.#meshes.get(key) ?? this.#make(key, rows.subarray(group[0]), group.length);
       mesh.count = group.length;
-      group.forEach((row, index) => place(mesh, index, rows, row));
+      group.forEach((row, index) => {
+        mesh.setMatrixAt(index, matrixOf(rows, row));
+        mesh.setColorAt(index, paint(rows, row));
+      });
       mesh.instanceMatrix.needsUpdate = true;
       if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
     }
@@ -66,10 +74,10 @@ export class Batches extends THREE.Group {
   #make(key, row, count) {
     const room = THREE.MathUtils.ceilPowerOfTwo(count);
     const geometry = geometryOf(row[ROW.shape], room);
-    const mesh = new THREE.InstancedMesh(geometry, row[ROW.sensor] ? ghost : solid, room);
-    // A plane would fill the whole shadow map, to no effect.
-    const flat = geometry.attributes.position.count <= 6;
-    mesh.castShadow = !flat && !row[ROW.sensor];
+    const material = this.#materials[row[ROW.substance]];
+    const mesh = new THREE.InstancedMesh(geometry, material, room);
+    // A floor would fill the whole shadow map, to no effect.
+    mesh.castShadow = row[ROW.substance] === SUBSTANCE.solid && !material.transparent;
     mesh.receiveShadow = true;
     mesh.frustumCulled = false;
     this.#meshes.set(key, mesh);
@@ -78,11 +86,9 @@ export class Batches extends THREE.Group {
   }
 }
 
-/** @type {(mesh: THREE.InstancedMesh, index: number, rows: Float64Array, row: number) => void} */
-function place(mesh, index, rows, row) {
+/** @type {(rows: Float64Array, row: number) => THREE.Matrix4} */
+function matrixOf(rows, row) {
   const at = row + ROW.at;
   matrix.makeRotationFromQuaternion(turn.fromArray(rows, row + ROW.turn));
-  mesh.setMatrixAt(index, matrix.setPosition(rows[at], rows[at + 1], rows[at + 2]));
-  const paints = PAINTS[rows[row + ROW.motion]];
-  mesh.setColorAt(index, paints[rows[row + ROW.id] % paints.length]);
+  return matrix.setPosition(rows[at], rows[at + 1], rows[at + 2]);
 }

@@ -1,82 +1,29 @@
-// The library as JavaScript sees it. Worlds, shapes and replays are addresses in the module's
+// Worlds as JavaScript sees them. Worlds, shapes and edit lists are addresses in the module's
 // memory. Whoever is given a world releases it.
-import { instantiate } from "./wasi.js";
+import { c, check, doubles, engine, listed, pass, result } from "./module.js";
 
 /** @typedef {number} World */
 /** @typedef {[number, number, number]} Triple */
-/**
- * @typedef {object} Body
- * @property {keyof typeof SHAPES} shape
- * @property {number[]} [size] A box's half extents, or a radius and a half height.
- * @property {Triple} [at]
- * @property {Triple} [velocity]
- * @property {number} [turn] About y.
- * @property {number} [spin] About y.
- * @property {number} [density]
- * @property {number} [motion]
- */
 
 export const MOTION = { dynamic: 0, static: 1, kinematic: 2, particle: 3 };
-const SHAPES = { sphere: 0, capsule: 1, box: 2, plane: 3, cylinder: 4 };
-/** Where each thing is in a row of `bodies`. */
-export const ROW = { at: 0, turn: 3, shape: 7, hash: 8, motion: 9, sensor: 10, id: 11, size: 12 };
+export const SUBSTANCE = { solid: 0, sensor: 1, fluid: 2, floor: 3 };
+/** Where each thing is in a row of `bodies`. The effort of a body that is not awake is 0. */
+export const ROW = {
+  ...{ at: 0, turn: 3, shape: 7, hash: 8, motion: 9, substance: 10, id: 11 },
+  ...{ effort: 12, differs: 13, size: 14 },
+};
+/** The same for `wheels`. Forward and up are in the wheel's frame. */
+export const WHEEL = { at: 0, turn: 3, forward: 7, up: 10, radius: 13, size: 14 };
+const SHAPES = { sphere: 0, capsule: 1, box: 2, cylinder: 4 };
+const TARGETS = { static: 2, all: 15 };
 /** The horde game has stream 0. */
 const STREAM = 1;
 
-const compiled = await WebAssembly.compileStreaming(fetch("zoetrope.wasm"));
-const { memory, functions: c } = await instantiate(compiled);
-
-/** @param {number} status */
-function check(status) {
-  if (status === 0) return;
-  const text = new Uint8Array(memory.buffer, c.zoe_last_error() >>> 0);
-  throw new Error(new TextDecoder().decode(text.subarray(0, text.indexOf(0))) || "out of memory");
-}
-
-/**
- * Lends `use` some of the module's memory. Any call may grow it, which ends all views of it.
- * @template T
- * @param {number} bytes
- * @param {(address: number) => T} use
- */
-function borrow(bytes, use) {
-  const address = c.malloc(bytes + 1) >>> 0;
-  if (!address) throw new Error("out of memory");
-  try {
-    return use(address);
-  } finally {
-    c.free(address);
-  }
-}
-
-/**
- * The handle or the count that a call gives through a pointer.
- * @param {(address: number) => number} call
- */
-function result(call) {
-  return borrow(4, (address) => {
-    check(call(address));
-    return new Uint32Array(memory.buffer, address, 1)[0];
-  });
-}
-
-/**
- * @param {number} count
- * @param {(address: number) => number} call
- */
-function doubles(count, call) {
-  return borrow(8 * count, (address) => {
-    check(call(address));
-    return new Float64Array(memory.buffer, address, count).slice();
-  });
-}
-
-const engine = result((out) => c.zoe_engine_create(0, out));
-
-export const emptyWorld = () => result((out) => c.zoe_world_create(engine, 0, out));
+/** @type {(world: World, edits?: number) => World} */
+export const tick = (world, edits = 0) => result((out) => c.zoe_tick(engine, world, edits, out));
 
 /** @param {World} world */
-export const tick = (world) => result((out) => c.zoe_tick(engine, world, 0, out));
+export const retain = (world) => c.zoe_world_retain(world) >>> 0;
 
 /** @param {World} world */
 export const release = (world) => void c.zoe_world_release(world);
@@ -101,37 +48,31 @@ export function settings(world) {
 }
 
 /**
- * A world like this one, at the same tick, with more bodies.
  * @param {World} world
- * @param {Body[]} added
+ * @param {World} other Each row says whether its body is any different there.
  */
-export function withBodies(world, added) {
-  const edits = result((out) => c.zoe_edits_create(engine, world, STREAM, out));
-  try {
-    for (const body of added) spawn(edits, body);
-    return result((out) => c.zoe_apply(engine, world, edits, out));
-  } finally {
-    c.zoe_edits_destroy(edits);
-  }
-}
+export const bodies = (world, other = world) =>
+  doubles(ROW.size * c.zoe_world_body_count(world), (out) => c.web_bodies(world, other, out));
+
+/** @type {(world: World, body: bigint) => boolean} */
+export const hasBody = (world, body) => !!c.zoe_world_has_body(world, body);
 
 /**
- * @param {number} edits
- * @param {Body} body
+ * A position and a rotation, as at the start of a row.
+ * @type {(world: World, body: bigint) => Float64Array}
  */
-function spawn(edits, body) {
-  const { size = [], at = [0, 0, 0], velocity = [0, 0, 0] } = body;
-  const { turn = 0, spin = 0, density = 1000, motion = MOTION.dynamic } = body;
-  const numbers = [...[...size, 0, 0, 0].slice(0, 3), ...at, ...velocity, turn, spin, density];
-  borrow(8 * numbers.length, (address) => {
-    new Float64Array(memory.buffer, address).set(numbers);
-    check(c.web_spawn(engine, edits, SHAPES[body.shape], motion, address));
-  });
-}
+export const pose = (world, body) => doubles(7, (out) => c.web_pose(world, body, out));
 
 /** @param {World} world */
-export const bodies = (world) =>
-  doubles(ROW.size * c.zoe_world_body_count(world), (out) => c.web_bodies(world, out));
+export const wheels = (world) =>
+  listed(Float64Array, WHEEL.size, (...list) => c.web_wheels(world, ...list));
+
+/**
+ * Six coordinates for each line.
+ * @type {(world: World, size: number) => Float64Array}
+ */
+export const jointLines = (world, size) =>
+  listed(Float64Array, 6, (...list) => c.web_joint_lines(world, size, ...list));
 
 /** @param {number} shape */
 export const sphereRadius = (shape) => c.web_sphere_radius(shape);
@@ -140,13 +81,71 @@ export const sphereRadius = (shape) => c.web_sphere_radius(shape);
  * Nine coordinates for each triangle.
  * @param {number} shape
  */
-export function triangles(shape) {
-  const count = result((out) => c.zoe_shape_triangulate(shape, 0, 0, out));
-  return borrow(36 * count, (address) => {
-    result((out) => c.zoe_shape_triangulate(shape, address, count, out));
-    return new Float32Array(memory.buffer, address, 9 * count).slice();
-  });
+export const triangles = (shape) =>
+  listed(Float32Array, 9, (...list) => c.zoe_shape_triangulate(shape, ...list));
+
+/**
+ * The first solid that a ray meets, if any. What nothing can push has no mass.
+ * @param {World} world
+ * @param {Triple} origin
+ * @param {Triple} direction
+ * @param {number} reach
+ * @param {keyof typeof TARGETS} targets
+ */
+export function castRay(world, origin, direction, reach, targets = "all") {
+  const [distance, mass, high, low, ...normal] = pass([...origin, ...direction], (line) =>
+    doubles(7, (out) => c.web_cast_ray(world, line, reach, TARGETS[targets], out)),
+  );
+  const body = (BigInt(high) << 32n) | BigInt(low);
+  return distance < 0 ? undefined : { distance, mass, body, normal };
 }
+
+/**
+ * A world like this one, at the same tick, with the edits that `write` makes.
+ * @param {World} world
+ * @param {(edits: number) => number} write
+ */
+function edited(world, write) {
+  const edits = result((out) => c.zoe_edits_create(engine, world, STREAM, out));
+  try {
+    check(write(edits));
+    return result((out) => c.zoe_apply(engine, world, edits, out));
+  } finally {
+    c.zoe_edits_destroy(edits);
+  }
+}
+
+/** @param {World} world */
+export const copy = (world) => edited(world, () => 0);
+
+/** @typedef {keyof typeof SHAPES} Missile */
+/** @typedef {{at: Triple, velocity: Triple, size: number}} Flight */
+
+/** @type {(world: World, missile: Missile, flight: Flight) => World} */
+export const hurl = (world, missile, { at, velocity, size }) =>
+  pass([...at, ...velocity], (flight) =>
+    edited(world, (edits) => c.web_throw(engine, edits, SHAPES[missile], size, flight)),
+  );
+
+/** @typedef {{body: bigint, mass: number, spot: Triple, hand: Triple}} Grip */
+
+/**
+ * `spot` is in the body's frame. Follow it with a tick and `letGo`.
+ * @type {(world: World, grip: Grip) => World}
+ */
+export const hold = (world, { body, mass, spot, hand }) =>
+  pass([...spot, ...hand], (points) =>
+    edited(world, (edits) => c.web_hold(engine, edits, body, mass, points)),
+  );
+
+/** @param {World} world */
+export const letGo = (world) => edited(world, c.web_let_go);
+
+/** @typedef {{pedal: number, steer: number}} Driving Each from -1 to 1; ahead and left are 1. */
+
+/** @type {(world: World, car: bigint, driving: Driving) => World} */
+export const drive = (world, car, { pedal, steer }) =>
+  edited(world, (edits) => c.web_drive(world, edits, car, pedal, steer));
 
 /** @typedef {{units: number, arrivals: number, motion: number}} HordeRules */
 
@@ -159,34 +158,3 @@ export const horde = {
   /** @param {World} world */
   units: (world) => result((out) => c.web_horde_units(world, out)),
 };
-
-export class Replay {
-  /** @param {Uint8Array} bytes */
-  constructor(bytes) {
-    this.handle = borrow(bytes.length, (address) => {
-      new Uint8Array(memory.buffer, address).set(bytes);
-      return result((out) => c.zoe_replay_open(engine, address, bytes.length, out));
-    });
-  }
-
-  world() {
-    return c.zoe_world_retain(c.zoe_replay_world(this.handle));
-  }
-
-  /** The next world, or nothing at the end. */
-  step() {
-    if (c.zoe_replay_at_end(this.handle)) return undefined;
-    check(c.zoe_replay_step(this.handle, engine));
-    return this.world();
-  }
-
-  report() {
-    const row = doubles(7, (out) => c.web_replay_report(this.handle, out));
-    const [comparable, cutOff, diverged, divergedTick, first, tick, last] = row;
-    return { comparable, cutOff, diverged, divergedTick, first, tick, last };
-  }
-
-  close() {
-    c.zoe_replay_destroy(this.handle);
-  }
-}

@@ -1,192 +1,142 @@
-// Ties the page's controls to a source of worlds, the timeline that keeps them, and the view.
+// Ties the page's controls to a player of worlds, and to the view.
+import { DEMOS } from "./demos.js";
+import { canvas, control, say } from "./dom.js";
 import * as zoe from "./engine.js";
-import { Meter } from "./meter.js";
-import { demoSource, hordeSource, replaySource } from "./sources.js";
-import { Timeline } from "./timeline.js";
+import { Hand } from "./hand.js";
+import { listenToKeys } from "./keys.js";
+import { fillPanel, hordeRules, showPanel } from "./panel.js";
+import { listenToPedals } from "./pedals.js";
+import { Player } from "./player.js";
+import { listenToPointer } from "./pointer.js";
+import { demoSource, fileSource, hordeSource } from "./sources.js";
 import { View } from "./view.js";
 
-/** When ticks take longer than this in one frame, time slows, and the page stays responsive. */
-const MOST_BUSY_MS = 25;
-const MOST_OWED_MS = 250;
-/** A pointer that moves farther is orbiting. */
-const CLICK_PIXELS = 4;
+/** The module has 4 GiB, for the file, the loader's copy and the world. */
+const MOST_FILE_BYTES = 2 ** 30;
 
-/** @param {string} id */
-const control = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
-const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
-
-const timeline = new Timeline();
-const meter = new Meter();
 const view = new View(canvas, () => (stale = true));
-/** @type {import("./sources.js").Source} */
-let source;
-/** @type {Uint8Array} */
-let recording;
-let playing = !new URLSearchParams(location.search).has("paused");
+const hand = new Hand(view, () => player);
+const startPaused = new URLSearchParams(location.search).has("paused");
+/** @type {Player} */
+let player;
+/** @type {() => import("./sources.js").Source} */
+let reopen;
 let stale = true;
-let owedMs = 0;
 let lastFrame = 0;
 
-const hordeRules = () => ({
-  units: control("crowd").valueAsNumber,
-  arrivals: control("arrivals").valueAsNumber,
-  motion: control("rigid").checked ? zoe.MOTION.dynamic : zoe.MOTION.particle,
-});
-
-/** @param {import("./sources.js").Source} chosen */
-function begin(chosen) {
-  source?.leave?.();
-  source = chosen;
-  timeline.restart(source.first);
+/** @param {import("./sources.js").Source} source */
+function begin(source) {
+  player?.close();
+  player = new Player(source);
+  player.playing = !startPaused;
+  control("tint").checked = !!source.tinted;
   view.frame(source.first, source.shot);
 }
 
 function restart() {
-  const name = control("demo").value;
-  if (name === "replay") begin(replaySource(recording));
-  else begin(name === "horde" ? hordeSource(hordeRules) : demoSource(name));
-}
-
-function step() {
-  stale = true;
-  if (timeline.inPast) return void timeline.cursor++;
-  const start = performance.now();
-  const world = source.next(timeline.now);
-  meter.countTick(performance.now() - start);
-  if (world) timeline.add(world);
-  else playing = false;
-}
-
-function fork() {
-  source.leave?.();
-  timeline.fork();
-}
-
-/** @param {MouseEvent} pointer */
-function hurl(pointer) {
-  const aim = view.aim(timeline.now, pointer);
-  if (!aim) return;
-  const shape = /** @type {zoe.Body["shape"]} */ (control("missile").value);
-  const size = [aim.radius, aim.radius, aim.radius];
-  const world = zoe.withBodies(timeline.now, [{ ...aim, shape, size, density: 4000 }]);
-  fork();
-  timeline.add(world);
+  const id = control("demo").value;
+  if (id === "opened") begin(reopen());
+  else begin(id === "horde" ? hordeSource(hordeRules()) : demoSource(DEMOS[id]));
 }
 
 /** @param {File | undefined} file */
-async function openReplay(file) {
+async function open(file) {
   if (!file) return;
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  begin(replaySource(bytes));
-  recording = bytes;
-  Object.assign(control("recording"), { hidden: false, selected: true, textContent: file.name });
-  playing = true;
-}
-
-/** @type {(id: string, text: string | number) => void} */
-const say = (id, text) => void (control(id).textContent = String(text));
-
-function showFigures() {
-  const { tick, bodies, awake } = zoe.counts(timeline.now);
-  const isHorde = control("demo").value === "horde";
-  const verdict = source.verdict?.();
-  say("tick", tick);
-  say("bodies", bodies);
-  say("awake", awake);
-  say("hash", zoe.hash(timeline.now));
-  say("play", playing ? "Pause" : "Play");
-  say("verdict", verdict?.text ?? "");
-  say("crowd-value", control("crowd").value);
-  say("arrivals-value", control("arrivals").value);
-  if (isHorde) say("units", zoe.horde.units(timeline.now));
-  control("verdict").className = verdict?.good ? "good" : "bad";
-  control("horde").hidden = !isHorde;
-  control("fork").disabled = !timeline.inPast;
-  Object.assign(control("time"), { max: timeline.worlds.length - 1, value: timeline.cursor });
-}
-
-/** @param {number} now */
-function catchUp(now) {
-  const tickMs = 1000 / zoe.settings(timeline.now).tickRate;
-  owedMs = playing ? Math.min(owedMs + now - lastFrame, Math.max(MOST_OWED_MS, tickMs)) : 0;
-  lastFrame = now;
-  const deadline = performance.now() + MOST_BUSY_MS;
-  // Rounding keeps a display at the tick rate to one tick in every frame.
-  for (; playing && owedMs >= tickMs / 2 && performance.now() < deadline; owedMs -= tickMs) step();
+  try {
+    if (file.size > MOST_FILE_BYTES) throw new Error("a file may have at most 1 GiB");
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    begin(fileSource(bytes, file.name));
+    reopen = () => fileSource(bytes, file.name);
+    Object.assign(control("opened"), { hidden: false, selected: true, textContent: file.name });
+    control("opened").disabled = false;
+    refresh();
+  } catch (error) {
+    say("error", `Cannot open ${file.name} as a scene, a snapshot or a replay: ${textOf(error)}`);
+  }
 }
 
 /** @param {unknown} error */
+const textOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {unknown} error */
 function complain(error) {
-  playing = false;
-  say("error", error instanceof Error ? error.message : String(error));
+  player.playing = false;
+  say("error", textOf(error));
+}
+
+const bodyRows = () => zoe.bodies(player.world, player.timeline.ghost);
+
+function refresh() {
+  stale = true;
+  showPanel(player, bodyRows());
 }
 
 /** @param {number} now */
 function animate(now) {
   requestAnimationFrame(animate);
+  const [before, wasPlaying] = [player.timeline.now, player.playing];
   try {
-    catchUp(now);
+    player.catchUp(now - lastFrame);
   } catch (error) {
     complain(error);
   }
-  meter.countFrame();
-  say("rate", playing ? meter.text : "paused");
-  if (!stale) return;
+  lastFrame = now;
+  player.meter.countFrame();
+  say("rate", player.playing ? player.meter.text : "paused");
+  if (!stale && before === player.timeline.now && wasPlaying === player.playing) return;
   stale = false;
-  view.draw(timeline.now);
-  showFigures();
+  const rows = bodyRows();
+  view.draw(player, rows, control("tint").checked);
+  showPanel(player, rows);
 }
 
-/**
- * @template {keyof HTMLElementEventMap} Name
- * @param {HTMLElement} element
- * @param {Name} name
- * @param {(event: HTMLElementEventMap[Name]) => unknown} act
- */
+/** @type {import("./dom.js").On} */
 function on(element, name, act) {
-  element.addEventListener(name, async (event) => {
-    say("error", "");
+  element.addEventListener(name, (event) => {
     try {
-      await act(event);
+      act(event);
     } catch (error) {
       complain(error);
     }
     stale = true;
-    showFigures();
   });
 }
 
-let pressed = { x: 0, y: 0 };
-canvas.addEventListener("pointerdown", ({ x, y }) => (pressed = { x, y }));
-on(canvas, "click", (event) => {
-  if (Math.hypot(event.x - pressed.x, event.y - pressed.y) <= CLICK_PIXELS) hurl(event);
+/** @type {import("./dom.js").On} For a control, whose effect shows at once. It ends a complaint. */
+const onControl = (element, name, act) =>
+  on(element, name, (event) => {
+    say("error", "");
+    act(event);
+    refresh();
+  });
+
+listenToPointer(on, hand, view.camera);
+listenToKeys(on, hand, view.camera);
+listenToPedals(on, (driving) => player.drive(driving));
+canvas.addEventListener("click", () => say("error", ""));
+onControl(control("demo"), "change", restart);
+onControl(control("restart"), "click", restart);
+onControl(control("play"), "click", () => (player.playing = !player.playing));
+onControl(control("step"), "click", () => {
+  player.playing = false;
+  player.step();
 });
-on(control("demo"), "change", restart);
-on(control("restart"), "click", restart);
-on(control("play"), "click", () => (playing = !playing));
-on(control("step"), "click", () => {
-  playing = false;
-  step();
-});
-on(control("time"), "input", () => {
-  playing = false;
-  timeline.cursor = control("time").valueAsNumber;
-});
-on(control("fork"), "click", () => {
-  fork();
-  playing = true;
-});
-on(control("horde"), "input", fork);
-on(control("file"), "change", () => {
+onControl(control("time"), "input", () => player.seek(control("time").valueAsNumber));
+onControl(control("fork"), "click", () => player.branch());
+onControl(control("undo"), "click", () => player.undoFork());
+onControl(control("tint"), "change", () => {});
+onControl(control("horde"), "input", () => player.changeRules(hordeRules()));
+onControl(control("file"), "change", () => {
   const file = control("file").files?.[0];
   control("file").value = "";
-  return openReplay(file);
+  open(file);
 });
 document.body.addEventListener("dragover", (event) => event.preventDefault());
-on(document.body, "drop", (event) => {
+onControl(document.body, "drop", (event) => {
   event.preventDefault();
-  return openReplay(event.dataTransfer?.files[0]);
+  open(event.dataTransfer?.files[0]);
 });
 
+fillPanel();
 restart();
 requestAnimationFrame(animate);

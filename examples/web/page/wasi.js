@@ -20,7 +20,9 @@ export async function instantiate(module) {
   };
   const { exports } = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: calls });
   const memory = /** @type {WebAssembly.Memory} */ (exports.memory);
-  const functions = /** @type {Record<string, (...numbers: number[]) => number>} */ (exports);
+  const functions = /** @type {Record<string, (...numbers: (number | bigint)[]) => number>} */ (
+    exports
+  );
   functions._initialize();
   return { memory, functions };
 }
