@@ -58,8 +58,8 @@ ZOE_API zoe_status web_hold(zoe_engine *engine, zoe_edits *edits, zoe_body_id id
     return status == ZOE_OK ? zoe_add_joint(edits, &tie, NULL) : status;
 }
 
-ZOE_API zoe_status web_let_go(zoe_edits *edits) {
-    return zoe_despawn(edits, HAND_ID);
+ZOE_API zoe_status web_let_go(const zoe_world *world, zoe_edits *edits) {
+    return zoe_world_has_body(world, HAND_ID) ? zoe_despawn(edits, HAND_ID) : ZOE_OK;
 }
 
 ZOE_API zoe_status web_drive(const zoe_world *world, zoe_edits *edits, zoe_body_id id, float pedal,

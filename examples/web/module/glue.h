@@ -8,6 +8,8 @@
 
 #define XYZ(v) (v).x, (v).y, (v).z
 #define XYZW(q) XYZ(q), (q).w
+/* A double cannot hold a whole id. */
+#define HALVES(id) (uint32_t)(id), (uint32_t)((id) >> 32)
 
 /* Writes numbers at `out`, and moves it past them. */
 #define PUT(out, ...)                             \

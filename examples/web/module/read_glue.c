@@ -7,7 +7,8 @@ enum {
     SOLID,
     SENSOR,
     FLUID,
-    FLOOR
+    FLOOR,
+    SOFT
 };
 
 static zoe_shape_desc form_of(const zoe_shape *shape) {
@@ -17,11 +18,14 @@ static zoe_shape_desc form_of(const zoe_shape *shape) {
 }
 
 static int substance(const zoe_body_desc *body) {
+    const uint32_t type = form_of(body->shape).type;
+    if (type == ZOE_SHAPE_SOFT)
+        return SOFT;
     if (body->fluid_density > 0)
         return FLUID;
     if (body->flags & ZOE_BODY_SENSOR)
         return SENSOR;
-    return form_of(body->shape).type == ZOE_SHAPE_PLANE ? FLOOR : SOLID;
+    return type == ZOE_SHAPE_PLANE ? FLOOR : SOLID;
 }
 
 static int compare_ids(const void *a, const void *b) {
@@ -40,7 +44,7 @@ static zoe_status put_body(const zoe_world *world, zoe_body_id id, bool differs,
         return status;
     /* An address may be used again by another shape, so the page knows shapes by hash. */
     PUT(*rows, XYZ(body.position), XYZW(body.rotation), (double)(uintptr_t)body.shape,
-        (double)(zoe_shape_hash(body.shape) >> 14), body.motion, substance(&body), (uint32_t)id,
+        (double)(zoe_shape_hash(body.shape) >> 14), body.motion, substance(&body), HALVES(id),
         info.awake ? info.effort : 0, differs);
     return ZOE_OK;
 }
@@ -132,8 +136,8 @@ ZOE_API zoe_status web_cast_ray(const zoe_world *world, const double *line, floa
     zoe_status status = zoe_world_cast_ray(world, &ray, &filter, &hit);
     if (hit.body != ZOE_NO_ID)
         status = zoe_world_body_info(world, hit.body, &info);
-    PUT(row, hit.body == ZOE_NO_ID ? -1 : hit.distance, info.mass, (double)(hit.body >> 32),
-        (uint32_t)hit.body, XYZ(hit.normal));
+    PUT(row, hit.body == ZOE_NO_ID ? -1 : hit.distance, info.mass, HALVES(hit.body),
+        XYZ(hit.normal));
     return status;
 }
 

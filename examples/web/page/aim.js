@@ -1,6 +1,6 @@
 // From a ray under the pointer to a throw or a grip. All is in the world's frame.
 import * as THREE from "three";
-import { ROW, castRay, pose, settings } from "./engine.js";
+import { ROW, castRay, pose, settings, vertices } from "./engine.js";
 
 /** @typedef {import("./engine.js").World} World */
 /** @typedef {import("./engine.js").Grip} Grip */
@@ -49,6 +49,16 @@ function frameOf(world, body) {
   return new THREE.Matrix4().makeRotationFromQuaternion(turn).setPosition(vector(row));
 }
 
+/** @type {(places: Float64Array, point: THREE.Vector3) => number | undefined} */
+function nearestVertex(places, point) {
+  let [nearest, least] = [/** @type {number | undefined} */ (undefined), Infinity];
+  for (let vertex = 0; 3 * vertex < places.length; vertex++) {
+    const gap = point.distanceTo(vector(places.subarray(3 * vertex)));
+    if (gap < least) [nearest, least] = [vertex, gap];
+  }
+  return nearest;
+}
+
 /**
  * A grip on what the ray meets, if that can be moved.
  * @type {(world: World, ray: THREE.Ray, reach: number) => Grip | undefined}
@@ -57,8 +67,10 @@ export function gripAlong(world, ray, reach) {
   const hit = cast(world, ray, reach);
   if (!hit?.mass) return undefined;
   const hand = ray.at(hit.distance, vector());
-  const spot = hand.clone().applyMatrix4(frameOf(world, hit.body).invert());
-  return { body: hit.body, mass: hit.mass, spot: spot.toArray(), hand: hand.toArray() };
+  const spot =
+    nearestVertex(vertices(world, hit.body), hand) ??
+    hand.clone().applyMatrix4(frameOf(world, hit.body).invert()).toArray();
+  return { body: hit.body, mass: hit.mass, spot, hand: hand.toArray() };
 }
 
 /**
@@ -79,4 +91,7 @@ export function handAlong(world, { hand }, ray, facing) {
 }
 
 /** @type {(world: World, grip: Grip) => THREE.Vector3} */
-export const heldPoint = (world, { body, spot }) => vector(spot).applyMatrix4(frameOf(world, body));
+export const heldPoint = (world, { body, spot }) =>
+  Array.isArray(spot)
+    ? vector(spot).applyMatrix4(frameOf(world, body))
+    : vector(vertices(world, body).subarray(3 * spot));

@@ -1,4 +1,4 @@
-// Bodies as three.js objects: one instanced mesh for each shape, filled afresh from any world.
+// Rigid bodies as three.js objects: one instanced mesh for each shape, filled afresh from any world.
 import * as THREE from "three";
 import { ROW, SUBSTANCE, sphereRadius, triangles } from "./engine.js";
 
@@ -43,7 +43,7 @@ export class Batches extends THREE.Group {
     /** @type {Map<number, number[]>} */
     const groups = new Map();
     for (let row = 0; row < rows.length; row += ROW.size) {
-      if (!wanted(row)) continue;
+      if (rows[row + ROW.substance] === SUBSTANCE.soft || !wanted(row)) continue;
       const key = 4 * rows[row + ROW.hash] + rows[row + ROW.substance];
       if (!groups.get(key)?.push(row)) groups.set(key, [row]);
     }

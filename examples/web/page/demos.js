@@ -186,6 +186,18 @@ function raft() {
   };
 }
 
+function cloth() {
+  const side = 21;
+  const sheet = { width: 3, depth: 3, columns: side, rows: side };
+  const fabric = { sheet, mass: 60, thickness: 0.04, drag: 0.5 };
+  const hem = Array.from({ length: 5 }, (_, peg) => (peg * (side - 1)) / 4);
+  const curtain = { ...fabric, position: [-2.2, 3.4, 0], pinned: hem };
+  const drape = { ...fabric, position: [2.2, 2.6, 0], rotation: about("y", 0.5) };
+  const rail = fixed(box(1.7, 0.04, 0.04), [-2.2, 3.48, -1.5]);
+  const stand = fixed(round("capsule", 0.7, 0.5), [2.2, 0.6, 0]);
+  return { bodies: [ground, rail, stand], soft_bodies: [curtain, drape] };
+}
+
 /** @type {Record<string, Demo>} */
 export const DEMOS = {
   skittles: {
@@ -213,6 +225,12 @@ export const DEMOS = {
     scene: car,
     shot: { eye: [0, 7, 28], target: [0, 1.5, 12] },
     car: 0n,
+  },
+  cloth: {
+    name: "Cloth",
+    hint: "Throw at the curtain, or drag the sheet off its stand. Cloth rolls back and forks too.",
+    scene: cloth,
+    shot: { eye: [1.5, 4.5, 10], target: [0, 1.5, 0] },
   },
   raft: {
     name: "Raft",

@@ -6,11 +6,11 @@ import { c, check, doubles, engine, listed, pass, result } from "./module.js";
 /** @typedef {[number, number, number]} Triple */
 
 export const MOTION = { dynamic: 0, static: 1, kinematic: 2, particle: 3 };
-export const SUBSTANCE = { solid: 0, sensor: 1, fluid: 2, floor: 3 };
+export const SUBSTANCE = { solid: 0, sensor: 1, fluid: 2, floor: 3, soft: 4 };
 /** Where each thing is in a row of `bodies`. The effort of a body that is not awake is 0. */
 export const ROW = {
   ...{ at: 0, turn: 3, shape: 7, hash: 8, motion: 9, substance: 10, id: 11 },
-  ...{ effort: 12, differs: 13, size: 14 },
+  ...{ effort: 13, differs: 14, size: 15 },
 };
 /** The same for `wheels`. Forward and up are in the wheel's frame. */
 export const WHEEL = { at: 0, turn: 3, forward: 7, up: 10, radius: 13, size: 14 };
@@ -54,6 +54,12 @@ export function settings(world) {
 export const bodies = (world, other = world) =>
   doubles(ROW.size * c.zoe_world_body_count(world), (out) => c.web_bodies(world, other, out));
 
+/** @type {(low: number, high: number) => bigint} */
+const joinHalves = (low, high) => (BigInt(high) << 32n) | BigInt(low);
+
+/** @type {(rows: Float64Array, row: number) => bigint} */
+export const idOf = (rows, row) => joinHalves(rows[row + ROW.id], rows[row + ROW.id + 1]);
+
 /** @type {(world: World, body: bigint) => boolean} */
 export const hasBody = (world, body) => !!c.zoe_world_has_body(world, body);
 
@@ -62,6 +68,28 @@ export const hasBody = (world, body) => !!c.zoe_world_has_body(world, body);
  * @type {(world: World, body: bigint) => Float64Array}
  */
 export const pose = (world, body) => doubles(7, (out) => c.web_pose(world, body, out));
+
+/**
+ * Three coordinates for each vertex. Only a soft body has any.
+ * @type {(world: World, body: bigint) => Float64Array}
+ */
+export function vertices(world, body) {
+  const count = c.zoe_world_vertex_count(world, body);
+  return doubles(
+    3 * count,
+    (out) => count && c.zoe_world_vertices(world, body, 0, count, out, 0, 0),
+  );
+}
+
+/** @param {World} world */
+export const vertexCount = (world) => result((out) => c.web_vertex_count(world, out));
+
+/**
+ * Three vertex numbers for each triangle of a soft shape.
+ * @param {number} shape
+ */
+export const surface = (shape) =>
+  listed(Uint32Array, 3, (...list) => c.web_surface(shape, ...list));
 
 /** @param {World} world */
 export const wheels = (world) =>
@@ -93,11 +121,10 @@ export const triangles = (shape) =>
  * @param {keyof typeof TARGETS} targets
  */
 export function castRay(world, origin, direction, reach, targets = "all") {
-  const [distance, mass, high, low, ...normal] = pass([...origin, ...direction], (line) =>
+  const [distance, mass, low, high, ...normal] = pass([...origin, ...direction], (line) =>
     doubles(7, (out) => c.web_cast_ray(world, line, reach, TARGETS[targets], out)),
   );
-  const body = (BigInt(high) << 32n) | BigInt(low);
-  return distance < 0 ? undefined : { distance, mass, body, normal };
+  return distance < 0 ? undefined : { distance, mass, body: joinHalves(low, high), normal };
 }
 
 /**
@@ -127,19 +154,24 @@ export const hurl = (world, missile, { at, velocity, size }) =>
     edited(world, (edits) => c.web_throw(engine, edits, SHAPES[missile], size, flight)),
   );
 
-/** @typedef {{body: bigint, mass: number, spot: Triple, hand: Triple}} Grip */
+/**
+ * @typedef {{body: bigint, mass: number, spot: Triple | number, hand: Triple}} Grip The spot is a
+ *   point in a rigid body's frame, or the number of a soft one's vertex.
+ */
 
 /**
- * `spot` is in the body's frame. Follow it with a tick and `letGo`.
+ * Follow it with a tick and `letGo`.
  * @type {(world: World, grip: Grip) => World}
  */
 export const hold = (world, { body, mass, spot, hand }) =>
-  pass([...spot, ...hand], (points) =>
-    edited(world, (edits) => c.web_hold(engine, edits, body, mass, points)),
+  edited(world, (edits) =>
+    Array.isArray(spot)
+      ? pass([...spot, ...hand], (points) => c.web_hold(engine, edits, body, mass, points))
+      : pass(hand, (point) => c.web_pull(world, edits, body, mass, spot, point)),
   );
 
 /** @param {World} world */
-export const letGo = (world) => edited(world, c.web_let_go);
+export const letGo = (world) => edited(world, (edits) => c.web_let_go(world, edits));
 
 /** @typedef {{pedal: number, steer: number}} Driving Each from -1 to 1; ahead and left are 1. */
 

@@ -24,7 +24,13 @@ export const EFFORTS = colors(0x7468b8, 0x3f8fe6, 0x3fc9b0, 0xb5e04a, 0xffc832, 
 
 /** @param {number} opacity */
 const glass = (opacity) =>
-  new THREE.MeshLambertMaterial({ transparent: true, opacity, depthWrite: false });
+  new THREE.MeshLambertMaterial({
+    transparent: true,
+    opacity,
+    depthWrite: false,
+    // It yields to a solid in the same place, as a body that has barely left its ghost is.
+    ...{ polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 200 },
+  });
 
 /** Faint squares of 2 m, against which motion shows. */
 function chequers() {
@@ -43,8 +49,9 @@ export const MATERIALS = [
   glass(0.2),
   glass(0.6),
   chequers(),
+  new THREE.MeshLambertMaterial(),
 ];
-export const GHOST_MATERIALS = [0.4, 0.1, 0.1, 0.1].map(glass);
+export const GHOST_MATERIALS = [0.4, 0.1, 0.1, 0.1, 0.3].map(glass);
 
 /** @type {Painter} */
 export function plain(rows, row) {

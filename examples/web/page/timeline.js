@@ -1,6 +1,6 @@
 // Worlds never change, so the past is a list of them. Going back runs no physics, and a fork only
 // sets aside what came later.
-import { counts, release, retain } from "./engine.js";
+import { counts, release, retain, vertexCount } from "./engine.js";
 
 /** @typedef {import("./engine.js").World} World */
 /** @typedef {import("./engine.js").HordeRules} HordeRules */
@@ -13,6 +13,8 @@ import { counts, release, retain } from "./engine.js";
 const BUDGET = 1_000_000;
 /** So that a quiet scene keeps a minute or so. */
 const LEAST_COST = 250;
+/** Of a soft body, where a rigid one costs 1. */
+const VERTEX_COST = 1 / 6;
 
 /** @param {Moment[]} moments */
 const costOf = (moments) => moments.reduce((sum, { cost }) => sum + cost, 0);
@@ -58,7 +60,8 @@ export class Timeline {
   add(world, rules) {
     const { tick, awake } = counts(world);
     const { moments } = this;
-    moments.push({ world, rules, tick, cost: Math.max(awake, LEAST_COST) });
+    const cost = Math.max(awake + VERTEX_COST * vertexCount(world), LEAST_COST);
+    moments.push({ world, rules, tick, cost });
     while (moments.length > 1 && costOf(moments) > BUDGET) forget(moments.splice(0, 1));
     this.cursor = moments.length - 1;
   }

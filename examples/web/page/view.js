@@ -6,8 +6,9 @@ import { Camera } from "./camera.js";
 import * as zoe from "./engine.js";
 import { Lines, Wheels } from "./fittings.js";
 import { GHOST_MATERIALS, MATERIALS, byEffort, ghostly, plain, reachedOnly } from "./paints.js";
+import { Skins } from "./skins.js";
 
-const { MOTION, ROW } = zoe;
+const { MOTION, ROW, SUBSTANCE } = zoe;
 const SKY = 0x1b2230;
 
 /** @param {HTMLCanvasElement} canvas */
@@ -27,6 +28,8 @@ export class View {
   #stage = new THREE.Group();
   #bodies = new Batches(MATERIALS);
   #ghosts = new Batches(GHOST_MATERIALS);
+  #skins = new Skins(MATERIALS[SUBSTANCE.soft]);
+  #ghostSkins = new Skins(GHOST_MATERIALS[SUBSTANCE.soft]);
   #wheels = new Wheels();
   #joints = new Lines(0xff5ce1);
   #tether = new Lines(0xffffff);
@@ -44,14 +47,8 @@ export class View {
     this.#renderer = rendererFor(canvas);
     this.camera = new Camera(canvas);
     this.#sun.castShadow = true;
-    this.#stage.add(
-      this.#bodies,
-      this.#ghosts,
-      this.#wheels,
-      this.#joints,
-      this.#tether,
-      this.#rim,
-    );
+    this.#stage.add(this.#bodies, this.#ghosts, this.#skins, this.#ghostSkins);
+    this.#stage.add(this.#wheels, this.#joints, this.#tether, this.#rim);
     this.#scene.background = new THREE.Color(SKY);
     this.#scene.add(this.#stage, this.#sun, this.#sun.target);
     this.#scene.add(new THREE.HemisphereLight(0xdde8ff, 0x50463c, 1.4));
@@ -115,12 +112,17 @@ export class View {
    * @param {boolean} tinted By effort.
    */
   draw({ world, grip, source, timeline: { ghost } }, rows, tinted) {
-    const paint = tinted ? byEffort : plain;
+    const colors = tinted ? byEffort : plain;
+    const paint = ghost ? reachedOnly(colors) : colors;
     const gone = ghost ? zoe.bodies(ghost, world) : new Float64Array();
+    /** @param {number} row */
+    const differs = (row) => !!gone[row + ROW.differs];
     const held = grip && zoe.hasBody(world, grip.body);
     const { radius, center } = zoe.settings(world);
-    this.#bodies.show(rows, ghost ? reachedOnly(paint) : paint);
-    this.#ghosts.show(gone, ghostly, (row) => !!gone[row + ROW.differs]);
+    this.#bodies.show(rows, paint);
+    this.#skins.show(world, rows, paint);
+    this.#ghosts.show(gone, ghostly, differs);
+    this.#ghostSkins.show(ghost ?? world, gone, ghostly, differs);
     this.#wheels.show(zoe.wheels(world));
     this.#joints.show(zoe.jointLines(world, this.camera.reach / 90));
     this.#tether.show(held ? [...heldPoint(world, grip), ...grip.hand] : []);

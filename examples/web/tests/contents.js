@@ -64,6 +64,22 @@ export const CONTENTS = {
     assert.ok((await screen.find("body")).share > 0.003);
   },
 
+  async "cloth falls, is dragged, and leaves a ghost"(user, screen) {
+    await user.choose("cloth");
+    const level = await screen.find("body");
+    await screen.step(120);
+    const hanging = await screen.find("body");
+    assert.ok(hanging.y > level.y + 20);
+    await screen.slide("time", 80);
+    await user.lift(await screen.within("canvas", 0.7, 0.56));
+    await screen.untilTick(120);
+    await user.letGo();
+    await screen.stopAt(120);
+    assert.match(await screen.read("story"), /reached 1 of 5/);
+    const [lifted, ghost] = [await screen.find("body"), await screen.find("ghost")];
+    assert.ok(ghost.share > 0.005 && lifted.y < ghost.y - 20, `${lifted.y} and ${ghost.y}`);
+  },
+
   async "the raft floats"(user, screen) {
     await user.choose("raft");
     await screen.step(300);

@@ -59,7 +59,7 @@ class MouseUser extends PointingUser {
   async drag({ x, y }, right, down) {
     await this.page.mouse.move(x, y);
     await this.page.mouse.down();
-    await this.page.mouse.move(x + right, y + down, { steps: 2 });
+    await this.page.mouse.move(x + right, y + down);
   }
 
   letGo() {
