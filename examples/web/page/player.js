@@ -78,8 +78,16 @@ export class Player {
     const start = performance.now();
     const world = this.#next();
     this.meter.countTick(performance.now() - start);
-    if (world) timeline.add(world, timeline.now.rules);
-    else this.playing = false;
+    if (!world) return void (this.playing = false);
+    const wasAwake = zoe.counts(this.world).awake > 0;
+    timeline.add(world, timeline.now.rules);
+    // Or idle ticks would crowd all that happened off the slider.
+    if (wasAwake && this.source.settles && this.#isStill()) this.playing = false;
+  }
+
+  #isStill() {
+    const { world, timeline } = this;
+    return [world, timeline.ghost ?? world].every((each) => zoe.counts(each).awake === 0);
   }
 
   /** The hand lasts for one tick, so that no kept world has it. */

@@ -14,6 +14,7 @@ import { KIND, PHYSICS_REVISION, Replay, Scene, identify, loadSnapshot } from ".
  * @property {zoe.HordeRules} [rules] Those of the first world.
  * @property {bigint} [car] The body that the user drives.
  * @property {boolean} [tinted] Whether it starts with bodies tinted by effort.
+ * @property {boolean} [settles] Whether nothing more happens by itself once all is asleep.
  * @property {(world: zoe.World) => boolean} [continues] Whether a recording goes on from there.
  * @property {(newest: zoe.World) => Verdict} [verdict]
  * @property {() => void} [close]
@@ -33,7 +34,7 @@ function sceneSource(bytes) {
 /** @type {(demo: import("./demos.js").Demo) => Source} */
 export function demoSource({ scene, ...settings }) {
   const text = JSON.stringify({ zoetrope_scene: 1, ...scene() });
-  return { ...sceneSource(new TextEncoder().encode(text)), ...settings };
+  return { ...sceneSource(new TextEncoder().encode(text)), ...settings, settles: true };
 }
 
 /** @type {(rules: zoe.HordeRules) => Source} */

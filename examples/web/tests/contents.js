@@ -54,6 +54,15 @@ export const CONTENTS = {
     assert.equal(await screen.read("hash"), original);
   },
 
+  async "a demo pauses once it is at rest, so that its start stays in reach"(user, screen) {
+    await user.choose("skittles");
+    await screen.step(300);
+    await user.press("play");
+    await screen.until("awake", /^0$/);
+    assert.equal(await screen.read("play"), "Play");
+    assert.ok((await screen.number("tick")) < 1000);
+  },
+
   async "the wrecking ball shows its joints, and its effort"(user, screen) {
     await user.choose("wrecking");
     assert.ok((await screen.find("joint")).share > 0);
