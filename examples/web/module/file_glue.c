@@ -1,5 +1,12 @@
 /* What the library reports of the files that the page opens. */
+#include <locale.h>
+
 #include "glue.h"
+
+/* wasi-libc's iconv, which reads scenes in UTF-16, can write UTF-8 only under such a locale. */
+__attribute__((constructor)) static void choose_locale(void) {
+    (void)setlocale(LC_CTYPE, "C.UTF-8");
+}
 
 ZOE_API zoe_status web_load_snapshot(zoe_engine *engine, const void *data, size_t size,
                                      double *row) {

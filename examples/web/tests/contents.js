@@ -174,6 +174,7 @@ export const CONTENTS = {
     const { hash, replay, snapshot } = runNatively(WALL, 0);
     const damaged = (bytes) => bytes.map((byte, at) => (at === bytes.length >> 1 ? ~byte : byte));
     await screen.drop("wall.json", Buffer.from(`\ufeff${WALL}`, "utf16le"));
+    assert.equal(await screen.read("error"), "");
     for (const [bytes, message] of [
       [sceneFile({ bodies: [{ ...ball(0), postion: 1 }] }), /did you mean "position"/],
       [Buffer.from("{\n  bodies"), /line 2, column/],
