@@ -13,6 +13,7 @@ class Results(CommandTest):
     def rows(self, *words):
         return list(csv.DictReader(self.zoetrope("run", *words, "--csv", "-").stdout.splitlines()))
 
+    @posix_only
     def test_a_long_scene_comes_whole_through_a_pipe(self):
         text = " " * 300_000 + DROP.read_text()
         piped = self.report("run", "/dev/stdin", "--ticks", 1, input=text)
