@@ -1,9 +1,11 @@
-/* No tick has found these bodies' contacts, so their islands come from their shapes and joints. A
- * wall then wakes as one, as it would if it had fallen asleep. */
+/* No tick has found these bodies' contacts, so their islands come from their shapes, joints and
+ * holds. A wall then wakes as one, as it would if it had fallen asleep. */
 #include "tick/edit/start_asleep.h"
 
 #include "base/error.h"
 #include "base/sort.h"
+#include "geometry/pieces.h"
+#include "geometry/soft/soft_shape.h"
 #include "geometry/tree/bvh.h"
 #include "world/draft_joints.h"
 #include "world/resting.h"
@@ -28,9 +30,19 @@ static void join(const dormitory *all, uint32_t a, uint32_t b) {
     all->roused[min_u(a, b)] |= all->roused[max_u(a, b)];
 }
 
+static float thickness_of(const body *b) {
+    return b->traits->soft ? soft_of(b->traits->shape)->fabric->desc.thickness : 0;
+}
+
+/* Two soft bodies sleep and wake together if their bounds meet. */
 static bool touch(const body *a, const body *b) {
-    return filters_meet(a->traits, b->traits) && !a->traits->sensor && !b->traits->sensor &&
-           zoe__bodies_are_near(a, b, a->traits->margin + b->traits->margin);
+    if (!filters_meet(a->traits, b->traits) || a->traits->sensor || b->traits->sensor)
+        return false;
+    const float reach = a->traits->margin + b->traits->margin + thickness_of(a) + thickness_of(b);
+    if (can_touch(a->traits->shape, b->traits->shape))
+        return zoe__bodies_are_near(a, b, reach);
+    const aabb bounds[] = {body_bounds(a, reach), body_bounds(b, 0)};
+    return aabb_meets(&bounds[0], &bounds[1]);
 }
 
 /* It would belong in that island, which cannot be added to. */
@@ -53,7 +65,7 @@ static uint32_t list_drowsy(const dormitory *all, bvh_item *items) {
         b->marks &= ~(uint32_t)MARK_DROWSY;
         if (all->parents[i] == NO_INDEX)
             continue;
-        const aabb bounds = body_bounds(b, b->traits->margin);
+        const aabb bounds = body_bounds(b, b->traits->margin + thickness_of(b));
         items[count++] = (bvh_item){bounds, i};
         all->roused[i] = !v3_is_zero(b->next_force) || !v3_is_zero(b->next_torque) ||
                          touches_a_sleeper(d->world, b, &bounds);
@@ -89,6 +101,15 @@ static void join_ends(const dormitory *all, const zoe_body_id ids[2]) {
     }
     const body *other = zoe__draft_peek(all->draft, ids[!side]);
     all->roused[root_of(all, ends[side])] |= other->traits->pushed || !body_is_still(other);
+}
+
+static void join_holders(const dormitory *all, const body *b) {
+    const soft_shape *soft = soft_of(b->traits->shape);
+    for (uint32_t k = 0; k < soft->head.hold_count; k++) {
+        const zoe_body_id ids[] = {b->id, soft->holds[k].body};
+        if (ids[1] != ZOE_NO_ID && zoe__draft_peek(all->draft, ids[1]))
+            join_ends(all, ids);
+    }
 }
 
 static bool sleeps(const dormitory *all, uint32_t index) {
@@ -144,6 +165,9 @@ zoe_status zoe__start_asleep(draft *d) {
         join_touching(&all, tree, items[k]);
     zoe__block_release(tree);
 
+    for (uint32_t i = 0; i < d->count; i++)
+        if (d->own[i].traits->soft)
+            join_holders(&all, &d->own[i]);
     const joint_set *joints = &d->world->joints;
     for (uint32_t k = 0; k < joints->awake_count; k++)
         join_ends(&all, joints->awake[k].record->spec.bodies);
