@@ -147,7 +147,7 @@ typedef enum zoe_phase {
     ZOE_PHASE_FIND_PAIRS = 1,
     ZOE_PHASE_MAKE_CONTACTS = 2,
     ZOE_PHASE_ROUTE_DELTAS = 3, /**< Islands, and the sort of deltas by body id. */
-    ZOE_PHASE_SUBSTEPS = 4,     /**< Collide, the four per-body passes, and settling impacts. */
+    ZOE_PHASE_SUBSTEPS = 4,     /**< Collide, the per-body passes, settling, and soft bodies. */
     ZOE_PHASE_MOVE_BODIES = 5,
     ZOE_PHASE_PUBLISH = 6 /**< Events and sleep. */
 } zoe_phase;

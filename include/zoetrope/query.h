@@ -5,7 +5,7 @@
  * nearest; hits are ordered by distance, then by body id. No query fails for want of memory.
  *
  * A ray or a shape that starts inside a solid hits it at distance 0, with ZOE_HIT_STARTED_INSIDE.
- * Meshes and height fields are surfaces, and have no inside.
+ * Meshes, height fields and soft bodies are surfaces, and have no inside.
  *
  * `filter` may always be NULL, for ZOE_QUERY_FILTER_INIT. A call that lists things writes the first
  * `capacity` of them and sets `*count` to how many there are in all. */

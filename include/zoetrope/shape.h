@@ -148,8 +148,7 @@ ZOE_API zoe_status zoe_shape_get_properties(const zoe_shape *shape,
 
 /** Reads the material of a triangle or a compound's part, as a hit or a contact numbers them, on
  * any thread. `*number` is its index in `materials`, or 0 if the shape has none. A negative value
- * in
- * `*material` stands for the body's. Either result may be NULL. */
+ * in `*material` stands for the body's. Either result may be NULL. */
 ZOE_API zoe_status zoe_shape_get_material(const zoe_shape *shape, uint32_t part, uint32_t *number,
                                           zoe_material *material);
 

@@ -52,8 +52,10 @@ zoe_status zoe__follow_step(const workspace *work, const step_laws *laws, const 
     if (again.touched.count > 0 && so_far->wakings++ < MOST_WAKINGS)
         return zoe__wake_sleepers(&again.touched, d);
     so_far->done = true;
-    if (bounds->any_soft)
+    if (bounds->any_soft) {
         TRY(zoe__move_soft_bodies(work, laws, old, forces, bounds, step, &again, d));
+        zoe__end_phase(work, ZOE_PHASE_SUBSTEPS);
+    }
     return zoe__publish(work, &(tick_outcome){laws, old, bounds, step, &again}, d);
 }
 
