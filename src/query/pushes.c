@@ -144,6 +144,9 @@ static zoe_status weigh_on(const weigher *w, tread t) {
     const zoe_world *world = m->capsule.in.world;
     if (!t.body || !t.body->traits->pushed || t.body == m->body)
         return ZOE_OK;
+    /* A force acts on all of a soft body, so its moment would crumple a rug. */
+    if (t.body->traits->soft)
+        t.point = body_center(t.body);
     if (!is_lighter(&m->capsule, t.body))
         return zoe_add_force_at(w->edits, t.body->id,
                                 v3_scale(world->settings.gravity, m->desc.mass * t.share), t.point);

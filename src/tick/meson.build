@@ -73,6 +73,7 @@ core_sources += files(
   'soft/group.c',
   'soft/leaves.c',
   'soft/members.c',
+  'soft/pinches.c',
   'soft/pressure.c',
   'soft/proxies.c',
   'soft/rates.c',

@@ -155,6 +155,22 @@ static void a_falling_cloth_does_not_pass_a_thin_body(void **state) {
     zoe_shape_release(mesh);
 }
 
+static void a_fast_tilted_cloth_stays_above_a_thin_floor(void **state) {
+    lab *l = *state;
+    for (int speed = 20; speed <= 35; speed += 5) {
+        start(l, on_earth());
+        put(l, fixed_at(make_box(l->f, 5, 0.002F, 5), 0, 0, 0));
+        zoe_body_desc desc = moving(soft_at(0, 1.1, 0), v3(0, (float)-speed, 0));
+        desc.rotation = (quat){0.45F, 0, 0.2F, 1};
+        const zoe_body_id sheet =
+            put_soft(l, make_sheet(l, cloth(), 0.6F, 0.6F, 13, 13), desc, 0.2F);
+        for (int tick = 0; tick < 20; tick++) {
+            run(l, 1);
+            assert_between(vertices_of(l, sheet)->low.y, 0, 1);
+        }
+    }
+}
+
 static void cloth_stays_on_cloth(void **state) {
     lab *l = *state;
     const zoe_body_id lower = put_hammock(l, 15, 1);
@@ -308,6 +324,7 @@ int main(void) {
         LAB_TEST(friction_holds_and_slows_as_it_should),
         LAB_TEST(a_small_body_does_not_slip_between_vertices),
         LAB_TEST(a_falling_cloth_does_not_pass_a_thin_body),
+        LAB_TEST(a_fast_tilted_cloth_stays_above_a_thin_floor),
         LAB_TEST(cloth_stays_on_cloth),
         LAB_TEST(narrow_strips_cross_without_passing),
         LAB_TEST(a_cloth_folds_on_itself),

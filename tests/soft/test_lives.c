@@ -137,6 +137,50 @@ static void it_wakes_what_it_falls_on(void **state) {
     assert_close(vertices_of(l, rug)->at[12].y, 1.005, 1e-3);
 }
 
+static void a_sleeper_that_it_is_knocked_into_is_no_wall(void **state) {
+    lab *l = *state;
+    zoe_settings settings = in_space();
+    settings.sleep = 1;
+    start(l, settings);
+    const zoe_shape *box = make_box(l->f, 0.2F, 0.2F, 0.2F);
+    zoe_body_desc descs[] = {body_at(box, 0.5, 0, 0),
+                             moving(body_at(box, -0.42, 0, 0), v3(15, 0, 0))};
+    descs[0].asleep = 1;
+    descs[0].mass = 1;
+    descs[1].mass = 20;
+    const zoe_body_id ids[] = {
+        put(l, descs[0]), put(l, descs[1]),
+        put_soft(l, make_jelly(l, jelly(1e6F), v3_all(0.2F), 3, 3), soft_at(0, 0, 0), 5)};
+    run(l, 5);
+    assert_close(momentum_of(l, ids[0]).x + momentum_of(l, ids[1]).x + momentum_of(l, ids[2]).x,
+                 300, 0.3);
+    assert_between(velocity_of(l, ids[0]).x, 10, 40);
+}
+
+static void what_starts_asleep_on_it_or_hangs_from_it_wakes_with_it(void **state) {
+    lab *l = *state;
+    for (int hangs = 0; hangs < 2; hangs++) {
+        start(l, on_earth());
+        put_ground(l);
+        zoe_body_desc descs[] = {soft_at(0, 0.205, 0), soft_at(0, 0.615, 0),
+                                 body_at(l->ball, 0, 3, 0)};
+        for (size_t k = 0; k < COUNT_OF(descs); k++)
+            descs[k].asleep = 1;
+        const zoe_body_id support =
+            put_soft(l, make_jelly(l, jelly(1e5F), v3_all(0.2F), 3, 3), descs[0], 8);
+        const zoe_body_id borne =
+            hangs ? put(l, descs[2])
+                  : put_soft(l, make_jelly(l, jelly(1e5F), v3_all(0.2F), 3, 3), descs[1], 8);
+        if (hangs)
+            assert_ok(zoe_attach_vertices(l->edits, support, (uint32_t[]){26}, 1, borne));
+        run(l, 2);
+        assert_int_equal(zoe_world_awake_count(l->world), 0);
+        assert_ok(zoe_despawn(l->edits, support));
+        run(l, 12);
+        assert_close(velocity_of(l, borne).y, -G / 5, 0.2);
+    }
+}
+
 static void contacts_raise_events_and_are_listed_from_both_sides(void **state) {
     lab *l = *state;
     put_ground(l);
@@ -247,6 +291,8 @@ int main(void) {
         LAB_TEST(edits_that_do_not_suit_are_skipped),
         LAB_TEST(it_sleeps_for_nothing_and_wakes_when_it_should),
         LAB_TEST(it_wakes_what_it_falls_on),
+        LAB_TEST(a_sleeper_that_it_is_knocked_into_is_no_wall),
+        LAB_TEST(what_starts_asleep_on_it_or_hangs_from_it_wakes_with_it),
         LAB_TEST(contacts_raise_events_and_are_listed_from_both_sides),
         LAB_TEST(filters_and_groups_let_it_pass),
         LAB_TEST(sensors_sense_its_surface),

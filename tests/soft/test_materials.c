@@ -161,6 +161,53 @@ static void a_solid_recovers_from_being_crushed_flat(void **state) {
     }
 }
 
+static void a_solid_recovers_from_a_crash_with_self_collision_on(void **state) {
+    lab *l = *state;
+    zoe_soft_desc material = jelly(1e5F);
+    material.damping = 10;
+    put_ground(l);
+    const zoe_body_id block = put_soft(l, make_jelly(l, material, v3_all(0.15F), 6, 6),
+                                       moving(soft_at(0, 1, 0), v3(0, -20, 0)), 27);
+    run_for(l, 1.5);
+    assert_between(worst_stretch(l, block), -0.05, 0.1);
+}
+
+/* Its lightest corners, or all of it, are stiffer than its substeps can bear. */
+static void what_is_too_stiff_for_its_substeps_is_softer_and_stays_calm(void **state) {
+    lab *l = *state;
+    zoe_soft_desc plate = cloth();
+    plate.bend_stiffness = 1e4F;
+    for (int k = 0; k < 4; k++) {
+        start(l, on_earth());
+        put_ground(l);
+        zoe_shape *shape = k == 0   ? make_jelly(l, jelly(1e5F), v3_all(0.15F), 6, 6)
+                           : k == 1 ? make_jelly(l, jelly(1e9F), v3_all(0.15F), 4, 4)
+                           : k == 2 ? make_jelly(l, jelly(2e11F), v3_all(0.15F), 3, 3)
+                                    : make_sheet(l, plate, 0.5F, 0.5F, 9, 9);
+        zoe_body_desc desc = soft_at(0, 0.22, 0);
+        desc.rotation = (quat){0.1F, 0, 0.05F, 1};
+        const zoe_body_id id = put_soft(l, shape, desc, k < 3 ? 27 : 0.1F);
+        run_until_asleep(l);
+        assert_close(place_of(l, id).y, k < 3 ? 0.155 : 0.005, 0.005);
+        assert_between(v3_length(place_of(l, id)), 0, 0.3);
+        assert_between(worst_stretch(l, id), -0.02, 0.02);
+    }
+}
+
+static void a_balloon_swells_to_twice_its_width_at_most(void **state) {
+    lab *l = *state;
+    zoe_soft_desc material = skin(1e6F);
+    material.stretch_stiffness = 1000;
+    material.damping = 20;
+    const zoe_body_id balloon =
+        put_soft(l, make_skin(l, material, 0.2F, 4), soft_at(0, 0, 0), 0.1F);
+    commit(l);
+    const double rest = volume_of(l, balloon);
+    run_for(l, 1);
+    assert_close(cbrt(volume_of(l, balloon) / rest), 2, 0.1);
+    assert_close(velocity_of(l, balloon).y, -G, 0.05);
+}
+
 static void drag_and_wind_act_as_on_any_body(void **state) {
     lab *l = *state;
     zoe_settings settings = on_earth();
@@ -190,6 +237,9 @@ int main(void) {
         LAB_TEST(a_balloon_swells_by_laplaces_law),
         LAB_TEST(a_ball_keeps_its_spin_and_its_shape),
         LAB_TEST(a_solid_recovers_from_being_crushed_flat),
+        LAB_TEST(a_solid_recovers_from_a_crash_with_self_collision_on),
+        LAB_TEST(what_is_too_stiff_for_its_substeps_is_softer_and_stays_calm),
+        LAB_TEST(a_balloon_swells_to_twice_its_width_at_most),
         LAB_TEST(drag_and_wind_act_as_on_any_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,6 +21,9 @@
 #define ELEMENT_LOAD 0.35F
 /* In a cloth that error is this share of the same square, and is taken off. */
 #define CLOTH_EASING 0.4F
+/* The most of its turn that a hinge undoes in a substep. A dozen share each vertex, and would
+ * overshoot together. */
+#define MOST_HINGE_GIVE 0.3F
 
 /* Edges are as stiff as the rate can make them, and to stiffen what is stretched makes energy. So a
  * cloth has a firm rate, which sets its stiffness at rest and changes slowly. What its true rate
@@ -43,6 +46,9 @@
 #define EDGE_COMPRESSION 0.05F
 /* Pressure is cut to what stretches edges by this much at the rate in use. */
 #define BURSTING_STRETCH 0.08F
+/* And in a skin with a stiffness, to what makes it so many times as wide. Past that, a ball is no
+ * longer its stable shape. */
+#define MOST_SWELLING 2.0F
 
 /* Taut edges that are solved in turn can flutter. So each triangle of a skin under pressure takes
  * this share of its corners' steps towards their mean. */
@@ -64,6 +70,8 @@
 /* A triangle needs no contact of its own if those of its corners keep it within this share of an
  * edge, or of a quarter of the thickness. */
 #define FACET_TOLERANCE 0.01F
+/* The share of a facet's contact force with which each of its corners resists its rocking. */
+#define ROCKING_FRICTION 0.1F
 
 /* An overlap that a contact starts with is undone at this rate (1/s), and at most at that speed. */
 #define OVERLAP_DECAY 20.0F

@@ -85,6 +85,7 @@ static void find_touches(group *g) {
     share_out(g, g->region_count, survey_regions, g);
     zoe__place_proxies(g);
     zoe__find_rigid_touches(g);
+    zoe__find_pinches(g);
     zoe__find_soft_touches(g);
 }
 

@@ -46,7 +46,8 @@ typedef struct plane_block {
     float_row normal[3];
     float_row slide[3]; /* The step of the surface. */
     float_row offset, debt, friction;
-    float_row pushed; /* How far it has pushed the vertex. */
+    float_row pushed;  /* How far it has pushed the vertex. */
+    float_row load[3]; /* How far a pinch has pushed it in this substep, unseen by other touches. */
     float_row closing;
     slot_row proxy;
 } plane_block;
@@ -70,9 +71,11 @@ typedef struct member {
     float forgiven;  /* The share of its old stretch that an edge or a tether does not resist. */
     float stretch;   /* Over what is aimed at, as the tick began. */
     float volume;    /* Of a skin with pressure, a substep ago. */
+    float spread;    /* Its second moment of mass, as the tick began. */
     float jolt;      /* How far rigid bodies may knock a vertex off its way in this round. */
     bool led;        /* Some vertex is, by a hold that cannot be pushed. */
     bool has_inside; /* It is closed, and in this round not crushed. */
+    bool inverted;   /* Some tetrahedron is inside out as the tick begins. */
     bool tethered, supported, meets_soft;
     quad twist; /* The moment that its skin has put on it by error, and that is yet to be undone. */
     quad_matrix inverse_inertia;
@@ -116,6 +119,7 @@ typedef struct touch {
     quad weights;
     uint32_t slots[4];
     quad arm;  /* From the proxy's centre. */
+    quad core; /* From there to the centre of the piece's curve; [3] is its radius, or 0. */
     quad belt; /* The step of a conveyor's skin. */
     quad grip; /* Where friction holds it, as a displacement. */
     float debt, friction;
@@ -123,6 +127,7 @@ typedef struct touch {
         strain; /* What it undid in the latest substep; and the most at which it pays its debt. */
     float give; /* The inverse mass of the vertices... */
     float mass; /* ...and the mass of all along the normal. */
+    float pinching_mass; /* That of the proxy alone, if the vertices have planes behind them. */
     float pushed, closing;
     uint32_t proxy; /* Or NO_INDEX. */
     uint32_t
@@ -231,6 +236,11 @@ static inline uint32_t passes_of(const group *g, uint32_t most, uint32_t least) 
     return max_u(most * FEW_BONDS / max_u(g->bonds.count + g->stays.count, FEW_BONDS), least);
 }
 
+/* Rounds differ by a substep, which may be all of the shorter. */
+static inline float round_travel(const group *g) {
+    return g->travel * (float)g->round_substeps / (float)g->substeps;
+}
+
 /* What a job does to a region. Ending a substep and starting the next go together. */
 enum region_work {
     END_SUBSTEP = 1,
@@ -240,6 +250,8 @@ enum region_work {
 struct soft_kernels {
     /* Sets the spans of a set. If they are edges, returns their stretch over what is aimed at. */
     float (*prepare)(const member *m, uint32_t set);
+    /* Of a solid, once its spans are set. */
+    bool (*has_inverted)(const member *m);
     /* Sets the lengths of its edges and tethers. */
     void (*forgive)(const member *m);
     void (*solve)(const member *m, uint32_t set, uint32_t first, uint32_t end, float h);
@@ -248,10 +260,13 @@ struct soft_kernels {
 
 extern const soft_kernels AT_EACH_WIDTH(zoe__soft_kernels);
 
+static inline quad column_at(const float *x, const float *y, const float *z, uint32_t slot) {
+    return (quad){x[slot % SOFT_BLOCK], y[slot % SOFT_BLOCK], z[slot % SOFT_BLOCK], 0};
+}
+#define COLUMN_OF(rows, slot) column_at((rows)[0], (rows)[1], (rows)[2], slot)
+
 static inline quad step_at(const member *m, uint32_t slot) {
-    const motion_block *block = &m->motion[slot / SOFT_BLOCK];
-    const uint32_t lane = slot % SOFT_BLOCK;
-    return (quad){block->step[0][lane], block->step[1][lane], block->step[2][lane], 0};
+    return COLUMN_OF(m->motion[slot / SOFT_BLOCK].step, slot);
 }
 
 static inline void set_column(float_row *rows, uint32_t slot, quad value) {
@@ -345,9 +360,18 @@ void zoe__end_bonds(group *g);
 void zoe__find_rigid_touches(group *g);
 void zoe__find_soft_touches(group *g);
 
+/* pinches.c: marks the touches in which a pushed proxy holds vertices against their planes. */
+void zoe__find_pinches(group *g);
+/* Solves such a touch as far as the planes can bear it. Returns the friction that is left unused,
+ * or -1 if they bear nothing. */
+float zoe__bear_pinch(group *g, touch *t);
+
 /* touches.c */
 
-/* Completes a touch whose normal, weights, slots, arm, friction, proxy and members are set. */
+/* Completes a touch whose normal, weights, slots, arm, friction, proxy and members are set.
+ * False if it could do nothing. */
+bool zoe__prime_touch(const group *g, touch *made, float gap);
+/* The same, and lists it. */
 void zoe__add_touch(const group *g, touch *made, float gap, arena *scratch, list *to);
 /* `again`: only those with pushed proxies, once more in the same substep. */
 void zoe__solve_touches(group *g, bool again);

@@ -11,6 +11,11 @@ ALWAYS_INLINE wide3 rows_at(const float_row *rows, size_t row, uint32_t lane) {
                    row_at(rows, row + 2, lane)};
 }
 
+/* The determinant of the first nine. */
+ALWAYS_INLINE wide measure_at(const float_row *rows, uint32_t lane) {
+    return w3_dot(w3_cross(rows_at(rows, 0, lane), rows_at(rows, 3, lane)), rows_at(rows, 6, lane));
+}
+
 ALWAYS_INLINE void set_row(float *row, uint32_t lane, wide value) {
     __builtin_memcpy(row + lane, &value, sizeof value);
 }
@@ -90,8 +95,8 @@ ALWAYS_INLINE wide tamed_share(wide give) {
 }
 
 /* The same for the elements of a cloth, which also makes up for seeing its neighbours' pulls. */
-ALWAYS_INLINE wide eased_share(wide give) {
-    return 1.0F / w_max(give, 1.0F + CLOTH_EASING * give);
+ALWAYS_INLINE wide eased_share(wide give, float most) {
+    return 1.0F / w_max(give * (1 / most), 1.0F + CLOTH_EASING * give);
 }
 
 /* Near its length, (a^2 - b^2) / (a^2 + b^2) is (a - b) / a, and needs no root. */
@@ -120,7 +125,7 @@ ALWAYS_INLINE void push_membrane(const element_lanes *e, const material *of, wid
     const wide stiffness = value_at(e, 3) * of->stretch;
     const wide weight =
         e->w[0] * (a * a + (b + c) * (b + c)) + e->w[1] * (a * a + b * b) + e->w[2] * (c * c);
-    const wide pull = -stiffness * eased_share(stiffness * weight);
+    const wide pull = -stiffness * eased_share(stiffness * weight, 1);
     pushes[0] = w3_scale(w3_step(w3_scale(strain_u, a), strain_v, b), pull);
     pushes[1] = w3_scale(strain_v, c * pull);
 }
@@ -146,7 +151,7 @@ ALWAYS_INLINE void push_hinge(const element_lanes *e, const material *of, wide3 
     const wide weight = e->w[0] * w3_dot(at_start, at_start) + e->w[1] * w3_dot(at_end, at_end) +
                         square * (e->w[2] * per_left + e->w[3] * per_right);
     const wide stiffness = value_at(e, 0) * of->bend;
-    const wide moment = turn * stiffness * eased_share(stiffness * weight);
+    const wide moment = turn * stiffness * eased_share(stiffness * weight, MOST_HINGE_GIVE);
     pushes[0] = w3_scale(at_end, moment);
     pushes[1] = w3_scale(at_left, moment);
     pushes[2] = w3_scale(at_right, moment);
@@ -158,7 +163,7 @@ ALWAYS_INLINE void push_tetrahedron(const element_lanes *e, const material *of, 
     wide3 rows[3];
     UNROLL for (size_t k = 0; k < 3; k++) rows[k] = rows_at(e->values, 3 * k, e->lane);
     const wide volume = value_at(e, 9);
-    const wide per_measure = w3_dot(w3_cross(rows[0], rows[1]), rows[2]);
+    const wide per_measure = measure_at(e->values, e->lane);
     wide3 swells[3]; /* The gradients of det F. */
     wide3 all_rows = {0};
     wide3 all_swells = {0};
@@ -177,8 +182,10 @@ ALWAYS_INLINE void push_tetrahedron(const element_lanes *e, const material *of, 
     const wide shear = volume * of->shear * tamed_share(2 * volume * of->shear * shear_weight);
     const wide crushed = w_where(size < CRUSHED_VOLUME, CRUSHED_STIFFNESS * shear);
     const wide bulk = volume * of->bulk;
-    const wide pressure = shear + (bulk * (1 - size) + crushed * (CRUSHED_VOLUME - size)) *
-                                      tamed_share((bulk + crushed) * bulk_weight);
+    /* Both act on a light corner at once, so the bulk has what the shear leaves. */
+    const wide pressure =
+        shear + (bulk * (1 - size) + crushed * (CRUSHED_VOLUME - size)) *
+                    tamed_share((bulk + crushed) * bulk_weight / (1 - shear * shear_weight));
     wide squares = {0}; /* Of all of F. */
     UNROLL for (size_t k = 0; k < 3; k++) {
         pushes[k] = w3_scale(e->edges[0], w3_dot(rows[0], rows[k]));
@@ -301,6 +308,22 @@ static float prepare_elements(const member *m, uint32_t set) {
                      : max_f(excess, sum / (MEAN_STRETCH * SOFT_BLOCK * (float)all.block_count));
 }
 
+static bool has_inverted_element(const member *m) {
+    const element_set all = m->of->sets[0];
+    wide least = w_all(0);
+    for (size_t block = 0; block < all.block_count; block++) {
+        const float_row *spans =
+            (const float_row *)m->spans[0] + block * spans_of(ELEMENT_TETRAHEDRON);
+        const float_row *rows = all.values + block * values_of(ELEMENT_TETRAHEDRON);
+        for (uint32_t lane = 0; lane < SOFT_BLOCK; lane += LANES)
+            least = w_min(measure_at(spans, lane) * measure_at(rows, lane), least);
+    }
+    bool any = false;
+    for (uint32_t lane = 0; lane < LANES; lane++)
+        any |= least[lane] < 0;
+    return any;
+}
+
 static void forgive_stretch(const member *m) {
     const element_set all = m->of->sets[0];
     for (size_t block = 0; block < all.block_count; block++) {
@@ -333,6 +356,8 @@ ALWAYS_INLINE wide3 w3_where(wide_mask mask, wide3 a) {
 }
 
 ALWAYS_INLINE wide3 meet_planes(plane_block *p, uint32_t lane, wide4 at, wide3 last, float h) {
+    at.xyz = w3_add(at.xyz, rows_at((const float_row *)p->load, 0, lane));
+    set_rows(p->load, lane, (wide3){0});
     const wide3 normal = rows_at((const float_row *)p->normal, 0, lane);
     const wide3 slide = rows_at((const float_row *)p->slide, 0, lane);
     const wide offset = w_load(&p->offset[lane]) - w3_dot(normal, slide);
@@ -410,5 +435,5 @@ static void advance_region(const member *given, uint32_t region, uint32_t work, 
     }
 }
 
-const soft_kernels WIDE(zoe__soft_kernels) = {prepare_elements, forgive_stretch, solve_elements,
-                                              advance_region};
+const soft_kernels WIDE(zoe__soft_kernels) = {prepare_elements, has_inverted_element,
+                                              forgive_stretch, solve_elements, advance_region};

@@ -39,6 +39,13 @@ static float push_skin(const fabric *of, const quad *places, const quad *steps, 
     return quad_sum(volume) / 6;
 }
 
+/* At its volume at rest. By Laplace's law, for a ball with its volume and area. */
+static float bearable_pressure(const fabric *of) {
+    const float swelling = 2 * MOST_SWELLING * (MOST_SWELLING - 1) * of->area / (3 * of->enclosed);
+    return is_inextensible(of) ? of->desc.pressure
+                               : min_f(of->desc.pressure, swelling * of->desc.stretch_stiffness);
+}
+
 void zoe__inflate(const group *g, member *m, bool solved) {
     const fabric *of = m->of;
     if (solved)
@@ -49,14 +56,20 @@ void zoe__inflate(const group *g, member *m, bool solved) {
     quad *steps = g->ways + m->first;
     const quad mean_step = m->moved[0] - m->last[0];
     quad center = quad_all(0);
+    quad squares = quad_all(0);
     for (uint32_t slot = 0; slot < of->desc.vertex_count; slot++) {
         const quad step = m->moved[slot] - m->last[slot];
         places[slot] = quad_vector(m->points[slot] + (m->moved[slot] - m->moved[0] + step));
         steps[slot] = quad_with(step - mean_step, SKIN_VISCOSITY * m->points[slot][3]);
         center += places[slot] * m->points[slot][3];
+        squares += places[slot] * places[slot] * m->points[slot][3];
     }
     center *= m->old->traits->inverse_mass;
-    const quad turn = quad_apply(&m->inverse_inertia, m->twist);
+    /* As it swells, its inertia outgrows the one that it began the tick with. */
+    const float spread = quad_sum(squares) - quad_dot(center, center) * m->old->traits->mass;
+    m->spread = solved ? m->spread : spread;
+    const quad turn = quad_apply(&m->inverse_inertia, m->twist) *
+                      (spread > m->spread && m->spread > 0 ? m->spread / spread : 1);
     if (!solved)
         m->volume =
             push_skin(of, places, steps, 0, memset(m->swells, 0, slot_count(of) * sizeof(quad)));
@@ -64,7 +77,7 @@ void zoe__inflate(const group *g, member *m, bool solved) {
         m->swells[slot] = quad_cross(places[slot] - center, turn) * m->points[slot][3];
     const float rate = is_inextensible(of) ? zoe__firm_rate(g, m) : 1 / g->h;
     const float pressure =
-        min_f(of->desc.pressure * of->enclosed / max_f(m->volume, 1e-3F * of->enclosed),
+        min_f(bearable_pressure(of) * of->enclosed / max_f(m->volume, 1e-3F * of->enclosed),
               BURSTING_STRETCH * zoe__pressure_held(m, rate));
     m->volume = push_skin(of, places, steps, pressure * g->h * g->h, m->swells);
 }

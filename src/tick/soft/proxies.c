@@ -41,19 +41,18 @@ static void offer_holders(group *g, const member *m, list *found) {
     }
 }
 
-/* Anything in a group may knock a soft body on, at up to its own speed. */
+/* Anything in a group may knock a soft body on, at up to its own speed. A sleeper that it is
+ * knocked into is met in the next tick, as an awake body would be: here it could only be a wall. */
 static void offer_resting(group *g, const member *m, float knock, list *found) {
     const body_set *old = g->tick->old;
     const aabb range = aabb_grow(aabb_of_bounds(g->tick->bounds->items[m->index].extent), knock);
     const aabb box = aabb_at(m->old->position, range);
     m->outcome->range = (body_range){m->old->id, range};
-    for (uint32_t kind = RESTING_SOLID; kind <= RESTING_SLEEPER; kind++) {
-        tree_walk walk;
-        walk_start(&walk, old->places[kind]);
-        for (const tree_leaf *leaf; (leaf = walk_next(&walk, &box));)
-            if (filters_meet(m->old->traits, resting_of(leaf)->body.traits))
-                offer(g, &resting_of(leaf)->body, NO_INDEX, found);
-    }
+    tree_walk walk;
+    walk_start(&walk, old->places[RESTING_SOLID]);
+    for (const tree_leaf *leaf; (leaf = walk_next(&walk, &box));)
+        if (filters_meet(m->old->traits, resting_of(leaf)->body.traits))
+            offer(g, &resting_of(leaf)->body, NO_INDEX, found);
     const zoe_settings *settings = g->tick->laws->settings;
     const vec3 out = dv3_sub(m->old->position, settings->limit_center);
     const vec3 furthest = v3_max(v3_abs(v3_add(out, range.min)), v3_abs(v3_add(out, range.max)));

@@ -18,10 +18,15 @@ float zoe__pressure_held(const member *m, float rate) {
     return 2 * vertex_mass * rate * rate * m->of->area / (3 * m->of->enclosed);
 }
 
+static float elastic_rate(const member *m) {
+    return sqrtf(m->of->stiffness * m->old->traits->inverse_mass / ELEMENT_LOAD);
+}
+
+/* Edges that were softer than the hinges would let a plate collapse in its own plane. */
 static float least_firm_rate(const group *g, const member *m) {
     const float pressure = m->of->desc.pressure;
     const float square = pressure > 0 ? pressure / (MOST_STRETCH * zoe__pressure_held(m, 1)) : 0;
-    return max_f(base_rate(g) / sqrtf(LEAST_EXCESS), sqrtf(square));
+    return max_f(max_f(base_rate(g), elastic_rate(m)) / sqrtf(LEAST_EXCESS), sqrtf(square));
 }
 
 float zoe__firm_rate(const group *g, const member *m) {
@@ -53,15 +58,14 @@ static bool is_held_fast(const group *g, const member *m) {
 static float rate_for(const group *g, const member *m, float weight) {
     const fabric *of = m->of;
     const float inverse_mass = m->old->traits->inverse_mass;
-    const float elastic = sqrtf(of->stiffness * inverse_mass / ELEMENT_LOAD);
     if (!is_inextensible(of))
-        return elastic;
+        return elastic_rate(m);
     const float firm = zoe__firm_rate(g, m);
     float square = firm * firm * min_f(STRETCHED_EXCESS * m->stretch, MOST_EXCESS);
     if (weight > 0 && is_held_fast(g, m))
         square = max_f(square, weight * inverse_mass * (float)of->desc.vertex_count /
                                    (BEARING_EDGES * MOST_STRETCH * of->spacing));
-    return max_f(max_f(elastic, firm * sqrtf(LEAST_EXCESS)),
+    return max_f(firm * sqrtf(LEAST_EXCESS),
                  min_f(sqrtf(square), most_rate(g, MOST_STRETCH_EFFORT)));
 }
 

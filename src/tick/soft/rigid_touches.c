@@ -10,6 +10,8 @@ enum {
 
 /* A vertex may be so many edges behind a mesh, and still be put back in front. */
 #define MESH_DEPTH 0.5F
+/* A normal that leans less than this towards a cylinder's axis is on its side. */
+#define SIDE_COSINE 0.1F
 
 typedef struct corner_contact {
     touch made;
@@ -28,6 +30,17 @@ typedef struct corner_set {
     corner items[3 * TUFT_FACETS];
 } corner_set;
 
+/* The centre about which a piece is round at a point of it, with the radius as [3]. */
+static quad core_of(const near_piece *piece, quad normal, vec3 point) {
+    const convex *shape = &piece->shape;
+    if (shape->kind == CORE_POINT)
+        return quad_of(shape->origin, shape->radius);
+    const bool on_side = shape->kind == CORE_CYLINDER &&
+                         fabsf(v3_dot(shape->axes.y, quad_xyz(normal))) < SIDE_COSINE;
+    const float radius = on_side ? shape->half.x : shape->radius;
+    return quad_with(quad_of(point, 0) - normal * radius, radius);
+}
+
 bool zoe__touch_piece(const patch_search *s, const near_piece *piece, quad normal, vec3 point,
                       float gap, touch *made) {
     const proxy *p = piece->of;
@@ -38,6 +51,8 @@ bool zoe__touch_piece(const patch_search *s, const near_piece *piece, quad norma
                     .members = {(uint32_t)(s->m - s->g->members)}};
     if (!p->body)
         return true;
+    if (p->pushed)
+        made->core = core_of(piece, normal, point) + (made->arm - quad_of(point, 0));
     const traits *kind = p->body->traits;
     if (!v3_is_zero(kind->props.surface_velocity))
         made->belt =
@@ -305,7 +320,7 @@ static void search_patches(void *job, uint32_t first, uint32_t end, uint32_t wor
                           .scratch = g->arenas[worker],
                           .found = &found,
                           .places = g->places + m->first,
-                          .reach = SOFT_SLACK * m->of->spacing + g->travel / (float)g->rounds};
+                          .reach = SOFT_SLACK * m->of->spacing + round_travel(g)};
         if (j->by_corner)
             list_near(&s, patch, &j->near[k]);
         for (uint32_t at = patch->first; j->near[k].count > 0 && at < patch->end;

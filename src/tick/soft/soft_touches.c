@@ -186,12 +186,12 @@ static void search_pair(soft_search *s, const member *a, const member *b) {
     /* What gets into a closed surface is put back, so only a cloth must be ready for any blow. */
     float jolt = max_f(a->jolt, b->jolt);
     if (s->g->member_count > 1)
-        jolt = max_f(jolt, s->g->travel / (float)(2 * s->g->rounds));
+        jolt = max_f(jolt, round_travel(s->g) / 2);
     jolt = a->has_inside && b->has_inside ? (s->own ? a->jolt : 0) : jolt;
     s->slack = SOFT_SLACK * min_f(a->of->spacing, b->of->spacing) / 2 + jolt;
     /* The sides of one that springs back may have passed each other, and must be let back. */
     const bool springs = a->of->desc.tetrahedra || a->of->desc.pressure > 0;
-    if (s->own && a->of->desc.self_collision && (a->has_inside || !springs))
+    if (s->own && a->of->desc.self_collision && (a->has_inside || !springs) && !a->inverted)
         meet_itself(s, a, 0);
     for (branch top = {a, 0, 0}; !s->own && top.lane < 4 && child_of(top); top.lane++)
         meet_node(s, top, b, 0, 15);

@@ -15,11 +15,11 @@ static float strain_limit(const group *g, const touch *t) {
                : SAG_SPEED * g->h;
 }
 
-void zoe__add_touch(const group *g, touch *made, float gap, arena *scratch, list *to) {
+bool zoe__prime_touch(const group *g, touch *made, float gap) {
     const quad normal = made->normal;
     quad moved = touch_sum(made, g->moved);
     quad way = touch_sum(made, g->ways);
-    float lightest = 0;
+    float lightest = made->give = 0;
     for (uint32_t k = 0; k < 4; k++) {
         const float inverse_mass = g->moved[made->slots[k]][3];
         made->give += made->weights[k] * made->weights[k] * inverse_mass;
@@ -33,28 +33,52 @@ void zoe__add_touch(const group *g, touch *made, float gap, arena *scratch, list
         yield += quad_dot(normal, proxy_yield(p, made->arm, normal));
     }
     if (!(yield > 1e-30F && fabsf(gap) < FLT_MAX))
-        return;
+        return false;
     made->mass = 1 / yield;
     made->grip = moved;
     made->strain = strain_limit(g, made);
     made->debt = max_f(-gap - min_f(SAG_SPEED * g->h, made->strain), 0);
     made->closing = -quad_dot(normal, way);
     made->normal[3] = gap - quad_dot(normal, moved);
-    list_add(scratch, to, made, sizeof *made);
+    return true;
+}
+
+void zoe__add_touch(const group *g, touch *made, float gap, arena *scratch, list *to) {
+    if (zoe__prime_touch(g, made, gap))
+        list_add(scratch, to, made, sizeof *made);
+}
+
+/* A facet that rocks on an edge or a curve meets it as it lay when the round began, and that lag
+ * would rock it harder. So its corners resist moving apart along the normal, as by friction. */
+ALWAYS_INLINE void resist_rocking(const group *g, const touch *t, quad normal, float pushed) {
+    quad steps = quad_all(0);
+    float lightest = 0;
+    UNROLL for (uint32_t k = 0; k < 3; k++) {
+        steps[k] = quad_dot(normal, g->moved[t->slots[k]] - g->last[t->slots[k]]);
+        lightest = max_f(lightest, g->moved[t->slots[k]][3]);
+    }
+    steps = quad_vector(steps - quad_sum(steps) / 3);
+    const float most = ROCKING_FRICTION * pushed;
+    const float mass = most / max_f(max_f(quad_largest(quad_abs(steps)), most * lightest), 1e-30F);
+    UNROLL for (uint32_t k = 0; k < 3; k++) {
+        quad *at = &g->moved[t->slots[k]];
+        *at -= normal * (steps[k] * mass * (*at)[3]);
+    }
 }
 
 ALWAYS_INLINE void solve_touch(group *g, touch *t, proxy *p) {
+    const float grip_left = p && t->pinching_mass > 0 ? zoe__bear_pinch(g, t) : -1;
     quad moved = touch_sum(t, g->moved);
     if (p)
         moved -= proxy_shift_at(p, t->arm);
     const float gap = t->normal[3] + t->debt + quad_dot(t->normal, moved);
     t->depth = -gap;
-    if (!(gap < 0)) {
+    if (!(gap < 0 || grip_left >= 0)) {
         t->grip = moved;
         return;
     }
     const quad normal = quad_vector(t->normal);
-    const float pushed = -gap * t->mass;
+    const float pushed = max_f(-gap, 0) * t->mass;
     quad slip = quad_vector(moved - t->grip);
     slip -= normal * quad_dot(slip, normal);
     const float square = quad_dot(slip, slip);
@@ -64,15 +88,18 @@ ALWAYS_INLINE void solve_touch(group *g, touch *t, proxy *p) {
                                 ? t->give + quad_dot(slip, proxy_yield(p, t->arm, slip)) / square
                                 : t->give;
         const float mass = 1 / max_f(yield, 1e-30F);
-        const float held = min_f(mass, t->friction * pushed / sqrtf(square));
+        const float held =
+            min_f(mass, (t->friction * pushed + max_f(grip_left, 0)) / sqrtf(square));
         push -= slip * held;
         t->grip += slip * (1 - held / mass);
     }
     t->pushed += pushed;
     UNROLL for (uint32_t k = 0; k < 4; k++) {
-        quad *own = &g->moved[t->slots[k]];
-        *own += push * (t->weights[k] * (*own)[3]);
+        quad *at = &g->moved[t->slots[k]];
+        *at += push * (t->weights[k] * (*at)[3]);
     }
+    if (p && t->slots[0] != t->slots[1])
+        resist_rocking(g, t, normal, pushed);
     if (p && p->pushed) {
         swerve_proxy(p, -push, quad_cross(push, t->arm));
         g->stirred = true;
@@ -141,7 +168,7 @@ static void note_planes(group *g, member *m, uint32_t block) {
         const uint32_t slot = block * SOFT_BLOCK + lane;
         if (!(p->pushed[lane] > 0))
             continue;
-        const quad normal = {p->normal[0][lane], p->normal[1][lane], p->normal[2][lane], 0};
+        const quad normal = COLUMN_OF(p->normal, slot);
         m->supported = true;
         g->restless |= p->slide[0][lane] != 0 || p->slide[1][lane] != 0 || p->slide[2][lane] != 0;
         note_meeting(g, (meeting){(uint32_t)(m - g->members), g->proxies[p->proxy[lane]].id,
