@@ -133,6 +133,20 @@ class Schema(unittest.TestCase):
             else:
                 self.assertNotRegex(message, "^ok ", path)
 
+    def test_both_refuse_keys_that_do_not_go_together(self):
+        ball = {"shape": {"type": "sphere", "radius": 1}}
+        heavy = {"mass": 1, "density": 1}
+        entries = [{}, {"body": 0}, {"despawn": 0, "spawn": ball}, {"despawn": 0, "body": 0}]
+        meshes = [{"type": "mesh", "file": "a.obj", key: []} for key in ("vertices", "triangles")]
+        sections = [{"bodies": [ball], "script": [{"tick": 0, **entry}]} for entry in entries]
+        sections += [{"bodies": [{"motion": "static", "shape": mesh}]} for mesh in meshes]
+        sections += [{"bodies": [ball | heavy]}]
+        sections += [{"soft_bodies": [{"ball": {"radius": 1, "divisions": 2}, **heavy}]}]
+        scenes = [{"zoetrope_scene": 1, **section} for section in sections]
+        for scene, message in zip(scenes, load(scenes)):
+            self.assertFalse(WHOLE.is_valid(scene), scene)
+            self.assertNotRegex(message, "^ok ", scene)
+
     def test_both_take_the_same_kinds_of_value(self):
         schemas = {path: schema for path, _, schema, _ in VALUES if path}
         changes = [(path, other) for path in schemas for other in (None, True, 0.5, "q", [], {})]
