@@ -22,7 +22,7 @@ need_node() {
 }
 
 need_test_packages() {
-    need libcmocka-dev libqhull-dev locales python3-jsonschema
+    need libcmocka-dev libqhull-dev locales python3-jsonschema assimp-testmodels
 }
 
 need_build_packages() {

@@ -62,6 +62,11 @@ ZOE_API const char *zoe_scene_body_name(const zoe_scene *scene, zoe_body_id body
 /** The first body with exactly this name, or ZOE_NO_ID. It searches all the names. */
 ZOE_API zoe_body_id zoe_scene_find_body(const zoe_scene *scene, const char *name);
 
+/** The path of a file that was read for the scene's shapes: a model, or a buffer of a glTF model.
+ * They count from 0, in the order of reading, and one that was read twice is there twice. NULL past
+ * the last, or if `scene` is NULL. The path is as it was opened, and lives as long as the scene. */
+ZOE_API const char *zoe_scene_model_file(const zoe_scene *scene, size_t index);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #ifdef _WIN32
@@ -39,6 +40,8 @@ zoe_status zoe__scene_read_file(const char *path, unsigned char **bytes, size_t 
     reading file = {0};
     const char *failed = zoe__read_whole_file(path, give_room, &file, size);
     *bytes = file.bytes;
+    if (!failed && file.status == ZOE_OK)
+        file.bytes[*size] = 0; /* The last read had room, and got nothing. */
     if (!failed)
         return file.status;
     char cause[128];
@@ -46,25 +49,33 @@ zoe_status zoe__scene_read_file(const char *path, unsigned char **bytes, size_t 
     return REFUSE_AS(ZOE_ERROR_IO, NULL, "cannot %s it: %s", failed, cause);
 }
 
+static zoe_status refuse_utf16(void) {
+    return REFUSE(NULL, "it starts as UTF-16 text, but is not");
+}
+
 /* Both write at most `room` bytes, and say how many. They fail on half a surrogate pair. */
 #ifdef _WIN32
-static bool from_utf16(char *units, size_t size, bool big_endian, char *out, size_t *room) {
+static zoe_status from_utf16(char *units, size_t size, bool big_endian, char *out, size_t *room) {
     if (big_endian)
         _swab(units, units, (int)size);
     *room = (size_t)WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, (const wchar_t *)units,
                                         (int)(size / 2), out, (int)*room, NULL, NULL);
-    return *room > 0 && size % 2 == 0;
+    return *room > 0 && size % 2 == 0 ? ZOE_OK : refuse_utf16();
 }
 #else
-static bool from_utf16(char *units, size_t size, bool big_endian, char *out, size_t *room) {
+static zoe_status from_utf16(char *units, size_t size, bool big_endian, char *out, size_t *room) {
     iconv_t converter = iconv_open("UTF-8", big_endian ? "UTF-16BE" : "UTF-16LE");
     if ((intptr_t)converter == -1)
-        return false;
+        return errno == ENOMEM
+                   ? REFUSE_MEMORY()
+                   : REFUSE_AS(
+                         ZOE_ERROR_UNSUPPORTED, NULL,
+                         "this system's iconv has no converter for UTF-16; save the file as UTF-8");
     size_t left = *room;
     bool whole = iconv(converter, &units, &size, &out, &left) == 0;
     iconv_close(converter);
     *room -= left;
-    return whole;
+    return whole ? ZOE_OK : refuse_utf16();
 }
 #endif
 
@@ -83,10 +94,10 @@ zoe_status zoe__scene_decode(const unsigned char *bytes, size_t size, char **tex
     if (size >= 2 && (big_endian || bytes[0] == 0xFF || bytes[1] == 0)) {
         size_t length = size / 2 * 3;
         *text = malloc(length + 1);
-        bool whole = *text && from_utf16(given, size, big_endian, *text, &length);
+        const zoe_status status =
+            *text ? from_utf16(given, size, big_endian, *text, &length) : REFUSE_MEMORY();
         free(given);
-        if (!whole)
-            return *text ? REFUSE(NULL, "it starts as UTF-16 text, but is not") : REFUSE_MEMORY();
+        TRY(status);
         size = length;
     }
     (*text)[size] = '\0';

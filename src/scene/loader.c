@@ -1,9 +1,11 @@
 #include "scene/loader.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "scene/number_mode.h"
 #include "scene/text.h"
+#include "system/files.h"
 
 enum {
     SCENE_VERSION = 1
@@ -15,6 +17,21 @@ void *zoe__scene_borrow(loader *load, size_t count, size_t item_size) {
         return NULL;
     *slot = calloc(count ? count : 1, item_size);
     return *slot;
+}
+
+/* Files that were written on Windows part their folders with backslashes. */
+const char *zoe__scene_path_beside(loader *load, const char *file, const char *name) {
+    size_t folder = strlen(file);
+    while (folder > 0 && !strchr(FOLDER_MARKS, file[folder - 1]))
+        folder--;
+    if (name[0] == '/' || name[0] == '\\' || name[1] == ':')
+        folder = 0;
+    char *path = zoe__scene_borrow(load, folder + strlen(name) + 1, 1);
+    for (size_t i = 0; path && i < folder; i++)
+        path[i] = file[i];
+    for (size_t i = 0; path && name[i]; i++)
+        path[folder + i] = (char)(name[i] == '\\' ? '/' : name[i]);
+    return path;
 }
 
 zoe_status zoe__scene_read_array(loader *load, const node *at, reader *read, size_t item_size,

@@ -28,8 +28,9 @@ typedef struct cue {
 } cue;
 
 struct zoe_scene {
-    list names; /* Of body_name, by rising id. */
-    list cues;  /* Of cue, by rising tick. */
+    list names;       /* Of body_name, by rising id. */
+    list cues;        /* Of cue, by rising tick. */
+    list model_files; /* Of char *. */
 };
 
 /* Soft bodies are named before the spawns of the script, but have higher ids. */
@@ -65,6 +66,9 @@ struct loader {
 
 /* Zeroed memory that lasts until the load ends, or NULL. */
 void *zoe__scene_borrow(loader *load, size_t count, size_t item_size);
+
+/* The path of what `file` calls `name`, in such memory, or NULL. */
+const char *zoe__scene_path_beside(loader *load, const char *file, const char *name);
 
 /* Reads a list into such memory. */
 zoe_status zoe__scene_read_array(loader *load, const node *at, reader *read, size_t item_size,

@@ -25,7 +25,20 @@ scene_settings = {
 }
 
 assimp = dependency('assimp', version: '>=5.0', required: get_option('models'))
-model_sources = assimp.found() ? files('model_text.c', 'models.c', 'weld.c') : files('models_absent.c')
+model_sources = files('models_absent.c')
+if assimp.found()
+  model_sources = files(
+    'model_files.c',
+    'model_gltf.c',
+    'model_obj.c',
+    'model_ply.c',
+    'model_stl.c',
+    'model_words.c',
+    'models.c',
+    'polygon.c',
+    'weld.c',
+  )
+endif
 model_deps = assimp.found() ? [assimp, dependency('threads')] : []
 
 # Separate targets, because each must link the core of its own kind.

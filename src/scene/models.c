@@ -1,29 +1,45 @@
 #include "scene/models.h"
 
 #include <assimp/cimport.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "scene/model_text.h"
+#include "scene/model_files.h"
+#include "scene/model_formats.h"
+#include "scene/polygon.h"
 #include "scene/spelling.h"
 #include "scene/text.h"
 #include "scene/weld.h"
 
 /* ---- From a file to assimp's tree of nodes */
 
-static zoe_status find_format(const char *path, const char **format) {
-    static const char *const formats[] = {"obj", "stl", "ply", "gltf", "glb"};
+static bool has_ending(const char *path, const char *ending) {
     const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < COUNT_OF(formats); i++)
-        if (zoe__scene_same_word(dot + 1, formats[i])) {
-            *format = formats[i];
-            return ZOE_OK;
-        }
-    return REFUSE(NULL, "the name of a model file ends in .obj, .stl, .ply, .gltf or .glb");
+    return dot && zoe__scene_same_word(dot + 1, ending);
+}
+
+typedef struct format {
+    const char *name;
+    tidier *tidy; /* NULL for glTF. */
+    bool binary;
+    const char *not_text; /* What it means if the file should be text, and is not. */
+} format;
+
+/* Each format has its own way of saying that a file is binary. */
+static format format_of(const char *path, const char *bytes, size_t size) {
+    if (has_ending(path, "obj"))
+        return (format){"*.obj", zoe__scene_tidy_obj, false, ""};
+    if (has_ending(path, "ply"))
+        return (format){"*.ply", zoe__scene_tidy_ply, strstr(bytes, "format binary_") != NULL,
+                        ", and has no header of binary PLY"};
+    if (has_ending(path, "stl") && zoe__scene_is_binary_stl(bytes, size))
+        return (format){"*.stl", zoe__scene_tidy_binary_stl, true, ""};
+    if (has_ending(path, "stl"))
+        return (format){"*.stl", zoe__scene_tidy_ascii_stl, false,
+                        ", and as binary STL it has the wrong length; it may have been cut short"};
+    const bool binary = strncmp(bytes, "glTF", 4) == 0;
+    return (format){binary ? "*.glb" : "*.gltf", NULL, binary, ", and has no header of GLB"};
 }
 
 /* assimp's own check would also refuse a cloud of points, or an empty part. */
@@ -48,72 +64,40 @@ static zoe_status check_indices(const struct aiScene *model) {
     return model->mRootNode ? ZOE_OK : REFUSE(NULL, "it has no nodes");
 }
 
-static zoe_status check_imported(const struct aiScene *model) {
-    if (model)
-        return ZOE_OK;
-    const char *cause = aiGetErrorString();
-    if (strstr(cause, "No suitable reader") || strstr(cause, "___magic___"))
-        return REFUSE(NULL, "it is not of the format that its name says, or was cut short");
-    return REFUSE(NULL, "assimp cannot read it: %.400s", cause);
-}
+/* The caller of open_model frees all of it, also after a failure. */
+typedef struct opened_model {
+    unsigned char *bytes;
+    char *text, *tidy;
+    const struct aiScene *tree;
+    double listed_triangles; /* By a glTF file. */
+} opened_model;
 
-static zoe_status import_alone(const char *path, const char *format, const char *bytes, size_t size,
-                               const struct aiScene **model) {
-    if (size == 0)
-        return REFUSE(NULL, "the file is empty");
-    if (strcmp(format, "ply") == 0)
-        TRY(zoe__scene_check_ply(bytes, size));
-    /* glTF may name other files, which lie beside it. */
-    *model = format[0] == 'g' ? aiImportFile(path, 0)
-                              : aiImportFileFromMemory(bytes, (unsigned)size, 0, format);
-    TRY(check_imported(*model));
-    TRY(check_indices(*model));
-    *model = aiApplyPostProcessing(*model, aiProcess_Triangulate);
-    return check_imported(*model);
-}
-
-static zoe_status import(const char *path, const char *format, const char *bytes, size_t size,
-                         const struct aiScene **model) {
-    /* assimp keeps one error message for all threads. */
-    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&turn);
-    zoe_status status = import_alone(path, format, bytes, size, model);
-    pthread_mutex_unlock(&turn);
-    return status;
-}
-
-static zoe_status import_text(const char *path, const char *format, const char *text,
-                              size_t file_size, const struct aiScene **model) {
-    if (strcmp(format, "gltf") == 0 && strlen(text) != file_size)
-        return REFUSE(NULL, "glTF must be saved as UTF-8 without a byte order mark");
-    if (strcmp(format, "obj") != 0 && !(strcmp(format, "ply") == 0 && strstr(text, "format ascii")))
-        return import(path, format, text, strlen(text), model);
-    char *tidy = NULL;
-    zoe_status status = zoe__scene_tidy_model(text, &tidy);
-    if (status == ZOE_OK)
-        status = import(path, format, tidy, strlen(tidy), model);
-    free(tidy);
-    return status;
-}
-
-/* The caller releases `*model`, also after a failure. */
-static zoe_status open_model(const char *path, const struct aiScene **model) {
-    const char *format = NULL;
-    TRY(find_format(path, &format));
-    unsigned char *bytes = NULL;
-    char *text = NULL;
+static zoe_status open_model(loader *load, const char *path, opened_model *model) {
+    if (!has_ending(path, "obj") && !has_ending(path, "stl") && !has_ending(path, "ply") &&
+        !has_ending(path, "gltf") && !has_ending(path, "glb"))
+        return REFUSE(NULL, "the name of a model file ends in .obj, .stl, .ply, .gltf or .glb");
     size_t size = 0;
-    zoe_status status = zoe__scene_read_file(path, &bytes, &size);
-    if (status == ZOE_OK) {
-        status = zoe__scene_decode(bytes, size, &text);
-        if (status == ZOE_OK)
-            status = import_text(path, format, text, size, model);
-        else if (status == ZOE_ERROR_FORMAT && strcmp(format, "obj") != 0) /* So it is binary. */
-            status = import(path, format, (const char *)bytes, size, model);
+    TRY(zoe__scene_read_model_file(load, path, &model->bytes, &size));
+    const char *bytes = (const char *)model->bytes;
+    const format kind = format_of(path, bytes, size);
+    if (!kind.binary) {
+        const zoe_status status = zoe__scene_decode(model->bytes, size, &model->text);
+        if (status != ZOE_OK)
+            return REFUSE_AS(status, NULL, "%s%s", zoe_scene_last_error(),
+                             status == ZOE_ERROR_FORMAT && size > 0 ? kind.not_text : "");
+        bytes = model->text;
+        size = strlen(bytes);
     }
-    free(text);
-    free(bytes);
-    return status;
+    if (kind.tidy) {
+        tidying pass = {.in = bytes, .end = bytes + size, .out = malloc(TIDY_ROOM(size))};
+        bytes = model->tidy = pass.out;
+        TRY(bytes ? kind.tidy(&pass) : REFUSE_MEMORY());
+        size = (size_t)(pass.out - bytes);
+    } else {
+        TRY(zoe__scene_check_gltf(bytes, size, kind.binary, &model->listed_triangles));
+    }
+    TRY(zoe__scene_import(&(model_file){load, path, kind.name, bytes, size}, &model->tree));
+    return check_indices(model->tree);
 }
 
 /* ---- From the tree to one list of points */
@@ -128,6 +112,8 @@ typedef struct gathering {
     bool as_triangles; /* Three points for each triangle, and not one for each vertex. */
     zoe_vec3 *points;  /* NULL while they are only counted. */
     size_t count;
+    zoe_vec3 *corners; /* Of one face. */
+    size_t most_corners;
 } gathering;
 
 static placing place_within(const placing *outer, const struct aiMatrix4x4 *m) {
@@ -152,7 +138,8 @@ static bool mirrors(const placing *place) {
     return determinant < 0;
 }
 
-static zoe_status add_point(gathering *all, const placing *place, const struct aiVector3D *given) {
+static zoe_status place_point(const placing *place, const struct aiVector3D *given,
+                              zoe_vec3 *point) {
     float placed[3];
     for (size_t i = 0; i < 3; i++) {
         const double *row = place->rows[i];
@@ -162,26 +149,42 @@ static zoe_status add_point(gathering *all, const placing *place, const struct a
                           (double)ZOE_MAX_SIZE, coordinate);
         placed[i] = (float)coordinate + 0.0F; /* -0 becomes 0. */
     }
-    all->points[all->count++] = (zoe_vec3){placed[0], placed[1], placed[2]};
+    *point = (zoe_vec3){placed[0], placed[1], placed[2]};
+    return ZOE_OK;
+}
+
+static zoe_status add_face(gathering *all, const placing *place, const struct aiMesh *mesh,
+                           const struct aiFace *face) {
+    const size_t count = face->mNumIndices;
+    if (count < 3)
+        return ZOE_OK;
+    /* A mirrored face must go round the other way to face outwards still. */
+    const bool mirrored = mirrors(place);
+    for (size_t k = 0; k < count; k++)
+        TRY(place_point(place, &mesh->mVertices[face->mIndices[mirrored && k ? count - k : k]],
+                        &all->corners[k]));
+    TRY(zoe__scene_cut_polygon(all->corners, count, all->points + all->count));
+    all->count += 3 * (count - 2);
     return ZOE_OK;
 }
 
 static zoe_status add_mesh(gathering *all, const placing *place, const struct aiMesh *mesh) {
     for (size_t i = 0; !all->as_triangles && i < mesh->mNumVertices; i++)
-        TRY(add_point(all, place, &mesh->mVertices[i]));
-    /* A mirrored triangle must go round the other way to face outwards still. */
-    const size_t second = mirrors(place) ? 2 : 1;
-    const size_t order[] = {0, second, 3 - second};
+        TRY(place_point(place, &mesh->mVertices[i], &all->points[all->count++]));
     for (size_t i = 0; all->as_triangles && i < mesh->mNumFaces; i++)
-        for (size_t k = 0; k < 3 && mesh->mFaces[i].mNumIndices == 3; k++)
-            TRY(add_point(all, place, &mesh->mVertices[mesh->mFaces[i].mIndices[order[k]]]));
+        TRY(add_face(all, place, mesh, &mesh->mFaces[i]));
     return ZOE_OK;
 }
 
 /* Nodes may repeat a mesh, so a small file can stand for any number of points. */
 static zoe_status count_mesh(gathering *all, const struct aiMesh *mesh) {
     const size_t each = all->as_triangles ? 3 : 1;
-    all->count += each * (all->as_triangles ? mesh->mNumFaces : mesh->mNumVertices);
+    all->count += all->as_triangles ? 0 : mesh->mNumVertices;
+    for (size_t i = 0; all->as_triangles && i < mesh->mNumFaces; i++) {
+        const size_t corners = mesh->mFaces[i].mNumIndices;
+        all->count += corners < 3 ? 0 : 3 * (corners - 2);
+        all->most_corners = corners > all->most_corners ? corners : all->most_corners;
+    }
     if (all->count / each > ZOE_MAX_MESH_SIZE)
         return REFUSE_AS(ZOE_ERROR_LIMIT, NULL, "a model may have at most %u %s", ZOE_MAX_MESH_SIZE,
                          all->as_triangles ? "triangles" : "vertices");
@@ -191,8 +194,7 @@ static zoe_status count_mesh(gathering *all, const struct aiMesh *mesh) {
 static zoe_status gather(gathering *all, const struct aiNode *at, const placing *outer,
                          size_t depth) {
     if (depth == ZOE_MAX_MODEL_DEPTH)
-        return REFUSE_AS(ZOE_ERROR_LIMIT, NULL, "a model's nodes may nest at most %d deep",
-                         ZOE_MAX_MODEL_DEPTH);
+        return REFUSE_DEPTH();
     const placing place = place_within(outer, &at->mTransformation);
     for (size_t i = 0; i < at->mNumMeshes; i++) {
         if (at->mMeshes[i] >= all->model->mNumMeshes)
@@ -205,13 +207,18 @@ static zoe_status gather(gathering *all, const struct aiNode *at, const placing 
     return ZOE_OK;
 }
 
-static zoe_status describe(loader *load, const struct aiScene *model, zoe_shape_desc *desc) {
+static zoe_status describe(loader *load, const opened_model *opened, zoe_shape_desc *desc) {
+    const struct aiScene *model = opened->tree;
     static const placing as_given = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     gathering all = {.model = model, .as_triangles = desc->type == ZOE_SHAPE_MESH};
     TRY(gather(&all, model->mRootNode, &as_given, 0));
+    /* assimp leaves such triangles out, and does not say so. */
+    if (all.as_triangles && (double)all.count / 3 + 0.25 < opened->listed_triangles)
+        return REFUSE(NULL, "a triangle names a vertex that is not there, or lacks a corner");
+    all.corners = zoe__scene_borrow(load, all.most_corners, sizeof *all.corners);
     uint32_t *numbers = zoe__scene_borrow(load, all.count, sizeof *numbers);
     all.points = zoe__scene_borrow(load, all.count, sizeof *all.points);
-    if (!numbers || !all.points)
+    if (!all.corners || !numbers || !all.points)
         return REFUSE_MEMORY();
     all.count = 0;
     TRY(gather(&all, model->mRootNode, &as_given, 0));
@@ -226,10 +233,13 @@ static zoe_status describe(loader *load, const struct aiScene *model, zoe_shape_
 }
 
 zoe_status zoe__scene_read_model(loader *load, const char *path, zoe_shape_desc *desc) {
-    const struct aiScene *model = NULL;
-    zoe_status status = open_model(path, &model);
+    opened_model model = {0};
+    zoe_status status = open_model(load, path, &model);
+    free(model.bytes);
+    free(model.text);
+    free(model.tidy);
     if (status == ZOE_OK)
-        status = describe(load, model, desc);
-    aiReleaseImport(model);
+        status = describe(load, &model, desc);
+    aiReleaseImport(model.tree);
     return status;
 }

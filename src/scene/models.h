@@ -1,6 +1,5 @@
-/* Model files. assimp parses them and cuts polygons into triangles; placing and welding are done
- * here, in double and in a fixed order, so that they add no rounding that depends on the machine.
- */
+/* Model files. assimp parses them; placing, cutting polygons and welding are done here, in double
+ * and in a fixed order, so that they add no rounding that depends on the machine. */
 #ifndef ZOE_SCENE_MODELS_H
 #define ZOE_SCENE_MODELS_H
 

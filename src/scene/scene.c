@@ -23,6 +23,9 @@ void zoe_scene_destroy(zoe_scene *scene) {
         free(((body_name *)scene->names.items)[i].text);
     for (size_t i = 0; i < scene->cues.count; i++)
         zoe_edits_destroy(((cue *)scene->cues.items)[i].edits);
+    for (size_t i = 0; i < scene->model_files.count; i++)
+        free(((char **)scene->model_files.items)[i]);
+    free(scene->model_files.items);
     free(scene->names.items);
     free(scene->cues.items);
     free(scene);
@@ -68,4 +71,10 @@ zoe_body_id zoe_scene_find_body(const zoe_scene *scene, const char *name) {
             return entry->body;
     }
     return ZOE_NO_ID;
+}
+
+const char *zoe_scene_model_file(const zoe_scene *scene, size_t index) {
+    if (!scene || index >= scene->model_files.count)
+        return NULL;
+    return ((char **)scene->model_files.items)[index];
 }

@@ -24,32 +24,12 @@ static zoe_status read_triangles(loader *load, const node *at, void *out) {
     return ZOE_OK;
 }
 
-#ifdef _WIN32
-#define FOLDER_MARKS "/\\:"
-#else
-#define FOLDER_MARKS "/"
-#endif
-
-/* The path of a file that the scene names, or NULL. Scenes that were written on Windows part their
- * folders with backslashes. */
-static const char *path_beside(loader *load, const char *name) {
-    size_t folder = strlen(load->path);
-    while (folder > 0 && !strchr(FOLDER_MARKS, load->path[folder - 1]))
-        folder--;
-    if (name[0] == '/' || name[0] == '\\' || name[1] == ':')
-        folder = 0;
-    char *path = zoe__scene_borrow(load, folder + strlen(name) + 1, 1);
-    for (size_t i = 0; path && name[i]; i++)
-        path[folder + i] = (char)(name[i] == '\\' ? '/' : name[i]);
-    return path ? memcpy(path, load->path, folder) : NULL;
-}
-
 static zoe_status read_file(loader *load, const node *at, void *desc) {
     const char *name = NULL;
     TRY(zoe__json_text(load, at, (void *)&name));
     if (!*name)
         return REFUSE(at, "must not be empty");
-    const char *path = path_beside(load, name);
+    const char *path = zoe__scene_path_beside(load, load->path, name);
     if (!path)
         return REFUSE_MEMORY();
     zoe_status status = zoe__scene_read_model(load, path, desc);

@@ -8,7 +8,7 @@
 
 #include "scene/refuse.h"
 
-/* The caller frees `*bytes`, also after a failure. */
+/* The caller frees `*bytes`, also after a failure. A NUL follows them. */
 zoe_status zoe__scene_read_file(const char *path, unsigned char **bytes, size_t *size);
 
 /* The caller frees `*text`, also after a failure. It has no byte order mark, and ends with its only

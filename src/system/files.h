@@ -14,6 +14,13 @@ enum {
     PATH_BYTES = 4096 /* With its NUL. */
 };
 
+/* What the folder in a path may end with. */
+#ifdef _WIN32
+#define FOLDER_MARKS "/\\:"
+#else
+#define FOLDER_MARKS "/"
+#endif
+
 typedef enum file_kind {
     FILE_REGULAR,
     FILE_FOLDER,

@@ -39,6 +39,14 @@ def test_bodies_are_found_by_name():
         scene["e"]
 
 
+def test_a_model_is_named_by_a_path_and_listed(tmp_path):
+    path = tmp_path / "é.obj"
+    path.write_text("v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n")
+    floor = {"motion": "static", "shape": {"type": "mesh", "file": path}}
+    assert zoe.Scene({"zoetrope_scene": 1}).model_files == []
+    assert zoe.Scene({"zoetrope_scene": 1, "bodies": [floor]}).model_files == [str(path)]
+
+
 def test_a_bad_scene_names_the_cause():
     with pytest.raises(zoe.Error, match="bodys"):
         zoe.Scene({"zoetrope_scene": 1, "bodys": []})

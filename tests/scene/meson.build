@@ -1,5 +1,9 @@
 scene_fixture = static_library('scene_fixture', 'fixture.c', dependencies: [zoetrope_scene_dep, cmocka])
-foreach name : ['forms', 'joints', 'keys', 'refusals', 'shapes', 'soft', 'vehicles']
+scene_tests = ['forms', 'joints', 'keys', 'refusals', 'shapes', 'soft', 'vehicles']
+if host_machine.system() == 'linux'
+  scene_tests += 'no_converter'
+endif
+foreach name : scene_tests
   test(
     'scene_' + name,
     executable(
@@ -42,4 +46,16 @@ if not meson.is_cross_build()
     suite: ['scene', 'heavy'],
     timeout: 300,
   )
+  # The verdicts are those of this version on its own samples.
+  if assimp.found() and assimp.version().startswith('5.2.')
+    test(
+      'scene_model_samples',
+      with_jsonschema,
+      args: ['-B', files('test_model_samples.py')],
+      env: {'VERDICTS': scene_verdicts.full_path()},
+      depends: scene_verdicts,
+      suite: ['scene', 'heavy'],
+      timeout: 120,
+    )
+  endif
 endif

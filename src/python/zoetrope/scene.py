@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import json
+import os
 from typing import Any, Callable, Iterator
 
 from ._handles import Data, Immutable, Path, c_bytes, c_path, c_string
@@ -18,6 +19,8 @@ __all__ = ["Scene"]
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
     if not hasattr(value, "tolist"):
         raise TypeError(f"a scene cannot hold a {type(value).__name__}")
     return value.tolist()
@@ -31,7 +34,7 @@ class Scene(Immutable):
     _release = lib.zoe_scene_destroy
 
     def __init__(self, source: dict[str, Any] | str | Data) -> None:
-        """From JSON, or from what `json.loads` would make of it, which may hold NumPy arrays."""
+        """From JSON, or from what `json.loads` would make of it, with arrays and paths too."""
         if isinstance(source, dict):
             source = json.dumps(source, default=_plain)
         data = source.encode() if isinstance(source, str) else c_bytes(source)
@@ -59,6 +62,12 @@ class Scene(Immutable):
     def script_length(self) -> int:
         """How many ticks it takes to play the whole script."""
         return lib.zoe_scene_script_length(self._c)
+
+    @property
+    def model_files(self) -> list[str]:
+        """The paths of the models and glTF buffers that were read for it, in order of reading."""
+        paths = (lib.zoe_scene_model_file(self._c, index) for index in itertools.count())
+        return [os.fsdecode(ffi.string(path)) for path in itertools.takewhile(bool, paths)]
 
     def edits(self, tick: int) -> Edits:
         """A copy of the script's edits for the world at `tick`."""
