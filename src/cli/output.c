@@ -1,6 +1,8 @@
 #include "cli/output.h"
 
+#include <errno.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "cli/complain.h"
@@ -30,9 +32,51 @@ bool is_stdout(const char *path) {
     return path && (strcmp(path, "-") == 0 || leads_to(path, stdout));
 }
 
-static FILE *open_draft(output *out) {
+/* Whether errno says that a name is not ours to make or replace, as in another user's folder, or
+ * where a single file is mounted. The file that has the name may still be ours to write. */
+static bool name_is_fixed(const char *path) {
+    const int cause = errno;
+    const bool fixed = (cause == EACCES || cause == EPERM || cause == EROFS || cause == EBUSY) &&
+                       zoe__may_write(path);
+    errno = cause;
+    return fixed;
+}
+
+static bool copy_in_place(const file_draft *draft) {
+    const int from = zoe__open_to_read(draft->name);
+    const int to = from == NO_FILE ? NO_FILE : zoe__open_to_overwrite(draft->target);
+    char bytes[1 << 16];
+    ptrdiff_t got = 0;
+    ptrdiff_t put = 0;
+    bool sound = to != NO_FILE;
+    while (sound && (got = zoe__read_some(from, bytes, sizeof bytes)) > 0)
+        for (ptrdiff_t done = 0; sound && done < got; done += put) {
+            put = zoe__write_some(to, bytes + done, (size_t)(got - done));
+            sound = put > 0;
+        }
+    sound = sound && got == 0 && zoe__sync_file(to);
+    if (to != NO_FILE)
+        zoe__close_file(to);
+    if (from != NO_FILE)
+        zoe__close_file(from);
+    return sound;
+}
+
+static bool publish(output *out) {
+    if (zoe__publish_draft(&out->draft))
+        return true;
+    hold_interrupts(out->path);
+    const bool copied =
+        (name_is_fixed(out->path) && copy_in_place(&out->draft)) || complain_of(out);
+    allow_interrupts();
+    return copied;
+}
+
+static FILE *open_draft(output *out, bool or_in_place) {
     hold_interrupts(out->path);
     int file = zoe__start_draft(out->path, &out->draft);
+    if (file == NO_FILE && or_in_place && name_is_fixed(out->path))
+        file = zoe__open_to_overwrite(out->path);
     FILE *stream = file == NO_FILE ? NULL : fdopen(file, "wb");
     if (stream) {
         watch_draft(&out->draft);
@@ -50,7 +94,9 @@ static FILE *open_draft(output *out) {
  */
 bool open_output(output *out, const char *path) {
     *out = (output){.path = path};
-    out->stream = is_stdout(path) ? stdout : leads_to(path, stderr) ? stderr : open_draft(out);
+    out->stream = is_stdout(path)          ? stdout
+                  : leads_to(path, stderr) ? stderr
+                                           : open_draft(out, true);
     return out->stream != NULL;
 }
 
@@ -70,10 +116,35 @@ bool close_output(output *out, bool whole) {
     out->stream = NULL;
     if (fclose(stream) != 0 && whole)
         whole = complain_of(out);
-    whole = whole && (zoe__publish_draft(&out->draft) || complain_of(out));
+    whole = whole && publish(out);
     zoe__discard_draft(&out->draft);
     forget_draft(&out->draft);
     return whole;
+}
+
+/* Where a file would be made: in which folder, and under what name. */
+static bool find_place(const char *path, file_facts *folder, char name[PATH_BYTES]) {
+    char target[PATH_BYTES];
+    if (!zoe__resolve_path(path, target) || !target[0])
+        return false;
+    size_t start = strlen(target);
+    while (start > 0 && !strchr(FOLDER_MARKS, target[start - 1]))
+        start--;
+    memcpy(name, target + start, strlen(target + start) + 1);
+    target[start] = '\0';
+    return zoe__examine_path(start ? target : ".", folder);
+}
+
+static bool same_place(const char *a, const char *b) {
+    file_facts folders[2];
+    char names[2][PATH_BYTES];
+    if (!find_place(a, &folders[0], names[0]) || !find_place(b, &folders[1], names[1]))
+        return strcmp(a, b) == 0;
+#if defined _WIN32 || defined __APPLE__
+    return are_one(&folders[0], &folders[1]) && strcasecmp(names[0], names[1]) == 0;
+#else
+    return are_one(&folders[0], &folders[1]) && strcmp(names[0], names[1]) == 0;
+#endif
 }
 
 bool same_file(const char *a, const char *b) {
@@ -82,7 +153,7 @@ bool same_file(const char *a, const char *b) {
     if (!a || !b)
         return false;
     if (!zoe__examine_path(a, &first) || !zoe__examine_path(b, &second))
-        return strcmp(a, b) == 0;
+        return same_place(a, b);
     return first.kind == FILE_REGULAR && are_one(&first, &second);
 }
 
@@ -95,7 +166,7 @@ bool check_writable(const char *path) {
         (facts.kind != FILE_REGULAR ||
          (zoe__resolve_path(path, trial.draft.target) && !trial.draft.target[0])))
         return true;
-    trial.stream = open_draft(&trial);
+    trial.stream = open_draft(&trial, false);
     bool writable = trial.stream != NULL;
     close_output(&trial, false);
     return writable;

@@ -1,5 +1,6 @@
 /* Files that the command writes. A full disk or a closed pipe is an error. A file gets its name
- * only once it is whole, so a run that fails or is interrupted leaves what was there. */
+ * only once it is whole, so a run that fails or is interrupted leaves what was there. One
+ * that may be written but not replaced is written in place. */
 #ifndef ZOE_CLI_OUTPUT_H
 #define ZOE_CLI_OUTPUT_H
 

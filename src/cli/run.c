@@ -62,6 +62,16 @@ static bool check_options(const options *given) {
     return true;
 }
 
+static bool spares_models(const run *job) {
+    const options *given = job->given;
+    const char *paths[] = {given->csv, given->points, given->gltf, given->record, given->save};
+    for (size_t i = 0; zoe_scene_model_file(job->scene, i); i++)
+        for (size_t k = 0; k < sizeof paths / sizeof *paths; k++)
+            if (same_file(zoe_scene_model_file(job->scene, i), paths[k]))
+                return COMPLAIN("%s is read by the scene, and would be overwritten", paths[k]);
+    return true;
+}
+
 static bool load(run *job) {
     const char *path = job->given->files[0];
     zoe_data_kind kind = kind_of_file(path);
@@ -187,7 +197,7 @@ static void report(const run *job) {
 
 exit_status run_command(const options *given, zoe_engine *engine) {
     run job = {.given = given, .engine = engine};
-    bool done = check_options(given) && load(&job) && simulate(&job);
+    bool done = check_options(given) && load(&job) && spares_models(&job) && simulate(&job);
     if (done)
         report(&job);
     free_census(&job.bodies);

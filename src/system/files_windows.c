@@ -160,9 +160,12 @@ int zoe__open_to_read(const char *path) {
     return file;
 }
 
-/* Only pipes and devices come here, and they have nothing to empty. */
+/* A pipe or a device has nothing to empty. */
 int zoe__open_to_overwrite(const char *path) {
-    return descriptor_of(open_handle(path, GENERIC_WRITE, OPEN_EXISTING, 0, NULL));
+    file_facts facts = {0};
+    DWORD how = zoe__examine_path(path, &facts) && facts.kind == FILE_REGULAR ? TRUNCATE_EXISTING
+                                                                              : OPEN_EXISTING;
+    return descriptor_of(open_handle(path, GENERIC_WRITE, how, 0, NULL));
 }
 
 int zoe__create_file(const char *path, const char *model) {

@@ -1,13 +1,16 @@
 """What the command does to files that are there already, and to its standard output."""
 
+import json
 import os
+import shutil
 import signal
+import struct
 import subprocess
 import tempfile
 import time
 import unittest
 
-from command import COMMAND, DROP, ON_WINE, CommandTest, posix_only
+from command import COMMAND, DROP, ON_WINE, PROGRAM, CommandTest, posix_only
 
 WRITERS = ("--csv", "--gltf", "--save", "--record")
 RUN = ("run", DROP, "--ticks", 3)
@@ -85,6 +88,63 @@ class Files(CommandTest):
             self.zoetrope(*RUN, option, "link")
             self.assertEqual(old.read_bytes(), self.written(option))
             self.assertEqual(old.stat().st_mode & 0o777, 0o640)
+
+    def test_two_spellings_of_a_new_file_are_refused(self):
+        (self.folder / "sub").mkdir()
+        names = ["./x", "sub/../x"]
+        if not ON_WINE:
+            (self.folder / "link").symlink_to("x")
+            names += ["link", self.folder / "x"]
+        for name in names:
+            self.assert_refused("named twice", *RUN, "--csv", "x", "--gltf", name)
+        self.zoetrope(*RUN, "--csv", "x", "--gltf", "sub/x")
+
+    def test_a_model_of_the_scene_is_not_overwritten(self):
+        buffer = struct.pack("<9f", 0, 0, 0, 0, 0, 1, 1, 0, 0)
+        model = {
+            "asset": {"version": "2.0"},
+            "scenes": [{"nodes": [0]}],
+            "nodes": [{"mesh": 0}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+            "bufferViews": [{"buffer": 0, "byteLength": 36}],
+            "buffers": [{"uri": "level.bin", "byteLength": 36}],
+        }
+        files = {"level.gltf": json.dumps(model).encode(), "level.bin": buffer}
+        for name, data in files.items():
+            (self.folder / name).write_bytes(data)
+        floor = {"motion": "static", "shape": {"type": "mesh", "file": "level.gltf"}}
+        run = ("run", self.write_scene(bodies=[floor]).name, "--ticks", 1)
+        for name, data in files.items():
+            for option in (*WRITERS, "--points"):
+                message = self.zoetrope(*run, option, "./" + name, status=2).stderr
+                if "need assimp" in message:
+                    self.skipTest("this build reads no models")
+                self.assertIn("would be overwritten", message)
+                self.assertEqual((self.folder / name).read_bytes(), data)
+
+    @posix_only
+    def test_a_file_that_cannot_be_replaced_is_written_in_place(self):
+        expected = {option: self.written(option) for option in ("--csv", "--gltf")}
+        # Only root can make a file of another user's, and root itself may replace any.
+        is_root = os.geteuid() == 0
+        shutil.copy(PROGRAM, self.folder / "program")
+        shutil.copy(DROP, self.folder / "drop.json")
+        old = self.folder / "old"
+        old.touch()
+        old.chmod(0o666)
+        self.addCleanup(self.folder.chmod, 0o700)
+        for mode in [0o555] + [0o1777] * is_root:
+            self.folder.chmod(mode)
+            for option, data in expected.items():
+                old.write_text("old" * 10**4)
+                words = ["./program", "run", "drop.json", "--ticks", "3", option, "old"]
+                user = 65534 if is_root else None
+                subprocess.run(
+                    words, cwd=self.folder, user=user, stdout=subprocess.DEVNULL, check=True
+                )
+                self.assertEqual(old.read_bytes(), data)
+                self.assertEqual(list(self.folder.glob("*.tmp")), [])
 
     def test_a_run_that_fails_leaves_the_old_files(self):
         (self.folder / "old").write_text("old")
