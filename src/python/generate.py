@@ -17,6 +17,23 @@ PUBLIC = headers.read(*headers.PUBLIC)
 WITH_GLUE = headers.read(*headers.PUBLIC, GLUE)
 RECORDS = classes.Records(PUBLIC)
 STEP = 'extern "Python" zoe_status zoe_python_step(void *, const zoe_world *, void *, zoe_edits *);'
+# cffi's wrappers ask PyErr_Occurred after converting a number. This makes one that does not fit its
+# C type an ArgumentError, in every function and at no cost to a call that succeeds.
+OUT_OF_RANGE = """
+static PyObject *conversion_error(void) {
+    if (PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_OverflowError)) {
+        PyErr_Clear();
+        PyObject *errors = PyImport_ImportModule("zoetrope.errors");
+        PyObject *kind = errors ? PyObject_GetAttrString(errors, "ArgumentError") : NULL;
+        if (kind)
+            PyErr_SetString(kind, "an integer argument is negative or too large");
+        Py_XDECREF(kind);
+        Py_XDECREF(errors);
+    }
+    return PyErr_Occurred();
+}
+#define PyErr_Occurred conversion_error
+"""
 
 
 def write_extension(path: Path) -> None:
@@ -28,7 +45,8 @@ def write_extension(path: Path) -> None:
     builder = cffi.FFI()
     builder.cdef(declarations)
     builder.cdef(STEP)
-    builder.set_source("zoetrope._native", "\n".join([*includes, '#include "python/each.h"']))
+    preamble = [*includes, '#include "python/each.h"', OUT_OF_RANGE]
+    builder.set_source("zoetrope._native", "\n".join(preamble))
     builder.emit_c_code(str(path))
 
 

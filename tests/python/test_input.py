@@ -63,7 +63,11 @@ REFUSALS = [
     (lambda e: e.set_velocity(0, 1), TypeError, "3 numbers, got int"),
     (lambda e: e.set_velocity(0, {1, 2, 3}), TypeError, "got set"),
     (lambda e: e.set_velocity(0, (np.nan, 0, 0)), ValueError, "velocity.x"),
-    (lambda e: e.set_velocity(-1, DOWN), OverflowError, "negative"),
+    (lambda e: e.set_velocity(-1, DOWN), ArgumentError, "negative"),
+    (lambda e: WORLD.state(2**64), ArgumentError, "too large"),
+    (lambda e: zoe.Edits(stream=-1), ArgumentError, "negative"),
+    (lambda e: zoe.Engine(threads=-1), ArgumentError, "threads"),
+    (lambda e: zoe.History(WORLD, ticks=-1), ArgumentError, "negative"),
     (lambda e: e.set_velocity(1.0, DOWN), TypeError, "integer"),
     (lambda e: e.set_velocities([0, 1], CLEAN), ArgumentError, r"\(2, 3\), got \(3, 3\)"),
     (lambda e: e.set_velocities([0, 1, 2], [[1], [2], [3]]), ArgumentError, r"\(\.\.\., 3\)"),
@@ -140,3 +144,15 @@ def test_a_record_is_an_immutable_value(name):
     assert repr(record).startswith(f"{name}({field}=")
     with pytest.raises(AttributeError):
         setattr(record, field, getattr(record, field))
+
+
+def test_a_width_has_the_name_that_the_command_gives_it():
+    for simd in zoe.supported_simd():
+        name = repr(zoe.Engine(1, simd=simd)).split()[-1].rstrip(">")
+        assert zoe.Engine(1, simd=name).simd == simd
+
+
+def test_tables_with_equal_records_are_equal():
+    states = WORLD.states()
+    assert states == WORLD.states() == pickle.loads(pickle.dumps(states))
+    assert states != states[::-1] and states != states[:2] and states != WORLD.poses()

@@ -1,6 +1,7 @@
 """Nothing is freed while Python can reach it, and nothing later. An engine's count of its memory
 shows both, where a use after free would most often go unseen."""
 
+import asyncio
 import gc
 import sys
 import threading
@@ -103,6 +104,19 @@ def test_a_forked_child_can_tick():
                 print(pool.apply(zoe.World.tick, [world]) == world.tick())
     """
     assert run_program(program) == "True\n"
+
+
+def test_each_task_keeps_the_engine_that_it_entered():
+    async def task():
+        with zoe.Engine(1) as engine:
+            await asyncio.sleep(0)
+            kept = zoe.Engine.current() is engine
+            return kept and await asyncio.to_thread(zoe.Engine.current) is not engine
+
+    async def both():
+        return await asyncio.gather(task(), task())
+
+    assert asyncio.run(both()) == [True, True]
 
 
 def test_other_threads_run_during_a_tick():

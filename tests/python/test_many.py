@@ -51,6 +51,23 @@ def test_worlds_are_selected_and_replaced_as_arrays_are():
             worlds[index]
 
 
+def test_a_pickle_holds_each_shape_once():
+    rock = zoe.Shape.hull(np.random.default_rng(1).normal(size=(200, 3)))
+    ground = zoe.Shape.heightfield(np.zeros((100, 100)), 1, 1)
+
+    def furnish(edits):
+        edits.spawn(ground, motion="static")
+        edits.spawn(rock.scaled((1, 2, 1)), position=(0, 20, 0))
+        edits.spawn(zoe.Shape.compound([zoe.ShapePart(shape=rock)]), position=(0, 40, 0))
+        edits.spawn(zoe.Shape.soft_ball(1, 2), position=(0, 60, 0))
+
+    each = [edited(zoe.World(wind=(k, 0, 0)), furnish) for k in range(10)]
+    worlds = zoe.Worlds(each * 2)
+    data = pickle.dumps(worlds)
+    assert pickle.loads(data) == worlds and len(data) < 3 * len(pickle.dumps(each[0]))
+    assert pickle.loads(pickle.dumps(worlds[:0])) == worlds[:0]
+
+
 def test_a_failure_in_one_world_changes_none():
     worlds = zoe.Worlds([START] * 3)
     edits = zoe.EditLists(worlds)

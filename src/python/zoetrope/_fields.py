@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import functools
 import operator
 from typing import TYPE_CHECKING, Any, Callable, Generic, NoReturn, TypeVar, overload
 
@@ -74,6 +75,15 @@ class Text(Codec[str]):
         return str.encode(value)
 
 
+def _word(name: str) -> str:
+    return name.strip().upper().replace("_", "")
+
+
+@functools.cache
+def _values_by_word(kind: type[enum.Enum]) -> dict[str, int]:
+    return {_word(name): member.value for name, member in kind.__members__.items()}
+
+
 class Choice(Codec[E]):
     def __init__(self, kind: type[E]) -> None:
         self.kind = kind
@@ -82,7 +92,7 @@ class Choice(Codec[E]):
         return self.kind(value)
 
     def to_c(self, value: Any) -> int:
-        """A member, its number, or its name in either case. Flags join with `|`."""
+        """A member, its number, or its name; case and `_` do not count. Flags join with `|`."""
         if isinstance(type(value), enum.EnumMeta) and type(value) is not self.kind:
             raise TypeError(f"expected {self.kind.__name__}, got {value!r}")
         members = self.kind.__members__
@@ -92,7 +102,7 @@ class Choice(Codec[E]):
             names = value.split("|") if issubclass(self.kind, enum.Flag) else [value]
             bits = 0
             for name in names:
-                bits |= members[name.strip().upper()].value
+                bits |= _values_by_word(self.kind)[_word(name)]
             return bits
         except (KeyError, ValueError):
             known = ", ".join(members).lower()

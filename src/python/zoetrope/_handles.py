@@ -117,5 +117,8 @@ def filled(c_name: str, initialise: Callable[[Any, int], None], **fields: Any) -
     desc = ffi.new(f"{c_name} *")
     initialise(desc, ffi.sizeof(c_name))
     for name, value in fields.items():
-        setattr(desc, name, value)
+        try:
+            setattr(desc, name, value)
+        except OverflowError as error:
+            raise ArgumentError(f"{name}: {error}") from None
     return desc

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import os
 import threading
+from contextvars import ContextVar
 from typing import Any
 
 from ._fields import Choice
@@ -22,15 +23,17 @@ class _Current(threading.local):
 
     def __init__(self) -> None:
         self.own: Engine | None = None
-        self.entered: list[Engine | None] = []
+        self.mark = object()
 
 
 _current = _Current()
+_entered: ContextVar[tuple[tuple[object, Engine], ...]] = ContextVar("entered", default=())
+"""The open `with` blocks. Each has its thread's mark, since a context can be copied to another."""
 
 
 class Engine(Handle):
-    """Inside `with engine:`, this thread's calls use it. It does one thing at a time: a tick that
-    another thread starts on it meanwhile raises BusyError."""
+    """Inside `with engine:`, the calls of this thread or asyncio task use it. It does one thing at
+    a time: a tick that another thread starts on it meanwhile raises BusyError."""
 
     __slots__ = ()
     _kind = "Engine"
@@ -60,8 +63,9 @@ class Engine(Handle):
 
     @staticmethod
     def current() -> Engine:
-        """The engine of the innermost `with` block of this thread, or else the thread's own."""
-        engine = (_current.entered and _current.entered[-1]) or _current.own
+        """That of the innermost `with` block of this thread or task, or else the thread's own."""
+        blocks = _entered.get()
+        engine = blocks[-1][1] if blocks and blocks[-1][0] is _current.mark else _current.own
         if engine is None:
             engine = _current.own = Engine()
         return engine
@@ -71,11 +75,11 @@ class Engine(Handle):
         _current.own = self
 
     def __enter__(self) -> Engine:
-        _current.entered.append(self)
+        _entered.set((*_entered.get(), (_current.mark, self)))
         return self
 
     def __exit__(self, *error: object) -> None:
-        _current.entered.pop()
+        _entered.set(_entered.get()[:-1])
 
     @property
     def threads(self) -> int:
@@ -125,7 +129,7 @@ def _leave_the_parents_engines() -> None:
     """OpenMP's workers do not survive a fork, and a tick would wait for them for ever."""
     _Current.is_forked = True
     _current.own = None
-    _current.entered = [None] * len(_current.entered)
+    _current.mark = object()
 
 
 if hasattr(os, "register_at_fork"):

@@ -19,6 +19,7 @@ from .engine import current
 from .errors import ArgumentError, check
 from .record import Record, Table
 from .records import BodyState, JointState, Pose
+from .shape import Shape
 from .world import World
 
 __all__ = ["EditLists", "Worlds"]
@@ -137,7 +138,14 @@ class Worlds(Immutable):
         return f"<{len(self)} Worlds>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Worlds, (list(self),)
+        """Each world and each shape is stored once, however often it occurs."""
+        distinct, places = np.unique(self._addresses(), return_inverse=True)
+        shapes: dict[int, Shape] = {}
+        stored = []
+        for world in self._retaining(distinct):
+            own = [shapes.setdefault(shape.hash, shape) for shape in world.shapes]
+            stored.append((world.to_bytes(omit=own), own))
+        return _restored, (stored, places)
 
     @contextmanager
     def _locked(self, edits: EditsForMany) -> Iterator[Any]:
@@ -197,3 +205,7 @@ class Worlds(Immutable):
 
     def joint_states(self, joints: ArrayLike) -> Table[JointState]:
         return self._rows(JointState, lib.zoe_each_world_joint_states, joints)
+
+
+def _restored(stored: list[tuple[bytes, list[Shape]]], places: Array) -> Worlds:
+    return Worlds(World.from_bytes(data, shapes=shapes) for data, shapes in stored)[places]

@@ -240,6 +240,11 @@ class Table(Generic[R]):
         items = ffi.from_buffer(f"{self._record._c_name}[]", part.tobytes())
         return self._record._copy_of(items[0], None)
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Table) or other._record is not self._record:
+            return NotImplemented
+        return self.shape == other.shape and bool(np.all(self._array == other._array))
+
     def __repr__(self) -> str:
         return f"Table({self._record.__name__}, {np.array2string(self._array)})"
 
