@@ -244,7 +244,7 @@ static void set_property(const edit_job *job, body_props *props) {
 #define AT_VALUE(name) VALUE(at, 2, 36, POSITION("point", at.point), FORCE(name, at.vector))
 #define DRIVE(member, kind) MEMBER("drive." #member, drive.member, kind, UNCHECKED)
 #define AXIS(unused, member, kind) MEMBER(#member, axis_change.axis.member, kind, UNCHECKED)
-#define VERTEX(member) MEMBER("vertex", member.vertex, U32, RANGE(0, ZOE_MAX_SOFT_VERTICES - 1))
+#define VERTEX(member) MEMBER("vertex", member, U32, RANGE(0, ZOE_MAX_SOFT_VERTICES - 1))
 #define JOINT_VALUE(name, ...) \
     VALUE(joint_number, 1, 4, MEMBER(name, joint_number, FLOAT, __VA_ARGS__))
 
@@ -367,13 +367,15 @@ static const edit_class classes[] = {
     [EDIT_VEHICLE_INPUT] = {.records = {{.table = &zoe__input_layout}},
                             SIZE_OF(input),
                             .make = zoe__set_vehicle_input},
-    [EDIT_HOLD_VERTEX] = {VALUE(hold, 2, 12, MEMBER("body", hold.body, U64, FINITE), VERTEX(hold)),
+    [EDIT_HOLD_VERTEX] = {VALUE(hold, 2, 12, MEMBER("body", hold.body, U64, FINITE),
+                                VERTEX(hold.vertex)),
                           .of_vertex = true, .make = zoe__hold_vertex},
-    [EDIT_RELEASE_VERTEX] = {VALUE(push.vertex, 1, 4, VERTEX(push)), .of_vertex = true,
+    [EDIT_RELEASE_VERTEX] = {VALUE(push.vertex, 1, 4, VERTEX(push.vertex)), .of_vertex = true,
                              .make = zoe__release_vertex},
-    [EDIT_PUSH_VERTEX] = {VALUE(push, 2, 16, VERTEX(push), FORCE("impulse", push.impulse)),
+    [EDIT_PUSH_VERTEX] = {VALUE(push, 2, 16, VERTEX(push.vertex), FORCE("impulse", push.impulse)),
                           .of_vertex = true, .make = zoe__push_vertex},
-    [EDIT_MOVE_VERTEX] = {VALUE(place, 2, 28, POSITION("position", place.position), VERTEX(place)),
+    [EDIT_MOVE_VERTEX] = {VALUE(place, 2, 28, POSITION("position", place.position),
+                                VERTEX(place.vertex)),
                           .of_vertex = true, .make = zoe__move_vertex},
 };
 

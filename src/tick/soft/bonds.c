@@ -108,6 +108,7 @@ static void add_joint(group *g, const joint *j, proxy *fixed) {
         return;
     const body *ends[] = {find_body(g->tick->old, spec->bodies[0]),
                           find_body(g->tick->old, spec->bodies[1])};
+    ASSERT(ends[0] && ends[1]);
     const joint_geometry place = zoe__joint_geometry(spec, ends[0], ends[1], 0);
     const quad arm_a = quad_of(dv3_sub(place.anchors[1], body_center(ends[0])), 0);
     const quad arm_b = quad_of(dv3_sub(place.anchors[1], body_center(ends[1])), 0);

@@ -110,8 +110,10 @@ void zoe__list_members(group *g) {
 static rigid_motion spared_motion(const group *g, const member *m) {
     const soft_shape *soft = m->soft;
     const vec3 *points = soft->shape.desc.points;
+    if (!soft->velocities)
+        return (rigid_motion){0};
     fit_sums sums = {0};
-    for (uint32_t k = 0; soft->velocities && k < soft->head.hold_count; k++) {
+    for (uint32_t k = 0; k < soft->head.hold_count; k++) {
         const uint32_t i = soft->holds[k].vertex;
         if (holds_fast(g, &soft->holds[k]))
             add_to_fit(&sums, points[i], soft->velocities[i], HELD_WEIGHT);

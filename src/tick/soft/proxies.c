@@ -148,6 +148,8 @@ void zoe__plot_proxies(group *g) {
     for (proxy *p = g->proxies; p < g->proxies + g->proxy_count; p++) {
         const dvec3 center = p->body ? body_center(p->body) : g->tick->laws->settings->limit_center;
         p->center = quad_between(&center, &g->origin);
+        if (!p->body)
+            continue;
         if (p->pushed)
             weigh_proxy(g->tick->laws, p);
         if (p->index != NO_INDEX)

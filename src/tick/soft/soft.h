@@ -10,6 +10,6 @@
 
 zoe_status zoe__move_soft_bodies(const workspace *work, const step_laws *laws, const body_set *old,
                                  const body_forces *forces, const bounds_set *bounds,
-                                 step_outcome *step, retakes *again, draft *d);
+                                 step_outcome *step, retakes *again, draft *to);
 
 #endif
