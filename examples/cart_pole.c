@@ -76,9 +76,13 @@ static bool control(zoe_world **world, const zoe_world *start, double gain, zoe_
 }
 
 static double now(void) {
+#ifdef _WIN32
+    return (double)clock() / CLOCKS_PER_SEC; /* The time that has passed, there. */
+#else
     struct timespec time;
     timespec_get(&time, TIME_UTC);
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+#endif
 }
 
 static void *pointers(size_t count) {
