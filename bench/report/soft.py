@@ -16,7 +16,7 @@ from make_scenes import RECIPES
 from page import plot, table
 from runner import CaseFailed, Runner, Ticks
 
-JOLT_ITERATIONS = (5, 10, 20, 40, 80)  # The first is its default.
+JOLT_ITERATIONS = (5, 10, 20, 40, 80, 160)  # The first is its default.
 SIZE_TICKS = 30
 
 
@@ -77,7 +77,7 @@ def jolt_rows(runner: Runner, jolt: Path, name: str, ours: list[float]) -> Itera
             run = measure(runner, jolt, name, "--soft-iterations", count, *more)
             setting = f"jolt, {count} iterations" + ", tethers" * len(more)
             yield [name, setting, *run, ours[0] / run[0]]
-        if run[1] <= ours[1]:
+        if run[1] <= ours[1] and run[2] <= ours[2]:
             return
 
 

@@ -74,7 +74,6 @@ core_sources += files(
   'soft/leaves.c',
   'soft/members.c',
   'soft/pinches.c',
-  'soft/pressure.c',
   'soft/proxies.c',
   'soft/rates.c',
   'soft/rigid_touches.c',
@@ -98,6 +97,7 @@ core_sources += files(
 kernel_sources += files(
   'broad/scan_pairs.c',
   'soft/kernels.c',
+  'soft/pressure.c',
   'solve/bodies/advance.c',
   'solve/bodies/advance_planar.c',
   'solve/bodies/turn.c',

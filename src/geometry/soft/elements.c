@@ -178,7 +178,7 @@ static double fill_block(const fabric *of, element_kind kind, const element *fir
         const double own = measure_element(of, kind, it, measured);
         stiffness += lane < size ? own : 0;
         for (uint32_t k = 0; k < corners_of(kind); k++)
-            slots[k][lane] = of->slot_of[it->vertices[k]];
+            slots[k][lane] = of->slot_of[it->vertices[k]] * (uint32_t)sizeof(quad);
         for (uint32_t k = 0; k < values_of(kind); k++)
             values[k][lane] = (float)measured[k];
     }

@@ -47,8 +47,9 @@ typedef struct element_set {
     const uint32_t
         *starts; /* The first block of each region, of each colour of seams, and the end. */
     const uint8_t *counts;
-    const slot_row *slots;   /* For each block, a row for each corner... */
-    const float_row *values; /* ...and for each value. */
+    /* For each block, a row for each corner: its slot, times the size of a quad. */
+    const slot_row *corners;
+    const float_row *values; /* The same for each value. */
 } element_set;
 
 /* A triangle of the surface. Each vertex and edge is owned by one, so that it is tested once. Edge

@@ -49,7 +49,7 @@ static void inflate_members(void *job, uint32_t first, uint32_t end, uint32_t wo
     const group *g = job;
     for (member *m = g->members + first; m < g->members + end; m++)
         if (m->swells)
-            zoe__inflate(g, m, true);
+            g->kernels->inflate(g, m, true);
 }
 
 static void survey_regions(void *job, uint32_t first, uint32_t end, uint32_t worker) {

@@ -58,6 +58,11 @@ typedef struct survey_node {
     quad_box start, end, normals;
 } survey_node;
 
+typedef struct tether_rows {
+    float_row span[3]; /* From the anchor to the vertex, as the tick began. */
+    float_row square;  /* Of its length in this tick. */
+} tether_rows;
+
 typedef struct member {
     const body *old;
     const soft_shape *soft;
@@ -76,6 +81,7 @@ typedef struct member {
     bool led;        /* Some vertex is, by a hold that cannot be pushed. */
     bool has_inside; /* It is closed, and in this round not crushed. */
     bool inverted;   /* Some tetrahedron is inside out as the tick begins. */
+    bool towed;      /* Some anchor has moved in this tick. */
     bool tethered, supported, meets_soft;
     quad twist; /* The moment that its skin has put on it by error, and that is yet to be undone. */
     quad_matrix inverse_inertia;
@@ -91,8 +97,10 @@ typedef struct member {
     atomic_bool *has_planes; /* By block. */
 
     float_row *spans[ELEMENT_SETS]; /* By block: see spans_of. */
-    quad *anchors;                  /* By hold: where it is. [3] is 1 if tethers may pull on it. */
-    float_row *tether_squares;      /* By block, TETHERS rows: of their lengths in this tick. */
+    /* By hold: where it is, with 1 in [3] if tethers may pull on it. Once they are set for the
+     * tick: how far it has moved. */
+    quad *anchors;
+    tether_rows *tethers; /* TETHERS for each block. */
     survey_node *survey;
 } member;
 
@@ -256,6 +264,8 @@ struct soft_kernels {
     void (*forgive)(const member *m);
     void (*solve)(const member *m, uint32_t set, uint32_t first, uint32_t end, float h);
     void (*advance)(const member *m, uint32_t region, uint32_t work, float h);
+    /* Sets the swells of a member, whose elements have just been solved if `solved`. */
+    void (*inflate)(const group *g, member *m, bool solved);
 };
 
 extern const soft_kernels AT_EACH_WIDTH(zoe__soft_kernels);
@@ -318,9 +328,6 @@ void zoe__solve_group(group *g);
 /* members.c: their shapes, and once the substeps are known their motion. */
 void zoe__list_members(group *g);
 void zoe__load_members(group *g);
-
-/* pressure.c: sets the swells of a member, whose elements have just been solved if `solved`. */
-void zoe__inflate(const group *g, member *m, bool solved);
 
 /* rates.c: the substeps and rounds. It needs the members and the proxies. */
 void zoe__choose_substeps(group *g);

@@ -1,74 +1,5 @@
 /* The passes over a soft body's vertices and elements, with one of them in each lane. */
-#include "base/lanes.h"
-#include "tick/soft/group.h"
-
-ALWAYS_INLINE wide row_at(const float_row *rows, size_t row, uint32_t lane) {
-    return w_load(&rows[row][lane]);
-}
-
-ALWAYS_INLINE wide3 rows_at(const float_row *rows, size_t row, uint32_t lane) {
-    return (wide3){row_at(rows, row, lane), row_at(rows, row + 1, lane),
-                   row_at(rows, row + 2, lane)};
-}
-
-/* The determinant of the first nine. */
-ALWAYS_INLINE wide measure_at(const float_row *rows, uint32_t lane) {
-    return w3_dot(w3_cross(rows_at(rows, 0, lane), rows_at(rows, 3, lane)), rows_at(rows, 6, lane));
-}
-
-ALWAYS_INLINE void set_row(float *row, uint32_t lane, wide value) {
-    __builtin_memcpy(row + lane, &value, sizeof value);
-}
-
-ALWAYS_INLINE void set_rows(float_row *rows, uint32_t lane, wide3 value) {
-    set_row(rows[0], lane, value.x);
-    set_row(rows[1], lane, value.y);
-    set_row(rows[2], lane, value.z);
-}
-
-ALWAYS_INLINE wide4 gather_slots(const quad *from, const uint32_t *slots) {
-    const void *records[LANES];
-    UNROLL for (uint32_t k = 0; k < LANES; k++) records[k] = &from[slots[k]];
-    return w_gather(records, 0);
-}
-
-ALWAYS_INLINE wide4 gather_run(const quad *first) {
-    const void *records[LANES];
-    UNROLL for (uint32_t k = 0; k < LANES; k++) records[k] = &first[k];
-    return w_gather(records, 0);
-}
-
-/* The reverse of w_gather. */
-ALWAYS_INLINE void scatter_to(void *const records[LANES], wide4 values) {
-#if LANES == 1
-    w_scatter(records[0], 0, values.xyz, values.w);
-#else
-    const wide4 rows = w_packed(values.xyz, values.w);
-    const wide groups[] = {rows.xyz.x, rows.xyz.y, rows.xyz.z, rows.w};
-    UNROLL for (uint32_t k = 0; k < 4; k++) {
-        const wide g = groups[k];
-        store_quad(records[k], 0, __builtin_shufflevector(g, g, 0, 1, 2, 3));
-#if LANES >= 8
-        store_quad(records[k + 4], 0, __builtin_shufflevector(g, g, 4, 5, 6, 7));
-#endif
-#if LANES == 16
-        store_quad(records[k + 8], 0, __builtin_shufflevector(g, g, 8, 9, 10, 11));
-        store_quad(records[k + 12], 0, __builtin_shufflevector(g, g, 12, 13, 14, 15));
-#endif
-    }
-#endif
-}
-
-ALWAYS_INLINE void scatter_slots(quad *to, const uint32_t *slots, uint32_t count, wide4 values) {
-    void *records[LANES];
-    quad spare;
-    if (__builtin_expect(count >= LANES, 1)) {
-        UNROLL for (uint32_t k = 0; k < LANES; k++) records[k] = &to[slots[k]];
-    } else {
-        UNROLL for (uint32_t k = 0; k < LANES; k++) records[k] = k < count ? &to[slots[k]] : &spare;
-    }
-    scatter_to(records, values);
-}
+#include "tick/soft/rows.h"
 
 /* ---- Elements. Each turns the edges from its first corner into pushes on the others. */
 
@@ -198,10 +129,10 @@ ALWAYS_INLINE void push_tetrahedron(const element_lanes *e, const material *of, 
         w3_step(w3_scale(swells[k], pressure), pushes[k], pull);
 }
 
-ALWAYS_INLINE void load_lanes(element_kind kind, const slot_row *slots, const quad *moved,
+ALWAYS_INLINE void load_lanes(element_kind kind, const slot_row *corner_rows, const quad *moved,
                               element_lanes *e) {
     UNROLL for (size_t k = 0; k < corners_of(kind); k++) {
-        const wide4 at = gather_slots(moved, &slots[k][e->lane]);
+        const wide4 at = gather_corners(moved, &corner_rows[k][e->lane]);
         e->at[k] = at.xyz;
         e->w[k] = at.w;
         if (k > 0)
@@ -228,10 +159,10 @@ ALWAYS_INLINE void solve_lanes(element_kind kind, const material *of, element_la
     e->at[0] = w3_sub(e->at[0], w3_scale(all, e->w[0]));
 }
 
-ALWAYS_INLINE void store_lanes(element_kind kind, const slot_row *slots, const element_lanes *e,
-                               uint32_t count, quad *moved) {
-    UNROLL for (size_t k = 0; k < corners_of(kind); k++) scatter_slots(
-        moved, &slots[k][e->lane], count - min_u(e->lane, count), (wide4){e->at[k], e->w[k]});
+ALWAYS_INLINE void store_lanes(element_kind kind, const slot_row *corner_rows,
+                               const element_lanes *e, uint32_t count, quad *moved) {
+    UNROLL for (size_t k = 0; k < corners_of(kind); k++) scatter_corners(
+        moved, &corner_rows[k][e->lane], count - min_u(e->lane, count), (wide4){e->at[k], e->w[k]});
 }
 
 /* An edge is one long chain of operations, so two sets of lanes go side by side. */
@@ -242,18 +173,18 @@ ALWAYS_INLINE void solve_blocks(element_kind kind, const member *m, uint32_t set
     const uint32_t sides = kind == ELEMENT_EDGE && LANES < SOFT_BLOCK ? 2 : 1;
     quad *moved = m->moved;
     for (size_t block = first; block < end; block++) {
-        const slot_row *slots = all.slots + block * corners_of(kind);
+        const slot_row *corner_rows = all.corners + block * corners_of(kind);
         for (uint32_t lane = 0, count = all.counts[block]; lane < count; lane += sides * LANES) {
             element_lanes e[2];
             UNROLL for (uint32_t k = 0; k < sides; k++) {
                 e[k].values = all.values + block * values_of(kind);
                 e[k].spans = spans + block * spans_of(kind);
                 e[k].lane = lane + k * LANES;
-                load_lanes(kind, slots, moved, &e[k]);
+                load_lanes(kind, corner_rows, moved, &e[k]);
             }
             UNROLL for (uint32_t k = 0; k < sides; k++) solve_lanes(kind, of, &e[k]);
             UNROLL for (uint32_t k = 0; k < sides; k++)
-                store_lanes(kind, slots, &e[k], count, moved);
+                store_lanes(kind, corner_rows, &e[k], count, moved);
         }
     }
 }
@@ -281,11 +212,12 @@ static float prepare_elements(const member *m, uint32_t set) {
     float_row sums = {0}; /* Each lane of a block has its own, so that no width changes them. */
     for (size_t block = 0; block < all.block_count; block++) {
         float_row *spans = m->spans[set] + block * spans_of(all.kind);
-        const slot_row *slots = all.slots + block * corners;
+        const slot_row *corner_rows = all.corners + block * corners;
         for (uint32_t lane = 0; lane < SOFT_BLOCK; lane += LANES) {
-            const wide3 start = gather_slots(m->points, &slots[0][lane]).xyz;
+            const wide3 start = gather_corners(m->points, &corner_rows[0][lane]).xyz;
             for (size_t k = 1; k < corners; k++) {
-                const wide3 span = w3_sub(gather_slots(m->points, &slots[k][lane]).xyz, start);
+                const wide3 span =
+                    w3_sub(gather_corners(m->points, &corner_rows[k][lane]).xyz, start);
                 set_rows(spans + 3 * (k - 1), lane, span);
                 if (all.kind != ELEMENT_EDGE)
                     continue;
@@ -338,13 +270,16 @@ static void forgive_stretch(const member *m) {
         const tether_block *block = &m->soft->tethers[slot / SOFT_BLOCK];
         const uint32_t lane = slot % SOFT_BLOCK;
         for (size_t k = 0; k < TETHERS; k++) {
-            const wide3 out = w3_sub(gather_run(m->points + slot).xyz,
-                                     gather_slots(m->anchors, &block->holds[k][lane]).xyz);
+            const wide4 anchor = gather_slots(m->anchors, &block->holds[k][lane]);
+            const wide3 out = w3_sub(gather_run(m->points + slot).xyz, anchor.xyz);
             const wide rest = row_at(block->lengths, k, lane);
             const wide length =
                 w_min(rest + w_max(w_sqrt(w3_dot(out, out)) - rest, w_all(0)) * m->forgiven,
                       w_all(1e15F));
-            set_row(m->tether_squares[slot / SOFT_BLOCK * TETHERS + k], lane, length * length);
+            tether_rows *rows = &m->tethers[slot / SOFT_BLOCK * TETHERS + k];
+            const wide_mask pulls = anchor.w * gather_run(m->moved + slot).w > 0;
+            set_rows(rows->span, lane, out);
+            set_row(rows->square, lane, w_select(pulls, length * length, w_all(FLT_MAX)));
         }
     }
 }
@@ -378,20 +313,22 @@ ALWAYS_INLINE wide3 meet_planes(plane_block *p, uint32_t lane, wide4 at, wide3 l
                    w_select(touches, met.z, at.xyz.z)};
 }
 
-ALWAYS_INLINE wide3 obey_tethers(const member *m, uint32_t slot, wide4 at) {
+ALWAYS_INLINE wide3 obey_tethers(const member *m, uint32_t slot, wide3 at) {
     const tether_block *block = &m->soft->tethers[slot / SOFT_BLOCK];
     const uint32_t lane = slot % SOFT_BLOCK;
-    const wide3 point = gather_run(m->points + slot).xyz;
     UNROLL for (size_t k = 0; k < TETHERS; k++) {
-        const wide4 anchor = gather_slots(m->anchors, &block->holds[k][lane]);
-        const wide3 out = w3_add(w3_sub(point, anchor.xyz), at.xyz);
+        const tether_rows *rows = &m->tethers[slot / SOFT_BLOCK * TETHERS + k];
+        wide3 span = rows_at(rows->span, 0, lane);
+        if (m->towed)
+            span = w3_sub(span, gather_slots(m->anchors, &block->holds[k][lane]).xyz);
+        const wide3 out = w3_add(span, at);
         const wide square = w3_dot(out, out);
-        const wide excess =
-            square - w_load(&m->tether_squares[slot / SOFT_BLOCK * TETHERS + k][lane]);
-        const wide_mask taut = (excess > 0) & (at.w * anchor.w > 0);
-        at.xyz = w3_sub(at.xyz, w3_scale(out, w_where(taut, excess / (square + square))));
+        const wide excess = square - w_load(&rows->square[lane]);
+        const wide_mask taut = excess > 0;
+        if (w_bits(taut))
+            at = w3_sub(at, w3_where(taut, w3_scale(out, excess / (square + square))));
     }
-    return at.xyz;
+    return at;
 }
 
 ALWAYS_INLINE void advance_lanes(const member *m, uint32_t slot, uint32_t work, float h) {
@@ -418,7 +355,7 @@ ALWAYS_INLINE void advance_lanes(const member *m, uint32_t slot, uint32_t work, 
         w_scatter(m->last + slot, sizeof(quad), at.xyz, at.w);
         at.xyz = w3_add(at.xyz, step);
         if (m->tethered)
-            at.xyz = obey_tethers(m, slot, at);
+            at.xyz = obey_tethers(m, slot, at.xyz);
     }
     set_rows(motion->step, lane, step);
     w_scatter(m->moved + slot, sizeof(quad), at.xyz, at.w);
@@ -436,4 +373,5 @@ static void advance_region(const member *given, uint32_t region, uint32_t work, 
 }
 
 const soft_kernels WIDE(zoe__soft_kernels) = {prepare_elements, has_inverted_element,
-                                              forgive_stretch, solve_elements, advance_region};
+                                              forgive_stretch,  solve_elements,
+                                              advance_region,   WIDE(zoe__inflate)};

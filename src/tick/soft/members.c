@@ -27,8 +27,7 @@ static void take_arrays(group *g, member *m) {
     m->planes = GROUP_TAKE(g, plane_block, slots / SOFT_BLOCK);
     m->has_planes = GROUP_TAKE(g, atomic_bool, slots / SOFT_BLOCK);
     m->anchors = GROUP_TAKE(g, quad, m->soft->head.hold_count);
-    m->tether_squares =
-        GROUP_TAKE(g, float_row, m->soft->tethers ? slots / SOFT_BLOCK * TETHERS : 0);
+    m->tethers = GROUP_TAKE(g, tether_rows, m->soft->tethers ? slots / SOFT_BLOCK * TETHERS : 0);
     m->meets_soft |= g->member_count > 1;
     m->survey = GROUP_TAKE(g, survey_node, m->meets_soft ? m->of->node_count : 0);
     for (uint32_t k = 0; k < m->of->set_count; k++) {
@@ -211,7 +210,7 @@ static void load_members(void *job, uint32_t first, uint32_t end, uint32_t worke
         m->forgiven = max_f(1 - firmness * firmness, 0);
         m->twist = quad_of(m->soft->head.twist, 0) * (m->swells ? g->h : 0);
         if (m->swells)
-            zoe__inflate(g, m, false);
+            g->kernels->inflate(g, m, false);
     }
 }
 

@@ -4,17 +4,72 @@
  * one element after another, each from where the last left it, and that leaves a small moment.
  * Under a steady pressure it would roll a ball away, so it is measured, and undone in the next
  * substep. */
-#include "tick/soft/group.h"
+#include "tick/soft/rows.h"
 
-/* Of the substep so far, with the push of the gas. */
-static quad inner_moment(const member *m) {
-    quad moment = quad_all(0);
-    for (uint32_t slot = 0; slot < m->of->desc.vertex_count; slot++) {
-        const quad change = m->moved[slot] - (m->last[slot] + step_at(m, slot));
-        moment += quad_cross(m->points[slot] + (m->last[slot] - m->last[0]),
-                             change * m->points[slot][3] + m->swells[slot]);
+/* Over the vertices, weighted by their masses. */
+typedef struct skin_sums {
+    quad moment; /* Of the substep so far, with the push of the gas. */
+    quad place;  /* [3] is of its square. */
+} skin_sums;
+
+enum {
+    SUM_ROWS = 7
+};
+
+ALWAYS_INLINE void add_to_row(float *row, uint32_t lane, wide value) {
+    set_row(row, lane, w_load(row + lane) + value);
+}
+
+ALWAYS_INLINE wide3 everywhere(quad v) {
+    return (wide3){w_all(v[0]), w_all(v[1]), w_all(v[2])};
+}
+
+/* Sets where each vertex will be after one more step, and that step; both beside the first's. Each
+ * lane of a block has its own sums, so that no width changes them. */
+static skin_sums look_ahead(const member *given, quad *places, quad *steps) {
+    const member m = *given; /* A copy, which the vertices cannot alias. */
+    const wide3 start = everywhere(m.last[0]);
+    const wide3 end = everywhere(m.moved[0]);
+    float_row sums[SUM_ROWS] = {0};
+    for (uint32_t slot = 0, count = slot_count(m.of); slot < count; slot += LANES) {
+        const uint32_t lane = slot % SOFT_BLOCK;
+        const wide4 point = gather_run(m.points + slot);
+        const wide3 moved = gather_run(m.moved + slot).xyz;
+        const wide3 last = gather_run(m.last + slot).xyz;
+        const wide3 step = w3_sub(moved, last);
+        const wide3 change =
+            w3_sub(step, rows_at((const float_row *)m.motion[slot / SOFT_BLOCK].step, 0, lane));
+        const wide3 moment = w3_cross(w3_add(point.xyz, w3_sub(last, start)),
+                                      w3_step(gather_run(m.swells + slot).xyz, change, point.w));
+        const wide3 place = w3_add(point.xyz, w3_add(w3_sub(moved, end), step));
+        w_scatter(places + slot, sizeof(quad), place, w_all(0));
+        w_scatter(steps + slot, sizeof(quad), w3_sub(step, w3_sub(end, start)),
+                  SKIN_VISCOSITY * point.w);
+        const wide3 weighed = w3_scale(place, point.w);
+        const wide terms[SUM_ROWS] = {
+            moment.x, moment.y, moment.z, weighed.x, weighed.y, weighed.z, w3_dot(weighed, place)};
+        UNROLL for (uint32_t k = 0; k < SUM_ROWS; k++) add_to_row(sums[k], lane, terms[k]);
     }
-    return quad_vector(moment);
+    float totals[SUM_ROWS];
+    UNROLL for (uint32_t k = 0; k < SUM_ROWS; k++) {
+        quad parts[4];
+        memcpy(parts, sums[k], sizeof parts);
+        const quad all = (parts[0] + parts[1]) + (parts[2] + parts[3]);
+        totals[k] = quad_sum(all) + all[3];
+    }
+    return (skin_sums){{totals[0], totals[1], totals[2], 0},
+                       {totals[3], totals[4], totals[5], totals[6]}};
+}
+
+/* Starts the swells with the pushes that turn it. */
+static void turn_skin(const member *m, const quad *places, quad center, quad turn) {
+    const quad *points = m->points;
+    quad *swells = m->swells;
+    for (uint32_t slot = 0, count = slot_count(m->of); slot < count; slot += LANES) {
+        const wide3 arm = w3_sub(gather_run(places + slot).xyz, everywhere(center));
+        w_scatter(swells + slot, sizeof(quad),
+                  w3_scale(w3_cross(arm, everywhere(turn)), gather_run(points + slot).w), w_all(0));
+    }
 }
 
 /* Adds the pushes of a pressure, which is given times the square of the substep, and those of the
@@ -46,35 +101,26 @@ static float bearable_pressure(const fabric *of) {
                                : min_f(of->desc.pressure, swelling * of->desc.stretch_stiffness);
 }
 
-void zoe__inflate(const group *g, member *m, bool solved) {
+void WIDE(zoe__inflate)(const group *g, member *m, bool solved) {
     const fabric *of = m->of;
-    if (solved)
-        m->twist = m->led ? quad_all(0) : m->twist + inner_moment(m);
-    if (solved && g->substep + 1 == g->substeps)
-        return;
     quad *places = g->places + m->first;
     quad *steps = g->ways + m->first;
-    const quad mean_step = m->moved[0] - m->last[0];
-    quad center = quad_all(0);
-    quad squares = quad_all(0);
-    for (uint32_t slot = 0; slot < of->desc.vertex_count; slot++) {
-        const quad step = m->moved[slot] - m->last[slot];
-        places[slot] = quad_vector(m->points[slot] + (m->moved[slot] - m->moved[0] + step));
-        steps[slot] = quad_with(step - mean_step, SKIN_VISCOSITY * m->points[slot][3]);
-        center += places[slot] * m->points[slot][3];
-        squares += places[slot] * places[slot] * m->points[slot][3];
-    }
-    center *= m->old->traits->inverse_mass;
-    /* As it swells, its inertia outgrows the one that it began the tick with. */
-    const float spread = quad_sum(squares) - quad_dot(center, center) * m->old->traits->mass;
-    m->spread = solved ? m->spread : spread;
-    const quad turn = quad_apply(&m->inverse_inertia, m->twist) *
-                      (spread > m->spread && m->spread > 0 ? m->spread / spread : 1);
     if (!solved)
-        m->volume =
-            push_skin(of, places, steps, 0, memset(m->swells, 0, slot_count(of) * sizeof(quad)));
-    for (uint32_t slot = 0; slot < of->desc.vertex_count; slot++)
-        m->swells[slot] = quad_cross(places[slot] - center, turn) * m->points[slot][3];
+        memset(m->swells, 0, slot_count(of) * sizeof(quad));
+    const skin_sums sums = look_ahead(m, places, steps);
+    if (solved)
+        m->twist = m->led ? quad_all(0) : m->twist + sums.moment;
+    if (solved && g->substep + 1 == g->substeps)
+        return;
+    const quad center = quad_vector(sums.place) * m->old->traits->inverse_mass;
+    const float spread = sums.place[3] - quad_dot(center, sums.place);
+    if (!solved) {
+        m->spread = spread;
+        m->volume = push_skin(of, places, steps, 0, m->swells);
+    }
+    /* As it swells, its inertia outgrows the one that it began the tick with. */
+    const float share = spread > m->spread && m->spread > 0 ? m->spread / spread : 1;
+    turn_skin(m, places, center, quad_apply(&m->inverse_inertia, m->twist) * share);
     const float rate = is_inextensible(of) ? zoe__firm_rate(g, m) : 1 / g->h;
     const float pressure =
         min_f(bearable_pressure(of) * of->enclosed / max_f(m->volume, 1e-3F * of->enclosed),

@@ -3,6 +3,9 @@
 #include "base/rotation.h"
 #include "tick/soft/group.h"
 
+/* Tethers take no notice of an anchor that has moved by less than this share of an edge. */
+#define STILL_ANCHOR 1e-4F
+
 static bool is_led(const group *g, const tie *t) {
     return t->proxy == NO_INDEX || !g->proxies[t->proxy].pushed;
 }
@@ -65,7 +68,8 @@ void zoe__aim_ties(group *g) {
                             swing_of_arm(p->turn + p->steady_turn, t->arm);
         set_column(t->of->motion[t->slot / SOFT_BLOCK].step, t->slot,
                    target - t->of->moved[t->slot]);
-        t->of->anchors[t->hold] = quad_with(t->of->points[t->slot] + target, 1);
+        t->of->anchors[t->hold] = target;
+        t->of->towed |= quad_largest(quad_abs(target)) > STILL_ANCHOR * t->of->of->spacing;
     }
 }
 
