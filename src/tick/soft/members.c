@@ -52,7 +52,7 @@ static void place_members(void *job, uint32_t first, uint32_t end, uint32_t work
             m->points[slot] = quad_all(0);
         for (uint32_t set = 0; set < of->set_count; set++)
             m->stretch = max_f(g->kernels->prepare(m, set), m->stretch);
-        m->inverted = of->desc.tetrahedra && g->kernels->has_inverted(m);
+        m->inverted = of->desc.self_collision && of->desc.tetrahedra && g->kernels->has_inverted(m);
     }
 }
 
