@@ -127,9 +127,7 @@ static bool find_place(const char *path, file_facts *folder, char name[PATH_BYTE
     char target[PATH_BYTES];
     if (!zoe__resolve_path(path, target) || !target[0])
         return false;
-    size_t start = strlen(target);
-    while (start > 0 && !strchr(FOLDER_MARKS, target[start - 1]))
-        start--;
+    const size_t start = folder_length(target);
     memcpy(name, target + start, strlen(target + start) + 1);
     target[start] = '\0';
     return zoe__examine_path(start ? target : ".", folder);

@@ -21,9 +21,7 @@ void *zoe__scene_borrow(loader *load, size_t count, size_t item_size) {
 
 /* Files that were written on Windows part their folders with backslashes. */
 const char *zoe__scene_path_beside(loader *load, const char *file, const char *name) {
-    size_t folder = strlen(file);
-    while (folder > 0 && !strchr(FOLDER_MARKS, file[folder - 1]))
-        folder--;
+    size_t folder = folder_length(file);
     if (name[0] == '/' || name[0] == '\\' || name[1] == ':')
         folder = 0;
     char *path = zoe__scene_borrow(load, folder + strlen(name) + 1, 1);

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 enum {
     NO_FILE = -1,
@@ -20,6 +21,14 @@ enum {
 #else
 #define FOLDER_MARKS "/"
 #endif
+
+/* The length of the folder in a path, with its last mark; 0 if it names none. */
+static inline size_t folder_length(const char *path) {
+    size_t length = strlen(path);
+    while (length > 0 && !strchr(FOLDER_MARKS, path[length - 1]))
+        length--;
+    return length;
+}
 
 typedef enum file_kind {
     FILE_REGULAR,

@@ -55,12 +55,6 @@ bool zoe__examine_file(int file, file_facts *facts) {
     return true;
 }
 
-/* With its last slash. */
-static size_t folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash + 1 - path) : 0;
-}
-
 static bool names_descriptor(const char *path) {
     return strstr(path, "/dev/fd/") == path ||
            (strstr(path, "/proc/") == path && strstr(path, "/fd/"));
