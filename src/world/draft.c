@@ -4,6 +4,7 @@
 #include "base/hash.h"
 
 enum {
+    MOST_INHERITED = 256,
     MOST_LIFTED = 256,
     MOST_NOTED = 4096
 };
@@ -83,22 +84,48 @@ zoe_status zoe__draft_finish(draft *d, zoe_status status, zoe_world **after) {
     return ZOE_OK;
 }
 
-const traits *zoe__draft_traits(draft *d, const body_props *props, const zoe_shape *shape) {
-    arena *scratch = &d->engine->scratch;
-    if (!d->recent_traits) {
-        d->recent_traits = ARENA_TAKE(scratch, const traits *, RECENT_TRAITS);
-        if (!d->recent_traits)
-            return NULL;
-        memset((void *)d->recent_traits, 0, RECENT_TRAITS * sizeof(traits *));
-        const trait_set *old = d->before->traits;
-        for (uint32_t i = 0; old && i < min_u(old->count, RECENT_TRAITS); i++)
-            d->recent_traits[old->items[i]->hash % RECENT_TRAITS] = old->items[i];
+/* The slot that holds this hash, or the empty one that would. */
+static const traits **traits_slot(const draft *d, uint64_t hash) {
+    for (uint64_t at = hash;; at++) {
+        const traits **slot = &d->known_traits[at & (d->traits_slots - 1)];
+        if (!*slot || (*slot)->hash == hash)
+            return slot;
     }
-    uint64_t hash = zoe__traits_hash(props, shape);
-    const traits **slot = &d->recent_traits[hash % RECENT_TRAITS];
-    if (*slot && (*slot)->hash == hash)
+}
+
+static void know_traits(draft *d, const traits *const *items, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        *traits_slot(d, items[i]->hash) = items[i];
+}
+
+/* Keeps the table at most half full. Of the old world's traits it takes only so many, or one spawn
+ * would cost as much as there are unlike bodies. */
+static bool make_room_for_traits(draft *d) {
+    const trait_set *old = d->before->traits;
+    uint32_t inherited = old ? min_u(old->count, MOST_INHERITED) : 0;
+    size_t wanted = 2 * ((size_t)inherited + d->made_traits.count + 1);
+    if (wanted <= d->traits_slots)
+        return true;
+    size_t slots = 16;
+    while (slots < wanted)
+        slots *= 4;
+    const traits **table = ARENA_TAKE(&d->engine->scratch, const traits *, slots);
+    if (!table)
+        return false;
+    d->known_traits = (const traits **)memset((void *)table, 0, slots * sizeof(traits *));
+    d->traits_slots = slots;
+    know_traits(d, old ? old->items : NULL, inherited);
+    know_traits(d, d->made_traits.items, d->made_traits.count);
+    return true;
+}
+
+const traits *zoe__draft_traits(draft *d, const body_props *props, const zoe_shape *shape) {
+    if (draft_failed(d) || !make_room_for_traits(d))
+        return NULL;
+    const traits **slot = traits_slot(d, zoe__traits_hash(props, shape));
+    if (*slot)
         return *slot;
-    const traits **kept = list_extend(scratch, &d->made_traits, 1, sizeof(traits *));
+    const traits **kept = list_extend(&d->engine->scratch, &d->made_traits, 1, sizeof(traits *));
     if (!kept)
         return NULL;
     *slot = *kept = zoe__traits_create(d->engine->pool, props, shape);

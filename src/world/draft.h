@@ -14,7 +14,6 @@
 #include "world/world.h"
 
 enum {
-    RECENT_TRAITS = 128,
     FEW_TRAITS = 8
 };
 
@@ -66,7 +65,8 @@ typedef struct draft {
     list upsets;      /* Of upset, as they happened. */
     list loosened;    /* Of loosened_joint. */
     list made_traits;
-    const traits **recent_traits; /* A cache, by hash, through which like bodies share. */
+    const traits **known_traits; /* A hash table, through which like bodies share. */
+    size_t traits_slots;
     few_traits gained, lost;      /* By some awake body. */
     bool any_fresh;               /* Some body has lost its contacts to an edit. */
     bool any_drowsy;              /* Some body has had MARK_DROWSY. */

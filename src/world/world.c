@@ -8,7 +8,8 @@
 
 enum {
     FIRST_SETTINGS_SIZE = 88,
-    CENSUS_SLOTS = 256
+    CENSUS_SLOTS = 256,
+    CENSUS_TRIES = 8
 };
 
 void zoe_settings_init(zoe_settings *settings, size_t size) {
@@ -128,7 +129,7 @@ void zoe_world_release(zoe_world *world) {
 /* Fills as much of `items` as has room, and returns the room needed. A small table catches most
  * repeats; one that gets past it only costs a spare reference. */
 static uint32_t list_traits(zoe_world *world, const traits **items, size_t room) {
-    const traits *seen[CENSUS_SLOTS] = {0};
+    const traits *seen[CENSUS_SLOTS + CENSUS_TRIES] = {0};
     uint32_t count = 0;
     world->awake_statics = 0;
     world->any_soft = false;
@@ -136,6 +137,8 @@ static uint32_t list_traits(zoe_world *world, const traits **items, size_t room)
         const traits *t = world->awake[i].traits;
         world->awake_statics += t->props.motion == ZOE_MOTION_STATIC;
         const traits **slot = &seen[t->hash % CENSUS_SLOTS];
+        for (uint32_t tried = 1; tried < CENSUS_TRIES && *slot && *slot != t; tried++)
+            slot++;
         if (*slot == t)
             continue;
         *slot = t;
