@@ -72,16 +72,15 @@ ALWAYS_INLINE void solve_friction(contact_rows r, const contact_speeds *u, conta
 ALWAYS_INLINE void collide_batch(const batches *run, uint32_t batch, contact_rows r,
                                  const substep *now) {
     delta_pair *deltas = run->deltas + (size_t)batch * LANES;
-    fetch_ahead(run, r, r.head, r.hot_bytes / 2);
-    if (run->streaming)
-        prefetch_bytes(deltas, LANES * sizeof *deltas, LANES * sizeof *deltas);
+    fetch_hot(run, r, 0);
     UNROLL for (uint32_t side = 0; side < 2; side++) if (r.is_full && !now->first)
         r.frame->arms[side] = w3_add(r.frame->arms[side], r.full->drifts[side]);
     const contact_speeds u = find_speeds(run->context, r);
     contact_impulses impulses = {0};
+    fetch_hot(run, r, 1);
     follow_gaps(r, u.points, now);
     solve_points(r, u.points, now, &impulses);
-    fetch_ahead(run, r, (char *)r.head + r.hot_bytes / 2, r.hot_bytes / 2);
+    fetch_deltas(run, batch);
     solve_friction(r, &u, &impulses);
     emit_contacts(r, &impulses, deltas);
 }

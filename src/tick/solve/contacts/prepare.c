@@ -47,10 +47,10 @@ ALWAYS_INLINE void set_ball(const setup *s, contact_rows r, const split_pair *pa
     wide3 normal = r.head->normal;
     ball->arm_a = s->sides[0].root[2].z * w3_dot(s->arms[0], normal);
     ball->arm_b = s->sides[1].root[2].z * w3_dot(w3_sub(s->offset, s->arms[0]), normal);
-    r.head->step = r.late->stiffness *
+    r.head->step = r.settling->gain *
                    normal_step(w3_dot(w3_mul(pair->gain, normal), normal), pair->inverse_mass);
     r.head->friction_step =
-        r.late->friction_stiffness *
+        r.settling->friction_gain *
         w_inverse(pair->inverse_mass + pair->weights[0] * ball->arm_a * ball->arm_a +
                   pair->weights[1] * ball->arm_b * ball->arm_b);
 }
@@ -171,10 +171,10 @@ ALWAYS_INLINE void carry_over(const records *contacts, contact_rows r, wide part
 ALWAYS_INLINE split_pair split_masses(const setup *s, contact_rows r) {
     const split found = split_between(&s->sides[0], &s->sides[1], 1);
     late_rows *late = r.late;
-    late->stiffness = stiffness_for(found.load, SPLITTING);
+    r.settling->gain = stiffness_for(found.load, SPLITTING);
     /* Friction answers the predicted speed, which is a lead of 1. */
-    late->friction_stiffness = w_min(late->stiffness, w_all(STABLE_GAIN / 1.5F));
-    r.head->lead = lead_for(late->stiffness);
+    r.settling->friction_gain = w_min(r.settling->gain, w_all(STABLE_GAIN / 1.5F));
+    r.head->lead = lead_for(r.settling->gain);
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         late->shares[side] = found.shares[side];
         late->per_load[side] = w_inverse(s->sides[side].load);
@@ -213,13 +213,25 @@ static void give_way(const batches *run, uint32_t batch, point_rows *points, uin
         points[i].gap += w_load(room);
 }
 
+ALWAYS_INLINE void fetch_partners(const batches *run, uint32_t batch) {
+    if (!run->streaming || batch >= run->count)
+        return;
+    const solver_context *s = run->context;
+    const lane *lanes = run->lanes + (size_t)batch * LANES;
+    UNROLL for (uint32_t k = 0; k < LANES; k++) {
+        __builtin_prefetch(&s->frames[local_index(s, lanes[k].b)]);
+        __builtin_prefetch(&s->bodies[local_index(s, lanes[k].b)]);
+    }
+}
+
 ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_rows r,
                                  uint32_t number) {
     (void)number;
     head_rows *head = r.head;
     set_ends(run->context, run->lanes + (size_t)batch * LANES, &head->ends);
     const records contacts = contact_records(run, batch);
-    prefetch_contacts(run, batch + 1, r.count);
+    prefetch_contacts(run, batch + 2, r.count);
+    fetch_partners(run, batch + 1);
     setup s;
     s.sides[0] = gather_frames(run->context, head->ends.a);
     s.sides[1] = gather_frames(run->context, head->ends.b);
@@ -227,9 +239,9 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
     wide4 offset = w_gather(contacts.at, offsetof(contact, offset));
     s.offset = offset.xyz;
     head->friction = offset.w;
-    r.late->restitution = w_gather(contacts.at, offsetof(contact, tangent_impulse)).w;
+    r.settling->restitution = w_gather(contacts.at, offsetof(contact, tangent_impulse)).w;
     r.late->pull = w_max(s.sides[0].pull, s.sides[1].pull);
-    r.late->unsettled = s.sides[0].unsettled;
+    r.settling->unsettled = s.sides[0].unsettled;
     s.middle = s.arms[1] = s.arms[2] = s.arms[3] = (wide3){0};
     EACH_POINT(i, 0, r.count) {
         wide4 point = w_gather(contacts.at, offsetof(contact, points) + i * sizeof(contact_point));
@@ -240,23 +252,28 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
     }
     s.middle = w3_scale(s.middle, w_all(1 / (float)r.count));
 
+    fetch_hot(run, r, 0);
     const split_pair pair = split_masses(&s, r);
+    fetch_hot(run, r, 1);
     if (r.is_ball) {
         set_ball(&s, r, &pair);
     } else {
         set_frame(&s, r);
         if (r.is_full)
             set_full(run, batch, r);
-        set_steps(r, &pair, r.late->stiffness, r.late->friction_stiffness);
+        set_steps(r, &pair, r.settling->gain, r.settling->friction_gain);
     }
+    fetch_late(run, r);
+    fetch_ahead(run, r.settling, r.settling_bytes, offsetof(settling_rows, tangent));
     const contact_speeds u = find_speeds(run->context, r);
+    fetch_deltas(run, batch);
     EACH_POINT(i, 0, r.count)
         r.points[i].speed = r.late->points[i].speed = u.points[i];
     r.late->slip = u.slip;
     carry_over(&contacts, r, w_all(1 / run->context->effort), run->deltas + (size_t)batch * LANES);
     if (r.count == 1 && run->context->laws->settings->limit_radius > 0)
         firm_boundary(run, batch, head, r.points);
-    if (run->context->laws->inner_level > 0 && w_bits(r.late->restitution > 0.0F))
+    if (run->context->laws->inner_level > 0 && w_bits(r.settling->restitution > 0.0F))
         give_way(run, batch, r.points, r.count);
 }
 

@@ -38,12 +38,12 @@ ALWAYS_INLINE void aim_rebounds(const solver_context *s, const lane *lanes, cont
         wide rebound =
             w_select(late->speed < 0.0F, impact_speed(late->speed, closing, -opened), -late->speed);
         /* The climb back from the surface is against all of gravity, whatever the restitution. */
-        wide e = r.late->restitution;
+        wide e = r.settling->restitution;
         wide climbed = w_where(late->speed < 0.0F, w_max(late->gap + opened, w_all(0)));
         wide target =
             w_select(climbed * closing > 0.0F,
                      impact_speed(e * rebound, closing, climbed * (e * e - 1.0F)), e * rebound);
-        late->target = w_where((w_abs(rebound) > least) & (e > 0.0F), target);
+        r.settling->points[i].target = w_where((w_abs(rebound) > least) & (e > 0.0F), target);
     }
 }
 
@@ -75,8 +75,8 @@ ALWAYS_INLINE void finish_rebounds(const batches *run, const lane *lanes, contac
     const solver_context *s = run->context;
     wide_mask rebounds = {0};
     EACH_POINT(i, 0, r.count)
-        rebounds |= (r.late->points[i].target > 0.0F) & (r.points[i].total > 0.0F);
-    uint32_t bits = w_bits(rebounds & (r.late->stiffness > 0.0F));
+        rebounds |= (r.settling->points[i].target > 0.0F) & (r.points[i].total > 0.0F);
+    uint32_t bits = w_bits(rebounds & (r.settling->gain > 0.0F));
     if (bits == 0)
         return;
     const struct late_point *late = r.late->points;
@@ -90,7 +90,7 @@ ALWAYS_INLINE void finish_rebounds(const batches *run, const lane *lanes, contac
         if (!r.is_ball || !is_lone_ball(s, lanes[k].a) || !is_lone_ball(s, lanes[k].b))
             add_notes(s->solved->notes, owner_index(s, &lanes[k]), SOLVED_LATE);
         else if (left[k] > 0 && late->speed[k] < 0)
-            fly_apart(s, &lanes[k], lane_normal(r, k), late->target[k], pull[k], left[k]);
+            fly_apart(s, &lanes[k], lane_normal(r, k), r.settling->points->target[k], pull[k], left[k]);
     }
 }
 

@@ -10,8 +10,9 @@
 #include "base/wide_rotation.h"
 #include "tick/solve/shared/splitting.h"
 
-/* A batch is these parts in this order, less those that its form has no use for. All that every
- * substep reads comes first, and is fetched ahead. */
+/* A batch is these parts, less those that its form has no use for. A run of batches is three arrays,
+ * so that a pass streams only what it reads: the parts that every substep uses, in this order; the
+ * settling rows; and the late ones. */
 
 typedef struct head_rows {
     batch_ends ends;
@@ -56,19 +57,25 @@ typedef struct full_rows {
     wide roll[2];
 } full_rows;
 
+/* What every settling pass uses. */
+typedef struct settling_rows {
+    wide gain, friction_gain; /* Until the first pass, the gains in the steps. */
+    wide restitution, unsettled;
+    settling tangent[3];
+    struct settling_point {
+        wide target;
+        settling impulse;
+    } points[]; /* And then the middle's impulse, if there are several. */
+} settling_rows;
+
 /* What only the start and the end of a tick use. */
 typedef struct late_rows {
     wide closing; /* The pair's acceleration towards each other, as the first substep saw it. */
-    wide restitution;
-    wide pull, unsettled;               /* The larger of the two bodies'. */
-    wide stiffness, friction_stiffness; /* The gains in the steps. */
-    wide shares[2], per_load[2];        /* See `split`; and the inverse of each body's load. */
-    wide3 slip;                         /* As the tick began. */
-    settling tangent[3], middle;
+    wide pull;    /* The larger of the two bodies'. */
+    wide shares[2], per_load[2]; /* See `split`; and the inverse of each body's load. */
+    wide3 slip;                  /* As the tick began. */
     struct late_point {
-        wide gap, speed; /* As the tick began. */
-        wide target;
-        settling impulse;
+        wide gap, speed; /* Likewise. */
     } points[];
 } late_rows;
 
@@ -79,8 +86,10 @@ typedef struct contact_rows {
     frame_rows *frame;
     patch_rows *patch;
     full_rows *full;
+    settling_rows *settling;
+    settling *middle;
     late_rows *late;
-    size_t hot_bytes, bytes;
+    size_t hot_bytes, settling_bytes, late_bytes;
     uint32_t count;
     bool is_ball, has_patch, is_full;
 } contact_rows;
@@ -90,41 +99,68 @@ ALWAYS_INLINE void *next_part(char *start, size_t *bytes, size_t size) {
     return start ? start + *bytes - size : NULL;
 }
 
-/* With `start` NULL, only the sizes are set. */
-ALWAYS_INLINE contact_rows lay_out_rows(char *start, contact_form form, bool full) {
+/* With the three starts NULL, only the sizes are set. */
+ALWAYS_INLINE contact_rows lay_out_rows(char *hot, char *settles, char *late, contact_form form,
+                                        bool full) {
     bool ball = !full && form == FORM_BALL;
     contact_rows r = {
         .count = ball ? 1 : form % MANIFOLD_POINTS + 1, .is_ball = ball, .is_full = full};
     r.has_patch = full || r.count > 1;
-    r.head = next_part(start, &r.bytes, sizeof *r.head);
-    r.points = next_part(start, &r.bytes, r.count * sizeof *r.points);
-    r.ball = next_part(start, &r.bytes, ball ? sizeof *r.ball : 0);
-    r.frame = next_part(start, &r.bytes, ball ? 0 : sizeof *r.frame);
-    r.patch = next_part(start, &r.bytes,
+    r.head = next_part(hot, &r.hot_bytes, sizeof *r.head);
+    r.points = next_part(hot, &r.hot_bytes, r.count * sizeof *r.points);
+    r.ball = next_part(hot, &r.hot_bytes, ball ? sizeof *r.ball : 0);
+    r.frame = next_part(hot, &r.hot_bytes, ball ? 0 : sizeof *r.frame);
+    r.patch = next_part(hot, &r.hot_bytes,
                         r.has_patch ? sizeof *r.patch + r.count * sizeof *r.patch->levers : 0);
-    r.full = next_part(start, &r.bytes, full ? sizeof *r.full : 0);
-    r.hot_bytes = r.bytes;
-    r.late = next_part(start, &r.bytes, sizeof *r.late + r.count * sizeof *r.late->points);
+    r.full = next_part(hot, &r.hot_bytes, full ? sizeof *r.full : 0);
+    r.settling = next_part(settles, &r.settling_bytes,
+                           sizeof *r.settling + r.count * sizeof *r.settling->points);
+    r.middle = next_part(settles, &r.settling_bytes, r.count > 1 ? sizeof *r.middle : 0);
+    r.late = next_part(late, &r.late_bytes, sizeof *r.late + r.count * sizeof *r.late->points);
     return r;
 }
 
 ALWAYS_INLINE size_t contact_bytes(contact_form form) {
-    return lay_out_rows(NULL, form, form >= FORM_FULL_1 && form <= FORM_FULL_4).bytes;
+    const contact_rows r =
+        lay_out_rows(NULL, NULL, NULL, form, form >= FORM_FULL_1 && form <= FORM_FULL_4);
+    return r.hot_bytes + r.settling_bytes + r.late_bytes;
 }
 
-ALWAYS_INLINE contact_rows rows_of(const batches *run, uint32_t batch, contact_form form,
-                                   bool full) {
-    char *start = run->rows + batch * contact_bytes(form);
-    if (!start)
+ALWAYS_INLINE contact_rows rows_of(const batches *run, size_t batch, contact_form form, bool full) {
+    const contact_rows sizes = lay_out_rows(NULL, NULL, NULL, form, full);
+    char *settles = run->rows + run->count * sizes.hot_bytes;
+    char *late = settles + run->count * sizes.settling_bytes;
+    char *const starts[] = {run->rows + batch * sizes.hot_bytes,
+                            settles + batch * sizes.settling_bytes,
+                            late + batch * sizes.late_bytes};
+    if (!starts[0] || !starts[1] || !starts[2])
         __builtin_unreachable();
-    return lay_out_rows(start, form, full);
+    return lay_out_rows(starts[0], starts[1], starts[2], form, full);
 }
 
-/* Asks for a part of a later batch. A pass reads a batch out of order, which the processor's own
- * prefetching cannot follow. */
-ALWAYS_INLINE void fetch_ahead(const batches *run, contact_rows r, const void *part, size_t size) {
+/* Asks for `size` bytes of a later batch, in an array whose batches are `stride` apart. A pass
+ * reads a batch out of order, which the processor's own prefetching cannot follow. */
+ALWAYS_INLINE void fetch_ahead(const batches *run, const void *part, size_t stride, size_t size) {
     if (run->streaming)
-        prefetch_bytes(part, r.bytes * (r.bytes < 2048 ? 2048 / r.bytes + 1 : 1), size);
+        prefetch_bytes(part, stride * (stride < 1024 ? 2 : 1), size);
+}
+
+/* Half of them at a time, since a core can wait for only so many lines. */
+ALWAYS_INLINE void fetch_hot(const batches *run, contact_rows r, size_t half) {
+    fetch_ahead(run, (char *)r.head + half * r.hot_bytes / 2, r.hot_bytes, r.hot_bytes / 2);
+}
+
+ALWAYS_INLINE void fetch_settling(const batches *run, contact_rows r) {
+    fetch_ahead(run, r.settling, r.settling_bytes, r.settling_bytes);
+}
+
+ALWAYS_INLINE void fetch_late(const batches *run, contact_rows r) {
+    fetch_ahead(run, r.late, r.late_bytes, r.late_bytes);
+}
+
+ALWAYS_INLINE void fetch_deltas(const batches *run, uint32_t batch) {
+    fetch_ahead(run, run->deltas + (size_t)batch * LANES, LANES * sizeof(delta_pair),
+                LANES * sizeof(delta_pair));
 }
 
 /* For each batch, calls `pass(run, batch, rows, number)`, compiled apart for each common form. */

@@ -11,16 +11,18 @@ ALWAYS_INLINE void start_settling(const solver_context *s, const lane *lanes, co
     wide total = r.count > 1 ? r.patch->middle_total : w_all(0);
     EACH_POINT(i, 0, r.count) {
         total += r.points[i].total;
-        late->points[i].target = w_all(0);
-        late->points[i].impulse = (settling){0};
+        r.settling->points[i].target = w_all(0);
+        r.settling->points[i].impulse = (settling){0};
     }
-    late->middle = late->tangent[0] = late->tangent[1] = late->tangent[2] = (settling){0};
-    wide_mask takes_part = (late->unsettled > 0.0F) & (total > 0.0F);
+    if (r.count > 1)
+        *r.middle = (settling){0};
+    r.settling->tangent[0] = r.settling->tangent[1] = r.settling->tangent[2] = (settling){0};
+    wide_mask takes_part = (r.settling->unsettled > 0.0F) & (total > 0.0F);
     UNROLL for (uint32_t side = 0; side < 2; side++) late->shares[side] =
         w_where(takes_part, late->shares[side]);
-    late->stiffness = w_where(takes_part, 1.0F / late->stiffness);
-    late->friction_stiffness = w_where(takes_part, 1.0F / late->friction_stiffness);
-    if (w_bits(late->restitution > 0.0F))
+    r.settling->gain = w_where(takes_part, 1.0F / r.settling->gain);
+    r.settling->friction_gain = w_where(takes_part, 1.0F / r.settling->friction_gain);
+    if (w_bits(r.settling->restitution > 0.0F))
         aim_rebounds(s, lanes, r, speeds);
 }
 
@@ -32,12 +34,11 @@ ALWAYS_INLINE wide settle_points(contact_rows r, const wide *speeds, wide gain, 
     wide errors = w_all(0);
     wide given = w_all(0);
     EACH_POINT(i, 0, r.count) {
-        struct late_point *late = &r.late->points[i];
         wide total = r.points[i].total;
-        wide error = speeds[i] - late->target;
+        wide error = speeds[i] - r.settling->points[i].target;
         wide solved =
-            w_where(takes_part & (total > 0.0F), w_max(late->impulse.extra - error * step, -total));
-        out->pressure += out->points[i] = run_ahead(&late->impulse, solved, momentum);
+            w_where(takes_part & (total > 0.0F), w_max(r.settling->points[i].impulse.extra - error * step, -total));
+        out->pressure += out->points[i] = run_ahead(&r.settling->points[i].impulse, solved, momentum);
         given += total + solved;
         errors += error;
     }
@@ -46,8 +47,8 @@ ALWAYS_INLINE wide settle_points(contact_rows r, const wide *speeds, wide gain, 
     wide total = r.patch->middle_total;
     step = r.patch->middle_step * gain * (1 / (float)r.count);
     wide solved =
-        w_where(takes_part & (total > 0.0F), w_max(r.late->middle.extra - errors * step, -total));
-    out->pressure += run_ahead(&r.late->middle, solved, momentum);
+        w_where(takes_part & (total > 0.0F), w_max(r.middle->extra - errors * step, -total));
+    out->pressure += run_ahead(r.middle, solved, momentum);
     return given + (total + solved);
 }
 
@@ -56,7 +57,7 @@ ALWAYS_INLINE wide settle_points(contact_rows r, const wide *speeds, wide gain, 
 ALWAYS_INLINE void temper_friction(contact_rows r, wide3 *slip, wide *pressure) {
     wide_mask rebounds = {0};
     EACH_POINT(i, 0, r.count)
-        rebounds |= (r.late->points[i].target > 0.0F) & (r.points[i].total > 0.0F);
+        rebounds |= (r.settling->points[i].target > 0.0F) & (r.points[i].total > 0.0F);
     wide3 given = r.head->tangent_total;
     wide square =
         given.x * given.x + given.y * given.y + (r.is_ball ? given.z * given.z : w_all(0));
@@ -68,9 +69,9 @@ ALWAYS_INLINE void temper_friction(contact_rows r, wide3 *slip, wide *pressure) 
 /* Friction over the whole tick stays within what the whole tick's pressure bears. */
 ALWAYS_INLINE wide3 settle_friction(contact_rows r, wide3 slip, wide gain, wide pressure,
                                     wide momentum) {
-    settling *tangent = r.late->tangent;
+    settling *tangent = r.settling->tangent;
     wide3 total = r.head->tangent_total;
-    if (w_bits(r.late->restitution > 0.0F))
+    if (w_bits(r.settling->restitution > 0.0F))
         temper_friction(r, &slip, &pressure);
     wide3 extra = {tangent[0].extra, tangent[1].extra, tangent[2].extra};
     wide3 whole = w3_step(w3_add(total, extra), friction_change(r, slip), -gain);
@@ -83,21 +84,27 @@ ALWAYS_INLINE wide3 settle_friction(contact_rows r, wide3 slip, wide gain, wide 
 
 ALWAYS_INLINE void settle_batch(const batches *run, uint32_t batch, contact_rows r,
                                 uint32_t number) {
-    fetch_ahead(run, r, r.head, r.bytes / 2);
+    fetch_hot(run, r, 0);
+    if (number < 2)
+        fetch_late(run, r);
     const contact_speeds u = find_speeds(run->context, r);
-    fetch_ahead(run, r, (char *)r.head + r.bytes / 2, r.bytes / 2);
+    fetch_hot(run, r, 1);
     late_rows *late = r.late;
     if (number == 0)
         start_settling(run->context, run->lanes + (size_t)batch * LANES, r, u.points);
     if (number == 1) {
         wide gain = settling_gain(u.spares, late->per_load);
-        late->stiffness *= gain;
-        late->friction_stiffness *= gain;
+        r.settling->gain *= gain;
+        r.settling->friction_gain *= gain;
     }
-    wide momentum = settling_momentum(late->unsettled, number, run->context->settle_passes);
-    contact_impulses impulses = {.spares = {late->shares[0], late->shares[1]}};
-    wide pressure = settle_points(r, u.points, late->stiffness, momentum, &impulses);
-    impulses.tangent = settle_friction(r, u.slip, late->friction_stiffness, pressure, momentum);
+    wide momentum = settling_momentum(r.settling->unsettled, number, run->context->settle_passes);
+    contact_impulses impulses = {0};
+    UNROLL for (uint32_t side = 0; side < 2; side++) if (number == 0) impulses.spares[side] =
+        late->shares[side];
+    fetch_settling(run, r);
+    wide pressure = settle_points(r, u.points, r.settling->gain, momentum, &impulses);
+    fetch_deltas(run, batch);
+    impulses.tangent = settle_friction(r, u.slip, r.settling->friction_gain, pressure, momentum);
     emit_contacts(r, &impulses, run->deltas + (size_t)batch * LANES);
 }
 

@@ -45,7 +45,7 @@ ALWAYS_INLINE wide find_outcome(const batches *run, uint32_t batch, contact_rows
     if (r.count > 1) {
         middle = r.patch->middle * (1 / (float)r.count);
         middle_given =
-            (settled ? r.patch->middle_total + r.late->middle.extra : r.patch->middle_total) *
+            (settled ? r.patch->middle_total + r.middle->extra : r.patch->middle_total) *
             (1 / (float)r.count);
     }
     wide total = w_all(0);
@@ -56,10 +56,10 @@ ALWAYS_INLINE wide find_outcome(const batches *run, uint32_t batch, contact_rows
     EACH_POINT(i, 0, r.count) {
         const point_rows *p = &r.points[i];
         const struct late_point *late = &r.late->points[i];
-        wide given = (settled ? p->total + late->impulse.extra : p->total) + middle_given;
+        wide given = (settled ? p->total + r.settling->points[i].impulse.extra : p->total) + middle_given;
         wide carried = w_min(p->impulse + middle, given * (MOST_CARRIED / (float)s->substeps));
         impulses[i] =
-            w_snap(s->effort * (settled ? w_where(late->target <= 0.0F, carried) : carried));
+            w_snap(s->effort * (settled ? w_where(r.settling->points[i].target <= 0.0F, carried) : carried));
         hardest = w_max(hardest, w_min(p->impulse, carried));
         total += given;
         pressure += impulses[i];
@@ -103,9 +103,8 @@ ALWAYS_INLINE void check_settling(const solver_context *s, const lane *lanes, co
     wide left = w_all(0);
     wide fastest = w_all(0);
     EACH_POINT(i, 0, r.count) {
-        const struct late_point *late = &r.late->points[i];
-        wide_mask pushed = r.points[i].total + late->impulse.extra > 0.0F;
-        left = w_max(left, w_where(pushed, w_abs(u.points[i] - late->target)));
+        wide_mask pushed = r.points[i].total + r.settling->points[i].impulse.extra > 0.0F;
+        left = w_max(left, w_where(pushed, w_abs(u.points[i] - r.settling->points[i].target)));
         fastest = w_max(fastest, w_where(r.points[i].total > 0.0F, w_abs(u.points[i])));
     }
     uint32_t bits = w_bits(struck & (left > w_max(blow * UNSETTLED_SHARE, w_all(UNSETTLED_SPEED))));
@@ -119,9 +118,8 @@ ALWAYS_INLINE void check_rebounds(const solver_context *s, const lane *lanes, co
     const contact_speeds u = find_speeds(s, r);
     wide_mask over = {0};
     EACH_POINT(i, 0, r.count) {
-        const struct late_point *late = &r.late->points[i];
-        over |= (late->target > CALM_SPEED) & (r.points[i].total + late->impulse.extra > 0.0F) &
-                (u.points[i] > late->target * (1 + MOST_OVERSHOOT));
+        over |= (r.settling->points[i].target > CALM_SPEED) & (r.points[i].total + r.settling->points[i].impulse.extra > 0.0F) &
+                (u.points[i] > r.settling->points[i].target * (1 + MOST_OVERSHOOT));
     }
     note_lanes(s, lanes, w_bits(over), SOLVED_UNSETTLED);
 }
@@ -148,14 +146,19 @@ ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows 
                                uint32_t settle_passes) {
     const solver_context *s = run->context;
     const contact_set *set = run->source;
-    prefetch_contacts(run, batch + 1, 0);
+    fetch_hot(run, r, 0);
+    fetch_late(run, r);
+    prefetch_contacts(run, batch + 2, 0);
     outcome out;
     wide total = find_outcome(run, batch, r, settle_passes > 0, &out);
+    fetch_hot(run, r, 1);
+    if (settle_passes > 0)
+        fetch_settling(run, r);
     const lane *lanes = run->lanes + (size_t)batch * LANES;
     bool closed = is_closed(s);
     if (closed && settle_passes > 0) {
         check_settling(s, lanes, r);
-        if (w_bits(r.late->restitution > 0.0F)) {
+        if (w_bits(r.settling->restitution > 0.0F)) {
             check_rebounds(s, lanes, r);
             finish_rebounds(run, lanes, r);
         }
