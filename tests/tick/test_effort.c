@@ -104,6 +104,21 @@ static void a_strain_that_soon_passes_asks_for_no_effort(void **state) {
     assert_between(sag_after_press(l, 12, 32), 0, lasting / 2);
 }
 
+static uint32_t effort_soon_after_press(lab *l, int ticks) {
+    sag_after_press(l, ticks, 32);
+    zoe_body_id cube = 1;
+    assert_true(info_of(l, cube).effort > 1);
+    assert_ok(zoe_set_force(l->edits, cube, v3(0, 0, 0)));
+    run(l, 20);
+    return info_of(l, cube).effort;
+}
+
+static void a_level_that_a_blow_raised_is_soon_given_back(void **state) {
+    lab *l = *state;
+    assert_int_equal(effort_soon_after_press(l, 8), 1);
+    assert_true(effort_soon_after_press(l, 60) > 1);
+}
+
 static void a_load_that_has_sunk_in_is_not_thrown_out_as_the_effort_rises(void **state) {
     lab *l = *state;
     put_ground(l);
@@ -196,6 +211,7 @@ int main(void) {
         LAB_TEST(a_max_effort_out_of_range_is_refused_by_name),
         LAB_TEST(the_level_falls_again_when_the_load_goes),
         LAB_TEST(a_strain_that_soon_passes_asks_for_no_effort),
+        LAB_TEST(a_level_that_a_blow_raised_is_soon_given_back),
         LAB_TEST(a_load_that_has_sunk_in_is_not_thrown_out_as_the_effort_rises),
         LAB_TEST(an_island_does_not_feel_a_strained_one_elsewhere),
         LAB_TEST(a_world_saved_with_raised_levels_goes_on_with_the_same_bits),

@@ -30,6 +30,15 @@
  */
 #define PROVEN_STRAIN 16.0F
 
+/* A blow that lasts strains as a load does. So a level that a body without joints has just asked
+ * for is on trial, until it has been needed for this many ticks on end... */
+#define TRIAL_TICKS 30U
+
+/* ...and meanwhile follows the strain down, after this many in which the level below would have
+ * given half as far as it may. Test: a_level_that_a_blow_raised_is_soon_given_back. */
+#define EASED_TICKS 6U
+#define TRIAL_EASE 0.125F
+
 /* Under this share of what it may give it is slack. One level lower it would give four times as
  * far, and still be well clear of asking again. Test: the_level_falls_again_when_the_load_goes. */
 #define SLACK_STRAIN (1.0F / 16)

@@ -14,38 +14,75 @@ static inline uint32_t layers_of(const island_set *islands, uint32_t index) {
     return stacked ? min_u(max_u(size_of(islands, root), 1), FEW_BODIES) : 1;
 }
 
-/* `strain` is what they would give at the base effort, over what they may. `layers`
- * is how many such could add up beneath one body. */
-static inline void choose_effort(float strain, uint32_t layers, bool in_heap, bool in_clump,
-                                 bool retaken, body *b) {
-    /* A heap that is jammed together would only be slower to part. */
-    if (in_heap)
-        strain = in_clump ? 0 : strain / HEAP_LENIENCE;
-    float excess = strain / (float)(1U << 2 * b->effort_level);
-    bool strained = excess > 1 && b->effort_level + 1 < EFFORT_LEVELS;
-    float ample = in_heap ? HEAP_SLACK : SLACK_STRAIN * min_f(SLACK_LAYERS / (float)layers, 1);
-    bool slack = excess < ample && b->effort_level > 0;
-    /* Slack ticks count up to SLACK_TICKS, and strained ones on from there. */
-    uint32_t ticks = b->effort_ticks;
-    if (strained)
-        ticks = (ticks > SLACK_TICKS ? ticks : SLACK_TICKS) + 1;
-    else
-        ticks = slack ? (ticks < SLACK_TICKS ? ticks : 0) + 1 : 0;
-    uint32_t wait = in_heap                             ? HEAP_TICKS
-                    : retaken && excess > PROVEN_STRAIN ? 1
-                    : excess > 4                        ? 2
-                                                        : STRAINED_TICKS;
-    if (strained && ticks >= SLACK_TICKS + wait) {
-        while (excess > 1 && b->effort_level + 1 < EFFORT_LEVELS) {
-            b->effort_level++;
-            excess /= 4;
-        }
-        ticks = 0;
-    } else if (ticks == SLACK_TICKS) {
-        b->effort_level--;
-        ticks = 0;
+/* `effort_ticks` counts one thing at a time, each on from its own start. */
+enum {
+    COUNTING_SLACK = 0,
+    COUNTING_STRAIN = SLACK_TICKS,
+    COUNTING_NEED = 128, /* In this and the next, the level is on trial. */
+    COUNTING_EASE = 192,
+    COUNTING_END = 255
+};
+
+/* The length, with this tick, of a run of those that are counted from `start` up to `end`. */
+static inline uint32_t one_more(const body *b, uint32_t start, uint32_t end) {
+    return (b->effort_ticks > start && b->effort_ticks < end ? b->effort_ticks - start : 0) + 1;
+}
+
+static inline void raise_level(float excess, uint32_t wait, bool on_trial, body *b) {
+    uint32_t strained = one_more(b, COUNTING_STRAIN, COUNTING_NEED);
+    b->effort_ticks = (uint8_t)(COUNTING_STRAIN + strained);
+    if (strained < wait)
+        return;
+    for (; excess > 1 && b->effort_level + 1 < EFFORT_LEVELS; excess /= 4)
+        b->effort_level++;
+    b->effort_ticks = on_trial ? COUNTING_NEED : 0;
+}
+
+static inline void try_level(float excess, body *b) {
+    if (excess >= TRIAL_EASE) {
+        uint32_t needed = one_more(b, COUNTING_NEED, COUNTING_EASE);
+        b->effort_ticks = (uint8_t)(needed < TRIAL_TICKS ? COUNTING_NEED + needed : 0);
+        return;
     }
-    b->effort_ticks = (uint8_t)ticks;
+    uint32_t eased = one_more(b, COUNTING_EASE, COUNTING_END);
+    b->effort_ticks = (uint8_t)(COUNTING_EASE + eased);
+    if (eased < EASED_TICKS)
+        return;
+    for (; excess < TRIAL_EASE && b->effort_level > 0; excess *= 4)
+        b->effort_level--;
+    b->effort_ticks = b->effort_level > 0 ? COUNTING_NEED : 0;
+}
+
+static inline void hold_level(bool slack, body *b) {
+    uint32_t ticks = slack ? one_more(b, COUNTING_SLACK, COUNTING_STRAIN) : 0;
+    if (ticks == SLACK_TICKS)
+        b->effort_level--;
+    b->effort_ticks = (uint8_t)(ticks % SLACK_TICKS);
+}
+
+/* What bears on a body's level, besides its strain. */
+typedef struct effort_case {
+    uint32_t layers; /* How many such strains could add up beneath one body. */
+    bool in_heap, in_clump, jointed, retaken;
+} effort_case;
+
+/* `strain` is what they would give at the base effort, over what they may. */
+static inline void choose_effort(float strain, effort_case c, body *b) {
+    /* A heap that is jammed together would only be slower to part. */
+    if (c.in_heap)
+        strain = c.in_clump ? 0 : strain / HEAP_LENIENCE;
+    float excess = strain / (float)(1U << 2 * b->effort_level);
+    uint32_t wait = c.in_heap                                           ? HEAP_TICKS
+                    : c.retaken && !c.jointed && excess > PROVEN_STRAIN ? 1
+                    : excess > 4                                        ? 2
+                                                                        : STRAINED_TICKS;
+    float ample = c.in_heap ? HEAP_SLACK : SLACK_STRAIN * min_f(SLACK_LAYERS / (float)c.layers, 1);
+    if (excess > 1 && b->effort_level + 1 < EFFORT_LEVELS)
+        raise_level(excess, wait, !c.in_heap && !c.jointed, b);
+    else if (b->effort_ticks >= COUNTING_NEED)
+        try_level(excess, b);
+    else
+        hold_level(excess < ample && b->effort_level > 0, b);
 }
 
 #endif

@@ -126,8 +126,11 @@ ALWAYS_INLINE void move_body(const body_mover *mover, uint32_t index, motion m, 
         b->effort_level = (uint8_t)max_u(
             b->effort_level, first_level(&mover->islands, island_of(&mover->islands, index)));
     if (m.strain > 1 || b->effort_level | b->effort_ticks)
-        choose_effort(m.strain, layers_of(&mover->islands, index), has_heap_limits(mover, index),
-                      met & NOTE_IN_CLUMP, mover->old.least_levels && !m.turned, b);
+        choose_effort(m.strain,
+                      (effort_case){layers_of(&mover->islands, index),
+                                    has_heap_limits(mover, index), met & NOTE_IN_CLUMP, m.turned,
+                                    mover->old.least_levels},
+                      b);
     b->position = dv3_add(old->position, quad_xyz(m.shift));
     store_quad(b, offsetof(body, rotation), rotation);
     b->velocity = quad_xyz(m.velocity);
