@@ -105,9 +105,10 @@ static bool lay_out_tiles(solver_plan *plan) {
     return slots < LINEAR_SLOT - PAIR_UNITS * SLOT_UNIT;
 }
 
-/* Where a kind starts, and how many of its constraints have been dealt. */
+/* Where a kind starts, and the constraints of it that have yet to be dealt. */
 typedef struct kind_cursor {
-    uint32_t lane, slot, dealt;
+    uint32_t lane, slot;
+    uint32_t dealt, end;
 } kind_cursor;
 
 /* From a kind's first lane to that of a constraint's first partner. */
@@ -119,8 +120,8 @@ ALWAYS_INLINE uint32_t lane_offset(uint32_t number, uint32_t partners, uint32_t 
 static void start_kinds(const solver_plan *plan, const constraint_list *list, const tile *of,
                         kind_cursor *next, kind_cursor *kinds) {
     for (uint32_t form = 0; form < list->form_count; form++) {
-        kinds[form] = *next;
         uint32_t count = of->counts[list->first_kind + form];
+        kinds[form] = (kind_cursor){next->lane, next->slot, 0, count};
         for (uint32_t spare = count; spare < padded(plan, count); spare++)
             for (uint32_t p = 0; p < list->partner_count; p++)
                 plan->lanes[next->lane + lane_offset(spare, list->partner_count, plan->width) +
@@ -148,7 +149,10 @@ ALWAYS_INLINE void deal(dealer *d, uint32_t at, uint32_t slot, uint32_t item, ui
 ALWAYS_INLINE void deal_full(dealer *d, const constraint_list *list, uint32_t partner_count,
                              uint32_t item, uint32_t rank, kind_cursor *kinds) {
     kind_cursor *kind = &kinds[list->form_count > 1 ? form_at(list, item) : 0];
-    uint32_t offset = lane_offset(kind->dealt++, partner_count, d->plan.width);
+    uint32_t grounded = *words_at(list->partners, item) == NO_INDEX;
+    kind->end -= grounded;
+    uint32_t offset = lane_offset(grounded ? kind->end : kind->dealt, partner_count, d->plan.width);
+    kind->dealt += 1 - grounded;
     for (uint32_t p = 0; p < partner_count; p++, offset += d->plan.width) {
         uint32_t partner = words_at(list->partners, item)[p];
         float own = d->plan.inverse_masses[awake_index(&d->plan, rank)];
@@ -196,7 +200,7 @@ static void deal_tile(const solver_plan *plan, tile *of) {
         plan->own_edges[rank + 1] = edge;
         edge += count;
     }
-    kind_cursor next = {of->first_lane, of->first_slot, 0};
+    kind_cursor next = {.lane = of->first_lane, .slot = of->first_slot};
     uint32_t highest = 0;
     for (uint32_t f = 0; f < plan->constraints->count; f++) {
         const constraint_list *list = &plan->constraints->lists[f];

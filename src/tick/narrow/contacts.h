@@ -31,6 +31,7 @@ typedef enum contact_form {
     FORM_FULL_3,
     FORM_FULL_4,
     FORM_BALL,
+    FORM_SLICK, /* A ball without friction. */
     CONTACT_FORMS
 } contact_form;
 

@@ -75,6 +75,8 @@ ALWAYS_INLINE void finish_contact(pairing *p, contact *c, patch found, const bod
                        : 0;
     float restitution = max_f(own_or(found.surface_a.restitution, x->restitution),
                               b ? own_or(found.surface_b.restitution, y->restitution) : 0);
+    if (friction == 0 && link_of(p, c)->form == FORM_BALL)
+        link_of(p, c)->form = FORM_SLICK;
     const contact *old =
         claim_old(&p->claims, p->old, p->old_count, found.normal, found.part_a, found.part_b);
     static const contact none;

@@ -57,10 +57,11 @@ ALWAYS_INLINE void solve_points(contact_rows r, const wide *predicted, const sub
 }
 
 ALWAYS_INLINE void solve_friction(contact_rows r, const contact_speeds *u, contact_impulses *out) {
-    head_rows *head = r.head;
-    out->tangent = head->tangent =
-        within_friction(r, w3_sub(head->tangent, friction_change(r, u->slip)), out->pressure);
-    head->tangent_total = w3_add(head->tangent_total, head->tangent);
+    if (!r.has_grip)
+        return;
+    out->tangent = r.grip->tangent =
+        within_friction(r, w3_sub(r.grip->tangent, friction_change(r, u->slip)), out->pressure);
+    r.grip->total = w3_add(r.grip->total, r.grip->tangent);
     if (!r.is_full)
         return;
     full_rows *full = r.full;
@@ -74,7 +75,7 @@ ALWAYS_INLINE void collide_batch(const batches *run, uint32_t batch, contact_row
     delta_pair *deltas = run->deltas + (size_t)batch * LANES;
     fetch_hot(run, r, 0);
     UNROLL for (uint32_t side = 0; side < 2; side++) if (r.is_full && !now->first)
-        r.frame->arms[side] = w3_add(r.frame->arms[side], r.full->drifts[side]);
+        r.sides[side].arm = w3_add(r.sides[side].arm, r.full->drifts[side]);
     const contact_speeds u = find_speeds(run->context, r);
     contact_impulses impulses = {0};
     fetch_hot(run, r, 1);
@@ -88,5 +89,5 @@ ALWAYS_INLINE void collide_batch(const batches *run, uint32_t batch, contact_row
 void WIDE(zoe__collide_contacts)(const batches *run, uint32_t number) {
     const solver_context *s = run->context;
     const substep now = {1 / s->h, s->effort, 1 / s->effort, number == 0};
-    EACH_CONTACT_BATCH(collide_batch, run, &now);
+    BY_FORM(EACH_BATCH_OR_GROUNDED, collide_batch, run, &now)
 }

@@ -11,7 +11,7 @@ ALWAYS_INLINE wide_matrix contact_axes(contact_rows r) {
 
 /* How b's surface moves against a's. */
 typedef struct contact_speeds {
-    wide3 slip; /* As head_rows has `tangent`. */
+    wide3 slip; /* As grip_rows has `tangent`. */
     wide roll[2];
     wide points[MANIFOLD_POINTS];
     wide spares[2]; /* Of the two bodies. */
@@ -19,27 +19,36 @@ typedef struct contact_speeds {
 
 ALWAYS_INLINE contact_speeds find_speeds(const solver_context *s, contact_rows r) {
     const wide_motion a = gather_motion(s, r.head->ends.a);
-    const wide_motion b = gather_motion(s, r.head->ends.b);
-    wide3 velocity = w3_sub(b.linear, a.linear);
+    const wide_motion b = r.grounded ? (wide_motion){0} : gather_motion(s, r.head->ends.b);
+    wide3 velocity = r.grounded ? w3_neg(a.linear) : w3_sub(b.linear, a.linear);
     contact_speeds u = {.spares = {a.spare, b.spare}};
     if (r.is_ball) {
         wide3 normal = r.head->normal;
-        wide3 spin = w3_step(w3_scale(a.angular, r.ball->arm_a), b.angular, r.ball->arm_b);
         u.points[0] = w3_dot(velocity, normal);
+        if (!r.has_grip)
+            return u;
+        wide3 spin = w3_scale(a.angular, r.ball->arm_a);
+        if (!r.grounded)
+            spin = w3_step(spin, b.angular, r.ball->arm_b);
         u.slip = w3_add(w3_step(velocity, normal, -u.points[0]), w3_cross(normal, spin));
         return u;
     }
     const wide_matrix axes = contact_axes(r);
-    wide3 spin_a = wm_apply(&r.frame->roots[0], a.angular);
-    wide3 spin_b = wm_apply(&r.frame->roots[1], b.angular);
     velocity = wm_unapply(&axes, velocity);
-    if (r.is_full) {
-        velocity = w3_add(velocity, r.full->velocity);
-        spin_b = w3_add(spin_b, r.full->spin);
+    wide3 spin = wm_apply(&r.sides[0].root, a.angular);
+    wide3 swept = w3_cross(spin, r.sides[0].arm);
+    if (r.grounded) {
+        velocity = w3_sub(velocity, swept);
+        spin = w3_neg(spin);
+    } else {
+        wide3 spin_b = wm_apply(&r.sides[1].root, b.angular);
+        if (r.is_full) {
+            velocity = w3_add(velocity, r.full->velocity);
+            spin_b = w3_add(spin_b, r.full->spin);
+        }
+        velocity = w3_add(velocity, w3_sub(w3_cross(spin_b, r.sides[1].arm), swept));
+        spin = w3_sub(spin_b, spin);
     }
-    velocity = w3_add(
-        velocity, w3_sub(w3_cross(spin_b, r.frame->arms[1]), w3_cross(spin_a, r.frame->arms[0])));
-    wide3 spin = w3_sub(spin_b, spin_a);
     u.slip = (wide3){velocity.x, velocity.y, spin.z};
     u.roll[0] = spin.x;
     u.roll[1] = spin.y;
@@ -60,17 +69,29 @@ typedef struct contact_impulses {
     wide spares[2];
 } contact_impulses;
 
+ALWAYS_INLINE void emit_sides(contact_rows r, wide3 impulse, const wide spares[2], wide3 on_a,
+                              wide3 on_b, delta_pair *deltas) {
+    emit_to_owners(deltas, impulse, spares[0], on_a);
+    if (!r.grounded)
+        emit_to_partners(deltas, impulse, spares[1], on_b);
+}
+
 /* Emits the whole of every row's impulse, not its change. */
 ALWAYS_INLINE void emit_contacts(contact_rows r, const contact_impulses *p, delta_pair *deltas) {
+    if (!r.has_grip) {
+        emit_sides(r, w3_scale(r.head->normal, p->pressure), p->spares, (wide3){0}, (wide3){0},
+                   deltas);
+        return;
+    }
     if (r.is_ball) {
         wide3 torque = w3_cross(p->tangent, r.head->normal);
-        emit_deltas(deltas, w3_step(p->tangent, r.head->normal, p->pressure), p->spares,
-                    w3_scale(torque, r.ball->arm_a), w3_scale(torque, r.ball->arm_b));
+        emit_sides(r, w3_step(p->tangent, r.head->normal, p->pressure), p->spares,
+                   w3_scale(torque, r.ball->arm_a), w3_scale(torque, r.ball->arm_b), deltas);
         return;
     }
     wide3 push = {p->tangent.x, p->tangent.y, p->pressure};
-    wide3 on_a = w3_cross(push, r.frame->arms[0]);
-    wide3 on_b = w3_cross(r.frame->arms[1], push);
+    wide3 on_a = w3_cross(push, r.sides[0].arm);
+    wide3 on_b = w3_cross(r.sides[1].arm, push);
     if (r.has_patch) {
         wide tilts[2];
         UNROLL for (uint32_t k = 0; k < 2; k++) {
@@ -85,8 +106,8 @@ ALWAYS_INLINE void emit_contacts(contact_rows r, const contact_impulses *p, delt
         on_b = w3_add(on_b, torque);
     }
     const wide_matrix axes = contact_axes(r);
-    emit_deltas(deltas, wm_apply(&axes, push), p->spares, wm_unapply(&r.frame->roots[0], on_a),
-                wm_unapply(&r.frame->roots[1], on_b));
+    emit_sides(r, wm_apply(&axes, push), p->spares, wm_unapply(&r.sides[0].root, on_a),
+               wm_unapply(&r.sides[1].root, on_b), deltas);
 }
 
 ALWAYS_INLINE wide shortening(wide square, wide radius) {
@@ -103,16 +124,16 @@ ALWAYS_INLINE void within_circle(wide impulses[2], wide radius) {
 /* What friction can bear of an impulse, under this pressure. */
 ALWAYS_INLINE wide3 within_friction(contact_rows r, wide3 tangent, wide pressure) {
     if (r.is_ball)
-        return w3_scale(tangent, shortening(w3_dot(tangent, tangent), r.head->friction * pressure));
+        return w3_scale(tangent, shortening(w3_dot(tangent, tangent), r.grip->friction * pressure));
     wide slide[] = {tangent.x, tangent.y};
-    within_circle(slide, r.head->friction * pressure);
+    within_circle(slide, r.grip->friction * pressure);
     wide most = r.has_patch ? r.patch->twist_radius * pressure : w_all(0);
     return (wide3){slide[0], slide[1], r.has_patch ? w_clamp(tangent.z, -most, most) : most};
 }
 
 /* The impulse of friction that answers a slip. */
 ALWAYS_INLINE wide3 friction_change(contact_rows r, wide3 slip) {
-    wide step = r.head->friction_step;
+    wide step = r.grip->step;
     return (wide3){slip.x * step, slip.y * step,
                    r.is_ball     ? slip.z * step
                    : r.has_patch ? slip.z * r.patch->twist_step

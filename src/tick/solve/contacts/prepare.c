@@ -24,9 +24,9 @@ ALWAYS_INLINE void set_frame(const setup *s, contact_rows r) {
     const wide_matrix axes = contact_axes(r);
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         const wide3 *root = s->sides[side].root;
-        r.frame->roots[side] = (wide_matrix){wm_unapply(&axes, root[0]), wm_unapply(&axes, root[1]),
+        r.sides[side].root = (wide_matrix){wm_unapply(&axes, root[0]), wm_unapply(&axes, root[1]),
                                              wm_unapply(&axes, root[2])};
-        r.frame->arms[side] = wm_unapply(&axes, side ? w3_sub(s->middle, s->offset) : s->middle);
+        r.sides[side].arm = wm_unapply(&axes, side ? w3_sub(s->middle, s->offset) : s->middle);
     }
     if (!r.has_patch)
         return;
@@ -38,19 +38,21 @@ ALWAYS_INLINE void set_frame(const setup *s, contact_rows r) {
         lever[1] = -w3_dot(out, axes.x);
         radii += w_sqrt(lever[0] * lever[0] + lever[1] * lever[1]);
     }
-    r.patch->twist_radius = r.head->friction * radii * (1 / (float)r.count);
+    r.patch->twist_radius = r.grip->friction * radii * (1 / (float)r.count);
 }
 
 /* A sphere can always turn about z, also in a planar world. */
 ALWAYS_INLINE void set_ball(const setup *s, contact_rows r, const split_pair *pair) {
-    ball_rows *ball = r.ball;
     wide3 normal = r.head->normal;
-    ball->arm_a = s->sides[0].root[2].z * w3_dot(s->arms[0], normal);
-    ball->arm_b = s->sides[1].root[2].z * w3_dot(w3_sub(s->offset, s->arms[0]), normal);
     r.head->step = r.settling->gain *
                    normal_step(w3_dot(w3_mul(pair->gain, normal), normal), pair->inverse_mass);
-    r.head->friction_step =
-        r.settling->friction_gain *
+    if (!r.has_grip)
+        return;
+    ball_rows *ball = r.ball;
+    ball->arm_a = s->sides[0].root[2].z * w3_dot(s->arms[0], normal);
+    ball->arm_b = s->sides[1].root[2].z * w3_dot(w3_sub(s->offset, s->arms[0]), normal);
+    r.grip->step =
+        r.settling_grip->gain *
         w_inverse(pair->inverse_mass + pair->weights[0] * ball->arm_a * ball->arm_a +
                   pair->weights[1] * ball->arm_b * ball->arm_b);
 }
@@ -115,7 +117,7 @@ static void set_full(const batches *run, uint32_t batch, contact_rows r) {
     for (uint32_t side = 0; side < 2; side++) {
         full->drifts[side] = wm_unapply(
             &axes, w_gather(at.at, offsetof(surface_motion, drifts) + side * sizeof(quad)).xyz);
-        r.frame->arms[side] = w3_step(r.frame->arms[side], full->drifts[side], w_all(0.5F));
+        r.sides[side].arm = w3_step(r.sides[side].arm, full->drifts[side], w_all(0.5F));
     }
     full->roll_radius = velocity.w;
     r.patch->twist_radius += velocity.w;
@@ -143,6 +145,23 @@ ALWAYS_INLINE void carry_points(wide4 carried, contact_rows r, contact_impulses 
     }
 }
 
+ALWAYS_INLINE void carry_friction(const records *contacts, contact_rows r, wide part,
+                                  contact_impulses *out) {
+    wide3 torque =
+        r.has_patch ? w3_scale(w_gather(contacts->at, offsetof(contact, angular_impulse)).xyz, part)
+                    : (wide3){0};
+    const wide4 stored = {
+        w3_scale(w_gather(contacts->at, offsetof(contact, tangent_impulse)).xyz, part),
+        w3_dot(torque, r.head->normal)};
+    out->tangent = r.grip->tangent = within_friction(r, loaded_tangent(r, stored), out->pressure);
+    r.grip->total = (wide3){0};
+    if (!r.is_full)
+        return;
+    UNROLL for (uint32_t k = 0; k < 2; k++) out->roll[k] = w3_dot(torque, r.frame->tangents[k]);
+    within_circle(out->roll, r.full->roll_radius * out->pressure);
+    UNROLL for (uint32_t k = 0; k < 2; k++) r.full->roll[k] = out->roll[k];
+}
+
 /* Last tick's impulses, in this tick's axes and within this tick's bounds. They are stored for a
  * base substep, of which a substep is `part`. */
 ALWAYS_INLINE void carry_over(const records *contacts, contact_rows r, wide part,
@@ -150,21 +169,8 @@ ALWAYS_INLINE void carry_over(const records *contacts, contact_rows r, wide part
     contact_impulses carried = {0};
     wide4 in = w_gather(contacts->at, offsetof(contact, normal_impulses));
     carry_points((wide4){w3_scale(in.xyz, part), in.w * part}, r, &carried);
-    wide3 torque =
-        r.has_patch ? w3_scale(w_gather(contacts->at, offsetof(contact, angular_impulse)).xyz, part)
-                    : (wide3){0};
-    const wide4 stored = {
-        w3_scale(w_gather(contacts->at, offsetof(contact, tangent_impulse)).xyz, part),
-        w3_dot(torque, r.head->normal)};
-    carried.tangent = r.head->tangent =
-        within_friction(r, loaded_tangent(r, stored), carried.pressure);
-    r.head->tangent_total = (wide3){0};
-    if (r.is_full) {
-        UNROLL for (uint32_t k = 0; k < 2; k++) carried.roll[k] =
-            w3_dot(torque, r.frame->tangents[k]);
-        within_circle(carried.roll, r.full->roll_radius * carried.pressure);
-        UNROLL for (uint32_t k = 0; k < 2; k++) r.full->roll[k] = carried.roll[k];
-    }
+    if (r.has_grip)
+        carry_friction(contacts, r, part, &carried);
     emit_contacts(r, &carried, deltas);
 }
 
@@ -173,7 +179,8 @@ ALWAYS_INLINE split_pair split_masses(const setup *s, contact_rows r) {
     late_rows *late = r.late;
     r.settling->gain = stiffness_for(found.load, SPLITTING);
     /* Friction answers the predicted speed, which is a lead of 1. */
-    r.settling->friction_gain = w_min(r.settling->gain, w_all(STABLE_GAIN / 1.5F));
+    if (r.has_grip)
+        r.settling_grip->gain = w_min(r.settling->gain, w_all(STABLE_GAIN / 1.5F));
     r.head->lead = lead_for(r.settling->gain);
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         late->shares[side] = found.shares[side];
@@ -238,7 +245,8 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
     head->normal = w_gather(contacts.at, offsetof(contact, normal)).xyz;
     wide4 offset = w_gather(contacts.at, offsetof(contact, offset));
     s.offset = offset.xyz;
-    head->friction = offset.w;
+    if (r.has_grip)
+        r.grip->friction = offset.w;
     r.settling->restitution = w_gather(contacts.at, offsetof(contact, tangent_impulse)).w;
     r.late->pull = w_max(s.sides[0].pull, s.sides[1].pull);
     r.settling->unsettled = s.sides[0].unsettled;
@@ -261,15 +269,17 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
         set_frame(&s, r);
         if (r.is_full)
             set_full(run, batch, r);
-        set_steps(r, &pair, r.settling->gain, r.settling->friction_gain);
+        set_steps(r, &pair, r.settling->gain, r.settling_grip->gain);
     }
     fetch_late(run, r);
-    fetch_ahead(run, r.settling, r.settling_bytes, offsetof(settling_rows, tangent));
+    fetch_ahead(run, r.settling, r.settling_bytes, sizeof *r.settling);
+    fetch_ahead(run, r.settling_grip, r.settling_bytes, r.has_grip);
     const contact_speeds u = find_speeds(run->context, r);
     fetch_deltas(run, batch);
     EACH_POINT(i, 0, r.count)
         r.points[i].speed = r.late->points[i].speed = u.points[i];
-    r.late->slip = u.slip;
+    if (r.has_grip)
+        *r.first_slip = u.slip;
     carry_over(&contacts, r, w_all(1 / run->context->effort), run->deltas + (size_t)batch * LANES);
     if (r.count == 1 && run->context->laws->settings->limit_radius > 0)
         firm_boundary(run, batch, head, r.points);
@@ -278,5 +288,5 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
 }
 
 void WIDE(zoe__prepare_contacts)(const batches *run, uint32_t number) {
-    EACH_CONTACT_BATCH(prepare_batch, run, number);
+    BY_FORM(EACH_BATCH, prepare_batch, run, number)
 }

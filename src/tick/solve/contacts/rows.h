@@ -19,10 +19,13 @@ typedef struct head_rows {
     wide3 normal;
     wide step; /* Of each point. */
     wide lead; /* See lead_for. */
-    wide friction, friction_step;
-    /* Friction's impulse. For a ball it is in the world's axes; else z is the twist. */
-    wide3 tangent, tangent_total;
 } head_rows;
+
+typedef struct grip_rows {
+    wide friction, step;
+    /* Friction's impulse. For a ball it is in the world's axes; else z is the twist. */
+    wide3 tangent, total;
+} grip_rows;
 
 typedef struct point_rows {
     wide gap;   /* Divided by the substep. */
@@ -37,9 +40,13 @@ typedef struct ball_rows {
 
 typedef struct frame_rows {
     wide3 tangents[2];
-    wide_matrix roots[2]; /* From each body's scaled spin to its spin in the contact's frame. */
-    wide3 arms[2];        /* From each centre of mass to the middle of the patch. */
 } frame_rows;
+
+/* Of one of the two bodies. */
+typedef struct side_rows {
+    wide_matrix root; /* From its scaled spin to its spin in the contact's frame. */
+    wide3 arm;        /* From its centre of mass to the middle of the patch. */
+} side_rows;
 
 /* For two points or more, and for full rows. The middle of the patch is one more point: the others
  * are as stiff as tilting allows, and it makes up what a level load can take beyond that. */
@@ -59,39 +66,48 @@ typedef struct full_rows {
 
 /* What every settling pass uses. */
 typedef struct settling_rows {
-    wide gain, friction_gain; /* Until the first pass, the gains in the steps. */
+    wide gain; /* Until the first pass, the gain in the step. */
     wide restitution, unsettled;
-    settling tangent[3];
     struct settling_point {
         wide target;
         settling impulse;
     } points[]; /* And then the middle's impulse, if there are several. */
 } settling_rows;
 
+/* The same for friction. */
+typedef struct settling_grip {
+    wide gain;
+    settling tangent[3];
+} settling_grip;
+
 /* What only the start and the end of a tick use. */
 typedef struct late_rows {
     wide closing; /* The pair's acceleration towards each other, as the first substep saw it. */
     wide pull;    /* The larger of the two bodies'. */
     wide shares[2], per_load[2]; /* See `split`; and the inverse of each body's load. */
-    wide3 slip;                  /* As the tick began. */
     struct late_point {
-        wide gap, speed; /* Likewise. */
+        wide gap, speed; /* As the tick began. */
     } points[];
 } late_rows;
 
 typedef struct contact_rows {
     head_rows *head;
     point_rows *points;
+    grip_rows *grip;
     ball_rows *ball;
     frame_rows *frame;
     patch_rows *patch;
     full_rows *full;
+    side_rows *sides;
     settling_rows *settling;
     settling *middle;
+    settling_grip *settling_grip;
     late_rows *late;
+    wide3 *first_slip; /* As the tick began. */
     size_t hot_bytes, settling_bytes, late_bytes;
     uint32_t count;
-    bool is_ball, has_patch, is_full;
+    bool is_ball, has_grip, has_patch, is_full;
+    bool grounded; /* No partner is pushed, so nothing of theirs need be read or written. */
 } contact_rows;
 
 ALWAYS_INLINE void *next_part(char *start, size_t *bytes, size_t size) {
@@ -102,21 +118,26 @@ ALWAYS_INLINE void *next_part(char *start, size_t *bytes, size_t size) {
 /* With the three starts NULL, only the sizes are set. */
 ALWAYS_INLINE contact_rows lay_out_rows(char *hot, char *settles, char *late, contact_form form,
                                         bool full) {
-    bool ball = !full && form == FORM_BALL;
+    bool ball = !full && form >= FORM_BALL;
     contact_rows r = {
         .count = ball ? 1 : form % MANIFOLD_POINTS + 1, .is_ball = ball, .is_full = full};
+    r.has_grip = full || form != FORM_SLICK;
     r.has_patch = full || r.count > 1;
     r.head = next_part(hot, &r.hot_bytes, sizeof *r.head);
     r.points = next_part(hot, &r.hot_bytes, r.count * sizeof *r.points);
-    r.ball = next_part(hot, &r.hot_bytes, ball ? sizeof *r.ball : 0);
+    r.grip = next_part(hot, &r.hot_bytes, r.has_grip ? sizeof *r.grip : 0);
+    r.ball = next_part(hot, &r.hot_bytes, ball && r.has_grip ? sizeof *r.ball : 0);
     r.frame = next_part(hot, &r.hot_bytes, ball ? 0 : sizeof *r.frame);
     r.patch = next_part(hot, &r.hot_bytes,
                         r.has_patch ? sizeof *r.patch + r.count * sizeof *r.patch->levers : 0);
     r.full = next_part(hot, &r.hot_bytes, full ? sizeof *r.full : 0);
+    r.sides = next_part(hot, &r.hot_bytes, ball ? 0 : 2 * sizeof *r.sides);
     r.settling = next_part(settles, &r.settling_bytes,
                            sizeof *r.settling + r.count * sizeof *r.settling->points);
     r.middle = next_part(settles, &r.settling_bytes, r.count > 1 ? sizeof *r.middle : 0);
+    r.settling_grip = next_part(settles, &r.settling_bytes, r.has_grip ? sizeof *r.settling_grip : 0);
     r.late = next_part(late, &r.late_bytes, sizeof *r.late + r.count * sizeof *r.late->points);
+    r.first_slip = next_part(late, &r.late_bytes, r.has_grip ? sizeof *r.first_slip : 0);
     return r;
 }
 
@@ -147,7 +168,8 @@ ALWAYS_INLINE void fetch_ahead(const batches *run, const void *part, size_t stri
 
 /* Half of them at a time, since a core can wait for only so many lines. */
 ALWAYS_INLINE void fetch_hot(const batches *run, contact_rows r, size_t half) {
-    fetch_ahead(run, (char *)r.head + half * r.hot_bytes / 2, r.hot_bytes, r.hot_bytes / 2);
+    size_t used = r.hot_bytes - (r.grounded && !r.is_ball && !r.is_full ? sizeof *r.sides : 0);
+    fetch_ahead(run, (char *)r.head + half * used / 2, r.hot_bytes, used / 2);
 }
 
 ALWAYS_INLINE void fetch_settling(const batches *run, contact_rows r) {
@@ -163,25 +185,47 @@ ALWAYS_INLINE void fetch_deltas(const batches *run, uint32_t batch) {
                 LANES * sizeof(delta_pair));
 }
 
-/* For each batch, calls `pass(run, batch, rows, number)`, compiled apart for each common form. */
-#define EACH_BATCH_OF(form, full, pass, run, number)        \
+/* For each batch, calls `pass(run, batch, rows, number)`. */
+#define EACH_BATCH(form, full, pass, run, number)           \
     for (uint32_t batch = 0; batch < (run)->count; batch++) \
     pass(run, batch, rows_of(run, batch, form, full), number)
-#define EACH_CONTACT_BATCH(pass, run, number)                    \
-    do {                                                         \
-        if ((run)->form == FORM_BALL)                            \
-            EACH_BATCH_OF(FORM_BALL, false, pass, run, number);  \
-        else if ((run)->form == FORM_1)                          \
-            EACH_BATCH_OF(FORM_1, false, pass, run, number);     \
-        else if ((run)->form == FORM_2)                          \
-            EACH_BATCH_OF(FORM_2, false, pass, run, number);     \
-        else if ((run)->form == FORM_3)                          \
-            EACH_BATCH_OF(FORM_3, false, pass, run, number);     \
-        else if ((run)->form == FORM_4)                          \
-            EACH_BATCH_OF(FORM_4, false, pass, run, number);     \
-        else                                                     \
-            EACH_BATCH_OF((run)->form, true, pass, run, number); \
-    } while (0)
+
+/* The same, with the grounded batches compiled apart. They come last; see plan.h. */
+#define EACH_BATCH_OR_GROUNDED(form, full, pass, run, number)            \
+    for (uint32_t batch = 0; batch < (run)->count; batch++) {            \
+        contact_rows rows = rows_of(run, batch, form, full);             \
+        if ((full) || rows.head->ends.b[0] != 0) {                       \
+            pass(run, batch, rows, number);                              \
+        } else {                                                         \
+            rows.grounded = true;                                        \
+            pass(run, batch, rows, number);                              \
+        }                                                                \
+    }
+
+/* One of those loops, compiled apart for each common form. */
+#define BY_FORM(loop, pass, run, number)             \
+    switch ((run)->form) {                           \
+    case FORM_SLICK:                                 \
+        loop(FORM_SLICK, false, pass, run, number);  \
+        break;                                       \
+    case FORM_BALL:                                  \
+        loop(FORM_BALL, false, pass, run, number);   \
+        break;                                       \
+    case FORM_1:                                     \
+        loop(FORM_1, false, pass, run, number);      \
+        break;                                       \
+    case FORM_2:                                     \
+        loop(FORM_2, false, pass, run, number);      \
+        break;                                       \
+    case FORM_3:                                     \
+        loop(FORM_3, false, pass, run, number);      \
+        break;                                       \
+    case FORM_4:                                     \
+        loop(FORM_4, false, pass, run, number);      \
+        break;                                       \
+    default:                                         \
+        loop((run)->form, true, pass, run, number);  \
+    }
 
 /* A loop over a manifold's points that unrolls whole. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `i` is a name being declared.

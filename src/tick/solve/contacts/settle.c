@@ -16,12 +16,12 @@ ALWAYS_INLINE void start_settling(const solver_context *s, const lane *lanes, co
     }
     if (r.count > 1)
         *r.middle = (settling){0};
-    r.settling->tangent[0] = r.settling->tangent[1] = r.settling->tangent[2] = (settling){0};
     wide_mask takes_part = (r.settling->unsettled > 0.0F) & (total > 0.0F);
     UNROLL for (uint32_t side = 0; side < 2; side++) late->shares[side] =
         w_where(takes_part, late->shares[side]);
     r.settling->gain = w_where(takes_part, 1.0F / r.settling->gain);
-    r.settling->friction_gain = w_where(takes_part, 1.0F / r.settling->friction_gain);
+    if (r.has_grip)
+        *r.settling_grip = (settling_grip){.gain = w_where(takes_part, 1.0F / r.settling_grip->gain)};
     if (w_bits(r.settling->restitution > 0.0F))
         aim_rebounds(s, lanes, r, speeds);
 }
@@ -58,19 +58,19 @@ ALWAYS_INLINE void temper_friction(contact_rows r, wide3 *slip, wide *pressure) 
     wide_mask rebounds = {0};
     EACH_POINT(i, 0, r.count)
         rebounds |= (r.settling->points[i].target > 0.0F) & (r.points[i].total > 0.0F);
-    wide3 given = r.head->tangent_total;
+    wide3 given = r.grip->total;
     wide square =
         given.x * given.x + given.y * given.y + (r.is_ball ? given.z * given.z : w_all(0));
-    *slip = w3_select(rebounds, w3_add(*slip, r.late->slip), *slip);
-    *pressure = w_select(rebounds, w_min(*pressure, w_sqrt(square) * w_inverse(r.head->friction)),
+    *slip = w3_select(rebounds, w3_add(*slip, *r.first_slip), *slip);
+    *pressure = w_select(rebounds, w_min(*pressure, w_sqrt(square) * w_inverse(r.grip->friction)),
                          *pressure);
 }
 
 /* Friction over the whole tick stays within what the whole tick's pressure bears. */
 ALWAYS_INLINE wide3 settle_friction(contact_rows r, wide3 slip, wide gain, wide pressure,
                                     wide momentum) {
-    settling *tangent = r.settling->tangent;
-    wide3 total = r.head->tangent_total;
+    settling *tangent = r.settling_grip->tangent;
+    wide3 total = r.grip->total;
     if (w_bits(r.settling->restitution > 0.0F))
         temper_friction(r, &slip, &pressure);
     wide3 extra = {tangent[0].extra, tangent[1].extra, tangent[2].extra};
@@ -95,7 +95,8 @@ ALWAYS_INLINE void settle_batch(const batches *run, uint32_t batch, contact_rows
     if (number == 1) {
         wide gain = settling_gain(u.spares, late->per_load);
         r.settling->gain *= gain;
-        r.settling->friction_gain *= gain;
+        if (r.has_grip)
+            r.settling_grip->gain *= gain;
     }
     wide momentum = settling_momentum(r.settling->unsettled, number, run->context->settle_passes);
     contact_impulses impulses = {0};
@@ -104,10 +105,11 @@ ALWAYS_INLINE void settle_batch(const batches *run, uint32_t batch, contact_rows
     fetch_settling(run, r);
     wide pressure = settle_points(r, u.points, r.settling->gain, momentum, &impulses);
     fetch_deltas(run, batch);
-    impulses.tangent = settle_friction(r, u.slip, r.settling->friction_gain, pressure, momentum);
+    if (r.has_grip)
+        impulses.tangent = settle_friction(r, u.slip, r.settling_grip->gain, pressure, momentum);
     emit_contacts(r, &impulses, run->deltas + (size_t)batch * LANES);
 }
 
 void WIDE(zoe__settle_contacts)(const batches *run, uint32_t number) {
-    EACH_CONTACT_BATCH(settle_batch, run, number);
+    BY_FORM(EACH_BATCH_OR_GROUNDED, settle_batch, run, number)
 }

@@ -51,7 +51,7 @@ ALWAYS_INLINE wide between(symmetric2 m, const wide u[2], const wide v[2]) {
 ALWAYS_INLINE void find_turns(contact_rows r, const split_pair *pair, levers turns[3]) {
     wide3 sides[2][3];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
-        const wide_matrix *m = &r.frame->roots[side];
+        const wide_matrix *m = &r.sides[side].root;
         wide weight = w_sqrt(pair->weights[side]);
         sides[side][0] = w3_scale((wide3){m->x.x, m->y.x, m->z.x}, weight);
         sides[side][1] = w3_scale((wide3){m->x.y, m->y.y, m->z.y}, weight);
@@ -64,7 +64,7 @@ ALWAYS_INLINE void find_turns(contact_rows r, const split_pair *pair, levers tur
 ALWAYS_INLINE levers pushing_levers(contact_rows r, const levers turns[3], uint32_t axis) {
     uint32_t next = (axis + 1) % 3;
     uint32_t last = (axis + 2) % 3;
-    const wide3 *arms = r.frame->arms;
+    const wide3 arms[] = {r.sides[0].arm, r.sides[1].arm};
     return (levers){w3_sub(w3_scale(turns[next].a, w3_at(arms[0], last)),
                            w3_scale(turns[last].a, w3_at(arms[0], next))),
                     w3_sub(w3_scale(turns[next].b, w3_at(arms[1], last)),
@@ -178,13 +178,13 @@ ALWAYS_INLINE void set_steps(contact_rows r, const split_pair *pair, wide stiffn
     const normal_couplings tangents[] = {
         couple(r, &n, slides[0], w3_dot(moved[0], r.head->normal)),
         couple(r, &n, slides[1], w3_dot(moved[1], r.head->normal))};
-    common += w_where(r.head->friction > 0.0F, most_in_common(r, &n, tangents, slide_step));
+    common += w_where(r.grip->friction > 0.0F, most_in_common(r, &n, tangents, slide_step));
     wide cosine = w_sqrt(w_clamp(common, w_all(0), w_all(1)));
     stiffness /= 1.0F + cosine * (1 / FRICTION_YIELD);
     friction_stiffness /= 1.0F + cosine * FRICTION_YIELD;
 
     r.head->step = n.step * stiffness;
-    r.head->friction_step = slide_step * friction_stiffness;
+    r.grip->step = slide_step * friction_stiffness;
     if (r.has_patch) {
         r.patch->middle_step = w_max(n.whole - (float)r.count * n.step, w_all(0)) * stiffness;
         r.patch->twist_step = twist_step * friction_stiffness;

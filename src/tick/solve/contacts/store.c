@@ -16,7 +16,7 @@ ALWAYS_INLINE void relax_friction(const batches *run, uint32_t batch, contact_ro
                                   outcome *out) {
     const records contacts = contact_records(run, batch);
     float effort = run->context->effort;
-    wide3 last = w3_scale(r.head->tangent, w_all(effort));
+    wide3 last = w3_scale(r.grip->tangent, w_all(effort));
     wide3 old_torque = w_gather(contacts.at, offsetof(contact, angular_impulse)).xyz;
     wide3 first =
         loaded_tangent(r, (wide4){w_gather(contacts.at, offsetof(contact, tangent_impulse)).xyz,
@@ -75,7 +75,8 @@ ALWAYS_INLINE wide find_outcome(const batches *run, uint32_t batch, contact_rows
     out->approach = w_where(approach >= s->laws->settings->hit_speed, approach);
     w_scatter(out->impulses, sizeof(quad), (wide3){impulses[0], impulses[1], impulses[2]},
               impulses[3]);
-    relax_friction(run, batch, r, pressure, out);
+    if (r.has_grip)
+        relax_friction(run, batch, r, pressure, out);
     return w_snap(total);
 }
 
@@ -168,9 +169,11 @@ ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows 
         if (closed)
             report_sag(s, &lanes[k], c, &set->links[lanes[k].item], out.strain[k]);
         store_quad(c, offsetof(contact, normal_impulses), out.impulses[k]);
-        store_quad(c, offsetof(contact, angular_impulse), quad_with(out.torque[k], total[k]));
-        store_quad(c, offsetof(contact, steady_impulse), out.steady[k]);
-        c->tangent_impulse = quad_xyz(out.friction[k]);
+        const quad none = {0};
+        store_quad(c, offsetof(contact, angular_impulse),
+                   quad_with(r.has_grip ? out.torque[k] : none, total[k]));
+        store_quad(c, offsetof(contact, steady_impulse), r.has_grip ? out.steady[k] : none);
+        c->tangent_impulse = quad_xyz(r.has_grip ? out.friction[k] : none);
         c->overlap = (uint16_t)out.overlap[k];
         uint8_t touched = c->flags & CONTACT_TOUCHING;
         uint8_t touches = (total[k] > 0) | (out.least_gap[k] <= (float)touched * TOUCHING_GAP);
@@ -184,5 +187,5 @@ ALWAYS_INLINE void store_batch(const batches *run, uint32_t batch, contact_rows 
 
 void WIDE(zoe__store_contacts)(const batches *run, uint32_t number) {
     (void)number;
-    EACH_CONTACT_BATCH(store_batch, run, run->context->settle_passes);
+    BY_FORM(EACH_BATCH, store_batch, run, run->context->settle_passes)
 }

@@ -50,13 +50,21 @@ ALWAYS_INLINE wide_motion gather_motion(const solver_context *s, const uint32_t 
     return (wide_motion){linear.xyz, w_gather(bodies.at, sizeof(quad)).xyz, linear.w};
 }
 
-/* Writes an impulse on b, its opposite on a, and a turn for each, to the batch's own slots. */
+/* These write to the batch's own slots: an impulse on b, its opposite on a, and a turn for each. */
+
+ALWAYS_INLINE void emit_to_owners(delta_pair *deltas, wide3 impulse, wide spare, wide3 on_a) {
+    w_scatter_octets(&deltas->a, sizeof *deltas, (wide4){w3_neg(impulse), spare},
+                     (wide4){on_a, w_all(0)});
+}
+
+ALWAYS_INLINE void emit_to_partners(delta_pair *deltas, wide3 impulse, wide spare, wide3 on_b) {
+    w_scatter_octets(&deltas->b, sizeof *deltas, (wide4){impulse, spare}, (wide4){on_b, w_all(0)});
+}
+
 ALWAYS_INLINE void emit_deltas(delta_pair *deltas, wide3 impulse, const wide spares[2], wide3 on_a,
                                wide3 on_b) {
-    w_scatter_octets(&deltas->a, sizeof *deltas, (wide4){w3_neg(impulse), spares[0]},
-                     (wide4){on_a, w_all(0)});
-    w_scatter_octets(&deltas->b, sizeof *deltas, (wide4){impulse, spares[1]},
-                     (wide4){on_b, w_all(0)});
+    emit_to_owners(deltas, impulse, spares[0], on_a);
+    emit_to_partners(deltas, impulse, spares[1], on_b);
 }
 
 /* A body_frame for each lane. */
