@@ -120,9 +120,8 @@ void WIDE(zoe__advance)(const solver_context *s, const tile *of, uint32_t number
 }
 
 void WIDE(zoe__merge_settled)(const solver_context *s, const tile *of, uint32_t number) {
-    (void)number;
     if (!summary_of(s, of)->only_linear)
         pass_tile(s, of, SETTLE);
     if (of->turning)
-        WIDE(zoe__turn_bodies)(s, of, TURN_SETTLE);
+        WIDE(zoe__turn_bodies)(s, of, number == 0 ? TURN_FREEZE : TURN_SETTLE);
 }

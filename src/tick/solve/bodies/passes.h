@@ -26,7 +26,8 @@ typedef enum turn_pass {
     TURN_START,
     TURN_ADVANCE,
     TURN_LAST,
-    TURN_SETTLE,
+    TURN_FREEZE, /* After the first settling pass... */
+    TURN_SETTLE, /* ...and after the others. */
     TURN_FINISH
 } turn_pass;
 

@@ -11,12 +11,12 @@
 typedef struct turn_rows {
     uint32_t turning, tumbling; /* A bit for each lane. */
     wide4 turned;
-    wide4 midway; /* Through the last substep. */
     wide_matrix to_momentum;
     wide middle; /* Of the inverse moments. */
     wide_mask tumbles;
     wide3 axes[2]; /* The other two principal axes... */
     wide rates[2]; /* ...and the spin that each adds. */
+    wide_matrix to_spin; /* From the scaled spin, while impacts settle. */
 } turn_rows;
 
 uint32_t WIDE(zoe__turn_bytes)(void) {
@@ -102,6 +102,25 @@ ALWAYS_INLINE wide4 halfway(wide4 a, wide4 b) {
     return (wide4){w3_scale(sum.xyz, scale), sum.w * scale};
 }
 
+/* With time frozen, only the velocities change, and the true spin is a fixed map of the scaled. */
+ALWAYS_INLINE void publish_settled(const solver_context *s, const uint32_t ends[LANES],
+                                   uint32_t first, uint32_t count, turn_pass pass,
+                                   turn_rows *rows) {
+    if (pass == TURN_FREEZE && rows->tumbling)
+        rows->to_spin = (wide_matrix){true_spin(rows, (wide3){.x = w_all(1)}),
+                                      true_spin(rows, (wide3){.y = w_all(1)}),
+                                      true_spin(rows, (wide3){.z = w_all(1)})};
+    quad spins[LANES];
+    w_scatter(spins, sizeof *spins,
+              wm_apply(rows->tumbling ? &rows->to_spin : &rows->to_momentum,
+                       gather_motion(s, ends).angular),
+              w_where(rows->tumbles, w_all(1)));
+    for (uint32_t k = 0; k < count; k++) {
+        store_quad(&s->turns[first + k], offsetof(body_turn, spin), spins[k]);
+        s->turns[first + k].velocity = s->bodies[first + k].linear;
+    }
+}
+
 ALWAYS_INLINE void turn_batch(const solver_context *s, uint32_t first, uint32_t count,
                               turn_pass pass, turn_rows *rows) {
     uint32_t ends[LANES];
@@ -113,19 +132,21 @@ ALWAYS_INLINE void turn_batch(const solver_context *s, uint32_t first, uint32_t 
         return;
     if (s->streaming)
         prefetch_bytes(rows, 2 * sizeof *rows, offsetof(turn_rows, axes));
+    if (pass == TURN_FREEZE || pass == TURN_SETTLE) {
+        publish_settled(s, ends, first, count, pass, rows);
+        return;
+    }
+    const wide4 before = rows->turned;
     if (pass == TURN_ADVANCE || pass == TURN_LAST) {
-        const wide4 before = rows->turned;
         const records dynamics = records_at(s->dynamics, sizeof *s->dynamics, ends);
         turn(rows, w_gather(dynamics.at, offsetof(body_dynamics, velocity.angular)).xyz, s->h);
-        if (pass == TURN_LAST)
-            rows->midway = halfway(before, rows->turned);
     }
-    bool midway = pass == TURN_LAST || pass == TURN_SETTLE;
+    bool midway = pass == TURN_LAST;
     wide3 spin = true_spin(rows, gather_motion(s, ends).angular);
     /* What lies past the end of the tile is another worker's. */
     body_turn spare[LANES];
     body_turn *out = count == LANES ? s->turns + first : spare;
-    w_scatter_octets(out, sizeof *out, midway ? rows->midway : rows->turned,
+    w_scatter_octets(out, sizeof *out, midway ? halfway(before, rows->turned) : rows->turned,
                      (wide4){spin, w_where(rows->tumbles, w_all(1))});
     for (uint32_t k = 0; k < count; k++) {
         out[k].velocity = s->bodies[first + k].linear;

@@ -43,7 +43,7 @@ typedef struct isotropic_rows {
     joint_settling late;
 } isotropic_rows;
 
-/* A bare ball joint between any bodies; and the start of every other form. */
+/* The start of every other form. */
 typedef struct anchor_rows {
     joint_head head;
     wide_matrix roots[2]; /* Transposed. */
@@ -58,6 +58,13 @@ typedef struct anchor_rows {
     joint_settling late;
     wide3 extra_twist, solved_twist;
 } anchor_rows;
+
+/* A bare ball joint between any bodies. `frozen`, here and below, is the block as settling keeps
+ * it: its factors, and the rows' directions. */
+typedef struct bare_rows {
+    anchor_rows anchor;
+    wide frozen[6];
+} bare_rows;
 
 /* What acts on a joint's position. A hinge's angles count from the whole turn that it began in. */
 typedef struct axial_rows {
@@ -79,6 +86,7 @@ typedef struct joint_rows {
     anchor_rows anchor;
     wide4 frames[2];
     axial_rows axial;
+    wide frozen[21 + 6 * 3];
 } joint_rows;
 
 /* Its axes are in the order of its gimbal (world/six_axis.h): three travels, and then three turns.
@@ -125,7 +133,7 @@ ALWAYS_INLINE bool has_twist_and_swing(uint32_t form) {
 
 ALWAYS_INLINE size_t joint_bytes(joint_form form) {
     return form == FORM_ISOTROPIC         ? sizeof(isotropic_rows)
-           : form == FORM_ANCHOR          ? sizeof(anchor_rows)
+           : form == FORM_ANCHOR          ? sizeof(bare_rows)
            : form <= JOINT_FORM(DISTANCE) ? sizeof(joint_rows)
            : has_six_axes(form)           ? sizeof(six_axis_rows)
            : form == JOINT_FORM(GEAR)     ? sizeof(gear_rows)

@@ -16,19 +16,33 @@ ALWAYS_INLINE void add_partner_motion(const anchor_rows *r, wide_mask here, floa
     end->turned = wq_mul(wq_from_half_turn(w3_scale(spin, w_all(0.5F * elapsed))), end->turned);
 }
 
+ALWAYS_INLINE joint_end find_end(const solver_context *s, const anchor_rows *r, uint32_t side,
+                                 float elapsed) {
+    joint_end end = gather_end(s, side ? r->head.ends.b : r->head.ends.a);
+    if (r->partner_moves)
+        add_partner_motion(r, side ? ~r->head.swapped : r->head.swapped, elapsed, &end);
+    return end;
+}
+
+/* For a stance whose arms are set. */
+ALWAYS_INLINE void find_motion(const joint_end ends[2], stance *p) {
+    p->velocity = w3_sub(w3_add(ends[1].velocity, w3_cross(ends[1].spin, p->arms[1])),
+                         w3_add(ends[0].velocity, w3_cross(ends[0].spin, p->arms[0])));
+    p->spin = w3_sub(ends[1].spin, ends[0].spin);
+    p->loads[0] = ends[0].load;
+    p->loads[1] = ends[1].load;
+}
+
 ALWAYS_INLINE void find_stance(const solver_context *s, const anchor_rows *r, uint32_t form,
                                float elapsed, const wide weights[2], stance *out) {
     const joint_head *head = &r->head;
     joint_end ends[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         joint_end *end = &ends[side];
-        *end = gather_end(s, side ? head->ends.b : head->ends.a);
-        if (r->partner_moves)
-            add_partner_motion(r, side ? ~head->swapped : head->swapped, elapsed, end);
+        *end = find_end(s, r, side, elapsed);
         const wide_matrix turned = wq_matrix(end->turned);
         const wide_matrix *root = &r->roots[side];
         out->turned[side] = end->turned;
-        out->loads[side] = end->load;
         out->arms[side] = wm_apply(&turned, head->arms[side]);
         wide3 rows[] = {root->x, root->y, root->z};
         UNROLL for (uint32_t i = 0; i < 3; i++) rows[i] =
@@ -42,9 +56,7 @@ ALWAYS_INLINE void find_stance(const solver_context *s, const anchor_rows *r, ui
         out->arms[0] = reach_b;
     else if (layout_of(form).point)
         out->gap = meet_in_gap(head, out->gap, out->arms);
-    out->velocity = w3_sub(w3_add(ends[1].velocity, w3_cross(ends[1].spin, out->arms[1])),
-                           w3_add(ends[0].velocity, w3_cross(ends[0].spin, out->arms[0])));
-    out->spin = w3_sub(ends[1].spin, ends[0].spin);
+    find_motion(ends, out);
     if (form != FORM_ANCHOR && !has_six_axes(form))
         choose_rows((const joint_rows *)r, form, out);
 }
