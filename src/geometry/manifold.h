@@ -29,6 +29,7 @@ typedef struct shape_pair {
      * beside it; the rule is stricter for an edge that can be pushed. */
     bool fixed_a, fixed_b;
     const compound_turn *swings; /* a's and b's, or NULL. */
+    const vec3 *last_normal;     /* Of the pair's manifold in the last tick, or NULL. */
 } shape_pair;
 
 /* A part's or a triangle's own material. A negative value leaves it to the body. */

@@ -17,6 +17,7 @@ core_sources += files(
   'convex/cloud.c',
   'convex/convex.c',
   'convex/epa.c',
+  'convex/followed.c',
   'convex/gjk.c',
   'convex/overlay.c',
   'convex/patch.c',

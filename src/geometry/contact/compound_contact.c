@@ -158,6 +158,7 @@ static void meet_piece(compound_search *s, const shape_pair *pair, const piece *
     leaves.b = b->whole;
     leaves.margin = margin;
     leaves.swings = NULL;
+    leaves.last_normal = NULL;
     s->a = *a;
     s->b = whole_piece(&b->whole);
     if (!b->has_parts) {

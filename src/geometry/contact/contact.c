@@ -91,7 +91,9 @@ void zoe__find_convex_manifolds(const shape_pair *pair, manifold_fn emit, void *
     convex b;
     vec3 shift = zoe__place_pair(&pair->a, &pair->b, limit, &a, &b);
     separation apart;
-    if (!separate(&a, &b, limit, pair->tie, &apart))
+    bool followed = pair->last_normal && a.kind == CORE_HULL && b.kind == CORE_HULL;
+    if (followed ? !zoe__follow_separation(&a, &b, *pair->last_normal, limit, pair->tie, &apart)
+                 : !separate(&a, &b, limit, pair->tie, &apart))
         return;
     float tolerance = pair_tolerance(&a, &b);
     float time = 0;

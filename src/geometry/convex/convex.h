@@ -130,6 +130,12 @@ bool zoe__separate(const convex *a, const convex *b, float limit, uint64_t tie, 
 /* gjk.c: the same for any pair, without shortcuts. */
 bool zoe__separate_by_support(const convex *a, const convex *b, float limit, uint64_t tie,
                               separation *found);
+/* The same, where the search starts from a direction that leads from a to b. */
+bool zoe__separate_from(const convex *a, const convex *b, vec3 direction, float limit, uint64_t tie,
+                        separation *found);
+/* followed.c: the same for two hulls, from the unit normal that they lately had. */
+bool zoe__follow_separation(const convex *a, const convex *b, vec3 hint, float limit, uint64_t tie,
+                            separation *found);
 /* box_box.c: the best of fifteen axes, whose gap may be less than the distance. */
 bool zoe__separate_boxes(const convex *a, const convex *b, float limit, uint64_t tie,
                          separation *found);

@@ -120,12 +120,11 @@ static separation separation_of(const simplex *s, const nearest_point *nearest) 
                         .point = d3_round(on_a)};
 }
 
-bool zoe__separate_by_support(const convex *a, const convex *b, float limit, uint64_t tie,
-                              separation *found) {
+bool zoe__separate_from(const convex *a, const convex *b, vec3 direction, float limit, uint64_t tie,
+                        separation *found) {
     double far = (double)max_f(limit + a->radius + b->radius, 0);
     /* Nearer than this, the direction between the cores is mostly rounding. */
     double touching = (double)(0.02F * pair_tolerance(a, b));
-    vec3 direction = v3_sub(middle_of(b), middle_of(a));
     simplex s = {.count = 1, .points = {difference_support(a, b, direction)}};
     nearest_point nearest = {s.points[0].at, {1, 0, 0}};
     double lead = -d3_dot(nearest.at, d3(direction));
@@ -151,4 +150,9 @@ bool zoe__separate_by_support(const convex *a, const convex *b, float limit, uin
     found->gap -= a->radius + b->radius;
     found->point = v3_step(found->point, found->normal, a->radius + found->gap / 2);
     return found->gap <= limit;
+}
+
+bool zoe__separate_by_support(const convex *a, const convex *b, float limit, uint64_t tie,
+                              separation *found) {
+    return zoe__separate_from(a, b, v3_sub(middle_of(b), middle_of(a)), limit, tie, found);
 }

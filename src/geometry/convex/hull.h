@@ -78,15 +78,19 @@ ALWAYS_INLINE uint32_t hull_furthest(const hull *solid, vec3 direction) {
 ALWAYS_INLINE vertex_set hull_level_with(const hull *solid, uint32_t furthest, vec3 direction) {
     vec3 top = solid->vertices[furthest];
     vertex_set level = {{0}};
-    for (uint32_t i = 0; i < solid->vertex_count; i += 4) {
-        const quad3 *four = &solid->groups[i / 4];
-        quad3 to = {four->x - top.x, four->y - top.y, four->z - top.z};
-        quad fall = quad3_dot(&to, direction);
-        quad square = to.x * to.x + to.y * to.y + to.z * to.z;
-        uint32_t bits = quad_bits(fall * fall <= square * (LEVEL_SLOPE * LEVEL_SLOPE));
-        if (bits)
-            level.bits[i / 64] |= (uint64_t)(bits & ((1U << min_u(solid->vertex_count - i, 4)) - 1))
-                                  << i % 64;
+    UNROLL for (uint32_t word = 0; word < COUNT_OF(level.bits); word++) {
+        if (64 * word >= solid->vertex_count)
+            break;
+        uint32_t count = min_u(solid->vertex_count - 64 * word, 64);
+        uint64_t bits = 0;
+        for (uint32_t i = (count + 3) / 4; i-- > 0;) {
+            const quad3 *four = &solid->groups[16 * word + i];
+            quad3 to = {four->x - top.x, four->y - top.y, four->z - top.z};
+            quad fall = quad3_dot(&to, direction);
+            quad square = to.x * to.x + to.y * to.y + to.z * to.z;
+            bits = bits << 4 | quad_bits(fall * fall <= square * (LEVEL_SLOPE * LEVEL_SLOPE));
+        }
+        level.bits[word] = bits & UINT64_MAX >> (64 - count);
     }
     return level;
 }

@@ -7,44 +7,48 @@
 
 /* Keeps what is behind a plane. A point within `tolerance` of it stays as it is, so that flush
  * edges make no slivers. */
-static uint32_t clip_polygon(const vec3 *points, uint32_t count, vec3 outward, vec3 through,
-                             float tolerance, vec3 *kept) {
-    uint32_t total = 0;
-    vec3 from = points[count - 1];
-    float from_out = v3_dot(v3_sub(from, through), outward);
+ALWAYS_INLINE uint32_t clip_polygon(const quad *points, uint32_t count, quad outward, quad through,
+                                    float tolerance, quad *kept) {
+    size_t total = 0;
+    quad from = points[count - 1];
+    float from_out = quad_dot(from - through, outward);
     for (uint32_t i = 0; i < count && total + 3 <= CLOUD_POINTS; i++) {
-        vec3 to = points[i];
-        float to_out = v3_dot(v3_sub(to, through), outward);
-        bool crosses = min_f(from_out, to_out) < -tolerance && max_f(from_out, to_out) > tolerance;
-        /* A segment has one edge, not two. */
-        if (crosses && (count > 2 || i == 1))
-            kept[total++] = v3_step(from, v3_sub(to, from), from_out / (from_out - to_out));
-        if (to_out <= tolerance)
-            kept[total++] = to;
+        quad to = points[i];
+        float to_out = quad_dot(to - through, outward);
+        /* Both are written, wanted or not: no branch could guess which. A segment has one edge. */
+        kept[total] = from + (to - from) * (from_out / (from_out - to_out));
+        total += (min_f(-min_f(from_out, to_out), max_f(from_out, to_out)) > tolerance) &
+                 (count > 2 || i == 1);
+        kept[total] = to;
+        total += to_out <= tolerance;
         from = to;
         from_out = to_out;
     }
-    return total;
+    return (uint32_t)total;
 }
 
 void zoe__clip_to_face(const feature *face, const feature *incident, vec3 normal, float radius,
                        float tolerance, float limit, cloud *found) {
-    vec3 buffers[2][CLOUD_POINTS];
-    const vec3 *points = incident->points;
+    quad buffers[2][CLOUD_POINTS];
     uint32_t count = incident->count;
-    vec3 from = face->points[face->count - 1];
+    for (uint32_t i = 0; i < count; i++)
+        buffers[1][i] = quad_of(incident->points[i], 0);
+    const quad *points = buffers[1];
+    quad from = quad_of(face->points[face->count - 1], 0);
     for (uint32_t i = 0; i < face->count && count > 0; i++) {
-        vec3 outward = v3_cross(v3_sub(face->points[i], from), normal);
-        count = clip_polygon(points, count, outward, from, tolerance * v3_length(outward),
+        quad to = quad_of(face->points[i], 0);
+        quad outward = quad_cross(to - from, quad_of(normal, 0));
+        count = clip_polygon(points, count, outward, from, tolerance * quad_length(outward),
                              buffers[i & 1]);
         points = buffers[i & 1];
-        from = face->points[i];
+        from = to;
     }
     float slant = 1 / v3_dot(face->normal, normal);
     for (uint32_t i = 0; i < count; i++) {
-        float gap = (v3_dot(points[i], face->normal) - face->offset) * slant - radius;
+        vec3 point = quad_xyz(points[i]);
+        float gap = (v3_dot(point, face->normal) - face->offset) * slant - radius;
         if (gap < limit)
-            cloud_add(found, v3_step(points[i], normal, -radius - gap / 2), gap);
+            cloud_add(found, v3_step(point, normal, -radius - gap / 2), gap);
     }
 }
 

@@ -357,6 +357,7 @@ void zoe__make_pair_contacts(contact_maker *m, swept_body partner, uint32_t inde
     bool spheres = a->traits->sphere & b->traits->sphere;
     if (!(spheres ? meet_slow_spheres(&p) : keep_manifolds(&p))) {
         shape_pair pair = pair_shapes(m->owner, partner);
+        pair.last_normal = p.old_count > 0 ? &p.old->normal : NULL;
         compound_turn swings[2];
         if ((is_compound(pair.a.shape) || is_compound(pair.b.shape)) &&
             pair_overrun(m->owner, partner) <= 0) {
