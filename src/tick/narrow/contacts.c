@@ -12,7 +12,9 @@
 enum {
     RUN = 32,
     SOLIDS_AT_ONCE = 32,
-    SHARED_SOLIDS = 8
+    SHARED_SOLIDS = 8,
+    SAMPLED_RUNS = 16, /* One in so many stands for the rest... */
+    LEAST_SAMPLED = 4096 /* ...among this many bodies. */
 };
 
 typedef struct narrow_phase {
@@ -20,6 +22,7 @@ typedef struct narrow_phase {
     narrow_job job;
     contact_maker *makers; /* For each worker. */
     uint64_t allowed;      /* Contacts, before any for the parts of compounds. */
+    bool samples;          /* Once there is no room, it only estimates how much is needed. */
 } narrow_phase;
 
 typedef struct solids {
@@ -211,6 +214,9 @@ static void make_for_bodies(void *context, uint32_t first, uint32_t end, uint32_
     for (uint32_t count = 0; first < end; first += count) {
         const body_set *own = world_at(&job->bodies, first);
         count = min_u(min_u(end, first_index(&job->bodies, own) + own->count) - first, RUN);
+        if (phase->samples && m->contacts.refused + m->particles.refused > 0 &&
+            first / RUN % SAMPLED_RUNS > 0)
+            continue;
         survey_run(job, first, count, &around);
         for (uint32_t k = 0; k < count; k++) {
             if (m->contacts.refused + m->particles.refused > 0 &&
@@ -243,9 +249,10 @@ static bool supply(const workspace *work, uint32_t grains, slab_source *source, 
     return true;
 }
 
-/* After an overflow: room for all that was asked for. */
-static uint64_t more_room(const slab_source *source, uint64_t refused) {
-    return refused > 0 ? source->room + refused : 0;
+/* After an overflow: room for all that was asked for, or would have been. */
+static uint64_t more_room(const narrow_phase *phase, const slab_source *source, uint64_t refused) {
+    uint64_t estimate = phase->samples ? refused * SAMPLED_RUNS : refused;
+    return refused > 0 ? source->room + (estimate < phase->allowed ? estimate : refused) : 0;
 }
 
 static zoe_status fill(const workspace *work, narrow_phase *phase) {
@@ -282,8 +289,9 @@ static zoe_status fill(const workspace *work, narrow_phase *phase) {
             contacts += phase->makers[worker].contacts.refused;
             particles += phase->makers[worker].particles.refused;
         }
-        contacts = more_room(&phase->contacts, contacts);
-        particles = more_room(&phase->particles, particles);
+        contacts = more_room(phase, &phase->contacts, contacts);
+        particles = more_room(phase, &phase->particles, particles);
+        phase->samples = false;
     } while (contacts + particles > 0);
     return ZOE_OK;
 }
@@ -310,6 +318,7 @@ zoe_status zoe__make_contacts(const workspace *work, const step_laws *laws, cons
         .contacts = {.item_size = sizeof(contact), .link_size = sizeof(contact_link)},
         .particles = {.item_size = sizeof(particle_contact), .link_size = sizeof(particle_link)},
         .allowed = most_contacts(bounds->count - bounds->passive_count),
+        .samples = bodies->count >= LEAST_SAMPLED,
         .job = {.laws = *laws,
                 .bodies = *bodies,
                 .body_notes = forces->notes,
