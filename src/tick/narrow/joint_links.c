@@ -112,7 +112,8 @@ static void link_joints(void *job, uint32_t first, uint32_t end, uint32_t worker
         if (i + FETCH_AHEAD < end) {
             const joint *later = &bodies->joints[i + FETCH_AHEAD];
             __builtin_prefetch(&later->record->bare);
-            __builtin_prefetch(&later->record->spec.tuning);
+            __builtin_prefetch(&later->record->spec.anchors[1]);
+            __builtin_prefetch(&later->record->spec.tuning.break_torque);
             prefetch_bytes(bodies->awake + min_u(later->index_hints[1], bodies->count), 0,
                            sizeof(body));
         }

@@ -10,6 +10,7 @@
  * the spin itself. */
 typedef struct turn_rows {
     uint32_t turning, tumbling; /* A bit for each lane. */
+    uint32_t uneven;            /* The same, if all three of its moments differ. */
     wide4 turned;
     wide_matrix to_momentum;
     wide middle; /* Of the inverse moments. */
@@ -18,6 +19,9 @@ typedef struct turn_rows {
     wide rates[2]; /* ...and the spin that each adds. */
     wide_matrix to_spin; /* From the scaled spin, while impacts settle. */
 } turn_rows;
+
+/* Moments that differ by less than this share are equal but for rounding. */
+static const float ROUNDED_RATE = 2e-6F;
 
 uint32_t WIDE(zoe__turn_bytes)(void) {
     return sizeof(turn_rows);
@@ -42,11 +46,16 @@ static void set_axes(turn_rows *rows, const wide3 root[3]) {
     rows->middle = w_select(rows->tumbles, middle, w_all(1));
     if (!rows->tumbling)
         return;
+    /* A rod's or a disc's own axis comes first, so that it needs no second. */
+    const wide_mask flat = most - middle < middle - least;
     for (uint32_t i = 0; i < 2; i++) {
-        wide own = i == 0 ? most : least;
-        rows->axes[i] = axes[i];
+        const wide_mask greatest = i == 0 ? ~flat : flat;
+        wide own = w_select(greatest, most, least);
+        rows->axes[i] = w3_select(greatest, axes[0], axes[1]);
         rows->rates[i] = w_where(rows->tumbles, (own - middle) * w_inverse(own));
     }
+    rows->rates[1] = w_where(w_abs(rows->rates[1]) > ROUNDED_RATE, rows->rates[1]);
+    rows->uneven = w_bits(rows->rates[1] != 0.0F);
 }
 
 static void start_turning(const solver_context *s, const uint32_t ends[LANES], turn_rows *rows) {
@@ -79,9 +88,13 @@ ALWAYS_INLINE void turn(turn_rows *rows, wide3 scaled_spin, float h) {
     wide4 turned = wq_mul(wq_from_half_turn(w3_scale(half, rows->middle)), rows->turned);
     if (rows->tumbling) {
         wide3 own = wq_rotate(wq_inverse(turned), half);
-        wide4 first = wq_from_half_turn(extra_spin(rows, 0, own));
-        wide4 second = wq_from_half_turn(extra_spin(rows, 1, wq_rotate(wq_inverse(first), own)));
-        turned = wq_select(rows->tumbles, wq_mul(turned, wq_mul(first, second)), turned);
+        wide4 extra = wq_from_half_turn(extra_spin(rows, 0, own));
+        if (rows->uneven) {
+            own = wq_rotate(wq_inverse(extra), own);
+            extra = wq_select(rows->rates[1] != 0.0F,
+                              wq_mul(extra, wq_from_half_turn(extra_spin(rows, 1, own))), extra);
+        }
+        turned = wq_select(rows->tumbles, wq_mul(turned, extra), turned);
     }
     rows->turned = wq_mended(turned);
 }
@@ -90,10 +103,13 @@ ALWAYS_INLINE wide3 true_spin(const turn_rows *rows, wide3 scaled_spin) {
     wide3 momentum = wm_apply(&rows->to_momentum, scaled_spin);
     if (!rows->tumbling)
         return momentum;
-    const wide_matrix turned = wq_matrix(rows->turned);
-    wide3 own = wm_unapply(&turned, momentum);
-    wide3 extra = wm_apply(&turned, w3_add(extra_spin(rows, 0, own), extra_spin(rows, 1, own)));
-    return w3_select(rows->tumbles, w3_step(extra, momentum, rows->middle), momentum);
+    wide3 spin = w3_scale(momentum, rows->middle);
+    UNROLL for (uint32_t i = 0; i < 2; i++) if (i == 0 || rows->uneven) {
+        wide3 axis = wq_rotate(rows->turned, rows->axes[i]);
+        wide3 more = w3_step(spin, axis, rows->rates[i] * w3_dot(axis, momentum));
+        spin = i == 0 ? more : w3_select(rows->rates[i] != 0.0F, more, spin);
+    }
+    return w3_select(rows->tumbles, spin, momentum);
 }
 
 ALWAYS_INLINE wide4 halfway(wide4 a, wide4 b) {

@@ -19,9 +19,6 @@ ALWAYS_INLINE records prepare_head(const batches *run, const lane *lanes, joint_
         swapped[k] = -(int32_t)link->swapped;
         links.at[k] = link;
         states.at[k] = item != NO_INDEX ? &set->joints[item].state : &no_state;
-        /* Neighbouring lanes mostly hold neighbouring joints. */
-        prefetch_bytes(link, 2 * LANES * sizeof *link, 1);
-        prefetch_bytes(states.at[k], 2 * LANES * sizeof(joint), 1);
     }
     memcpy(&head->swapped, swapped, sizeof swapped);
     head->offset = w_gather(links.at, offsetof(joint_link, offset)).xyz;
@@ -244,14 +241,35 @@ static void prepare_batch(const batches *run, const lane *lanes, joint_form form
     emit_anchor(r, false, deltas);
 }
 
+/* A record is found through its joint, so the joints are asked for a batch sooner. */
+static void fetch_joints(const batches *run, size_t batch) {
+    const joint_links *set = run->source;
+    const lane *lanes = run->lanes + batch * LANES;
+    for (uint32_t k = 0; batch + 1 < run->count && k < LANES; k++) {
+        uint32_t next = lanes[k + LANES].item;
+        uint32_t later = batch + 2 < run->count ? lanes[k + 2 * LANES].item : NO_INDEX;
+        if (next != NO_INDEX && run->form >= FORM_TYPED)
+            prefetch_bytes(set->joints[next].record, offsetof(joint_record, bare),
+                           sizeof(joint_record));
+        if (later == NO_INDEX)
+            continue;
+        prefetch_bytes(&set->joints[later], 0, sizeof(joint) + CACHE_LINE / 2);
+        prefetch_bytes(&set->links[later], 0, sizeof(joint_link));
+    }
+}
+
 void WIDE(zoe__prepare_joints)(const batches *run, uint32_t number) {
     (void)number;
     for (size_t batch = 0; batch < run->count; batch++) {
         void *rows = run->rows + batch * joint_bytes(run->form);
         const lane *lanes = run->lanes + batch * LANES;
-        if (run->form == FORM_ISOTROPIC)
+        fetch_joints(run, batch);
+        if (run->form == FORM_ISOTROPIC) {
+            if (run->streaming)
+                prefetch_bytes(rows, sizeof(isotropic_rows), sizeof(isotropic_rows));
             prepare_isotropic(run, lanes, rows, run->deltas + batch * LANES);
-        else
+        } else {
             prepare_batch(run, lanes, run->form, rows, run->deltas + batch * LANES);
+        }
     }
 }
