@@ -129,9 +129,8 @@ static void a_fast_top_stays_on_its_tip(lab *l) {
 }
 
 /* It meets several walls in each tick. */
-static void a_fast_elastic_ball_stays_in_its_pen_and_keeps_its_speed(lab *l) {
-    const vec3 launch = v3(-230, 0, -110);
-    begin(l, weightless(), "255 m/s");
+static void shoot_ball_in_pen(lab *l, vec3 launch) {
+    begin(l, weightless(), "%.0f m/s", (double)v3_length(launch));
     for (int side = -1; side <= 1; side += 2)
         put_wall(l, v3(1.2F, 1, 0.1F), v3(0, 0, (float)side));
     for (int side = -1; side <= 1; side += 2)
@@ -146,6 +145,12 @@ static void a_fast_elastic_ball_stays_in_its_pen_and_keeps_its_speed(lab *l) {
     }
     expect_at_most("share of speed gained or lost", change, 0.02);
     expect_at_most("furthest out, m", furthest, 0.9);
+}
+
+static void a_fast_elastic_ball_stays_in_its_pen_and_keeps_its_speed(lab *l) {
+    shoot_ball_in_pen(l, v3(-230, 0, -110));
+    shoot_ball_in_pen(l, v3(-153.6F, 0, 93.8F));
+    shoot_ball_in_pen(l, v3(37, 0, 93));
 }
 
 int main(void) {

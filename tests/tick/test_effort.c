@@ -86,14 +86,18 @@ static void the_level_falls_again_when_the_load_goes(void **state) {
 }
 
 /* In the end the press would make the cube give by 1 cm. */
-static double sag_after_press(lab *l, int ticks, uint32_t max_effort) {
+static zoe_body_id press_cube(lab *l, int ticks, uint32_t max_effort) {
     start_with_effort(l, max_effort);
     put_ground(l);
     zoe_body_id cube = put_weight(l, l->cube, 1, 0, 0.5);
     run(l, 10);
     assert_ok(zoe_set_force(l->edits, cube, v3(0, -2400, 0)));
     run(l, ticks);
-    return sag_of(l, cube);
+    return cube;
+}
+
+static double sag_after_press(lab *l, int ticks, uint32_t max_effort) {
+    return sag_of(l, press_cube(l, ticks, max_effort));
 }
 
 static void a_strain_that_soon_passes_asks_for_no_effort(void **state) {
@@ -105,8 +109,7 @@ static void a_strain_that_soon_passes_asks_for_no_effort(void **state) {
 }
 
 static uint32_t effort_soon_after_press(lab *l, int ticks) {
-    sag_after_press(l, ticks, 32);
-    zoe_body_id cube = 1;
+    zoe_body_id cube = press_cube(l, ticks, 32);
     assert_true(info_of(l, cube).effort > 1);
     assert_ok(zoe_set_force(l->edits, cube, v3(0, 0, 0)));
     run(l, 20);

@@ -114,13 +114,17 @@ ALWAYS_INLINE void check_settling(const solver_context *s, const lane *lanes, co
     note_lanes(s, lanes, bits, SOLVED_THROWN);
 }
 
-/* Where rebounds share a body, too few passes can overshoot, which would gain energy. */
+/* Where rebounds share a body, too few passes can overshoot, which would gain energy. The base
+ * number can also fall short, which adds up in a body that is fast enough for inner ticks. */
 ALWAYS_INLINE void check_rebounds(const solver_context *s, const lane *lanes, contact_rows r) {
     const contact_speeds u = find_speeds(s, r);
+    const bool must_reach = s->laws->inner_level > 0 && s->settle_passes == SETTLE_PASSES;
     wide_mask over = {0};
     EACH_POINT(i, 0, r.count) {
-        over |= (r.settling->points[i].target > CALM_SPEED) & (r.points[i].total + r.settling->points[i].impulse.extra > 0.0F) &
-                (u.points[i] > r.settling->points[i].target * (1 + MOST_OVERSHOOT));
+        const struct settling_point *point = &r.settling->points[i];
+        wide error = u.points[i] - point->target;
+        over |= (point->target > CALM_SPEED) & (r.points[i].total + point->impulse.extra > 0.0F) &
+                ((must_reach ? w_abs(error) : error) > point->target * MOST_OVERSHOOT);
     }
     note_lanes(s, lanes, w_bits(over), SOLVED_UNSETTLED);
 }
