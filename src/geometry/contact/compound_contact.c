@@ -180,7 +180,11 @@ static void meet_piece(compound_search *s, const shape_pair *pair, const piece *
 static void meet_parts(compound_search *s, const shape_pair *pair, const side *a, const side *b) {
     const zoe_shape *other = b->whole.shape;
     const mat3 to_b = mat3_from_quat(quat_mul(quat_inverse(b->whole.rotation), a->whole.rotation));
-    vec3 origin = v3_sub(d3_round(position_in(&b->whole, a->whole.position)), other->center);
+    const bool level = is_made_of_triangles(other);
+    const aabb *bounds = &other->bounds;
+    vec3 middle = level ? v3_scale(v3_add(bounds->min, bounds->max), 0.5F) : other->center;
+    vec3 half = level ? v3_scale(v3_sub(bounds->max, bounds->min), 0.5F) : other->half_span;
+    vec3 origin = v3_sub(d3_round(position_in(&b->whole, a->whole.position)), middle);
     float distance = v3_length(pair->travel) + 1e-5F * (a->whole.shape->extent + other->extent);
     piece_walk parts;
     zoe__start_pieces(&parts, &a->whole, &b->whole, v3_all(0), s->merger.limit);
@@ -188,8 +192,8 @@ static void meet_parts(compound_search *s, const shape_pair *pair, const side *a
         const zoe_shape_part *part = &a->whole.shape->desc.parts[ids[0]];
         vec3 center = center_of(part);
         float margin = pair->margin - spare_margin(a, part, center);
-        vec3 out = v3_sub(v3_abs(v3_add(origin, mat3_apply(&to_b, center))), other->half_span);
-        if (is_solid(other) &&
+        vec3 out = v3_sub(v3_abs(v3_add(origin, mat3_apply(&to_b, center))), half);
+        if ((level || is_solid(other)) &&
             v3_length(v3_max(out, v3_all(0))) > part->shape->bounding_radius + margin + distance)
             continue;
         const piece near = compound_piece(&a->whole, ids[0]);
