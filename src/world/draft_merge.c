@@ -5,6 +5,10 @@
 #include "base/sort.h"
 #include "world/draft_joints.h"
 
+enum {
+    FEW_DEAD = COPY_RUN / 16
+};
+
 static void copy_runs(void *job, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
     for (uint32_t k = first; k < end; k++)
@@ -28,6 +32,55 @@ static bool carry_out(draft *d, copy_plan *plan) {
     zoe__pmap(&d->engine->team, plan->runs.count, runs_for(plan, 4 * COPY_RUN), copy_runs, plan);
     zoe__block_release(d->own);
     d->world->awake = d->bodies = d->own = bodies;
+    d->count = plan->count;
+    return true;
+}
+
+/* A plan that only moves bodies down their own array, past a few dead. The end of each run may be
+ * overwritten by the runs after it, and so is set aside first. */
+typedef struct closing {
+    const copy_plan *plan;
+    body *bodies;
+    body *ends; /* `dead` for each run. */
+    size_t dead;
+} closing;
+
+static size_t exposed_in(const closing *c, const copy_run *run) {
+    return min_u((uint32_t)((const body *)run->from - c->bodies) - run->to, run->count);
+}
+
+static void set_ends_aside(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const closing *c = job;
+    for (uint32_t k = first; k < end; k++) {
+        const copy_run *run = run_at(c->plan, k);
+        size_t exposed = exposed_in(c, run);
+        memcpy(c->ends + k * c->dead, (const body *)run->from + run->count - exposed,
+               exposed * sizeof(body));
+    }
+}
+
+static void move_down(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const closing *c = job;
+    for (uint32_t k = first; k < end; k++) {
+        const copy_run *run = run_at(c->plan, k);
+        size_t exposed = exposed_in(c, run);
+        if (exposed == 0)
+            continue;
+        size_t safe = run->count - exposed;
+        memmove(c->bodies + run->to, run->from, safe * sizeof(body));
+        memcpy(c->bodies + run->to + safe, c->ends + k * c->dead, exposed * sizeof(body));
+    }
+}
+
+/* This spares a world whose bodies doze off a few at a time a third array. */
+static bool close_up(draft *d, const copy_plan *plan, size_t dead) {
+    closing c = {plan, d->own, ARENA_TAKE(&d->engine->scratch, body, plan->runs.count * dead), dead};
+    if (draft_failed(d))
+        return false;
+    zoe__pmap(&d->engine->team, plan->runs.count, runs_for(plan, 32 * COPY_RUN), set_ends_aside, &c);
+    zoe__pmap(&d->engine->team, plan->runs.count, runs_for(plan, 4 * COPY_RUN), move_down, &c);
     d->count = plan->count;
     return true;
 }
@@ -108,7 +161,8 @@ static bool weave_arrivals(draft *d, const arrivals *all) {
             plan_copy(&plan, arrival_at(all, all->order[i].index), 0, 1);
     }
     d->dead.count = 0;
-    return carry_out(d, &plan);
+    return d->own && all->count == 0 && buried <= FEW_DEAD ? close_up(d, &plan, buried)
+                                                           : carry_out(d, &plan);
 }
 
 bool zoe__draft_own(draft *d) {

@@ -165,10 +165,10 @@ zoe_status zoe__choose_levels(const workspace *work, const step_laws *laws, cons
                  bodies,
                  forces,
                  islands,
-                 TAKE(work, extremes, bodies->count),
+                 ARENA_TAKE(work->passing, extremes, bodies->count),
                  zoe__take_zeroed(work, bodies->count, sizeof(island_effort)),
                  &any_new};
-    if (work->scratch->failed)
+    if (work->scratch->failed || work->passing->failed)
         return FAIL_MEMORY();
     zoe__pmap(work->team, bodies->count, 16 * LIGHT_GRAIN, clear_extremes, &c);
     zoe__pmap(work->team, bodies->count, 4 * LIGHT_GRAIN, find_extremes, &c);
