@@ -22,25 +22,46 @@ body_set zoe__bodies_of(const draft *d) {
 
 enum {
     USUAL_WHEELS = 4,
-    PART_SAMPLES = 15,
+    SAMPLES = 15,
     WORK_OF_A_PART = 4
 };
 
+static uint32_t sample_count(const body_set *bodies) {
+    return min_u(bodies->count, SAMPLES);
+}
+
+static size_t sample_at(const body_set *bodies, uint64_t number) {
+    return (size_t)((2 * number + 1) * bodies->count / (2 * (uint64_t)sample_count(bodies)));
+}
+
 uint32_t zoe__guess_parts(const body_set *bodies) {
-    uint32_t count = min_u(bodies->count, PART_SAMPLES);
     uint32_t parts = 0;
-    for (uint64_t k = 0; k < count; k++) {
-        const body *b = &bodies->awake[(2 * k + 1) * bodies->count / (2 * (uint64_t)count)];
+    for (uint32_t k = 0; k < sample_count(bodies); k++) {
+        const body *b = &bodies->awake[sample_at(bodies, k)];
         parts += b->traits->pushed ? b->traits->shape->desc.part_count : 0;
         parts += b->traits->wheeled ? USUAL_WHEELS : 0;
     }
-    return parts / max_u(count, 1);
+    return parts / max_u(sample_count(bodies), 1);
 }
 
+/* Of the step, from what it is given and what the bodies last had. */
+static uint32_t guess_effort(const body_set *bodies) {
+    uint32_t sum = 0;
+    for (uint32_t k = 0; k < sample_count(bodies); k++) {
+        size_t i = sample_at(bodies, k);
+        const body *b = &bodies->awake[i];
+        sum += 1U << (bodies->least_levels ? bodies->least_levels[i]
+                                           : b->spent_level - min_u(b->inner_level, b->spent_level));
+    }
+    return sum / max_u(sample_count(bodies), 1);
+}
+
+/* The solver is about half of a step at the base effort. */
 void zoe__size_team(const workspace *work, const body_set *bodies) {
     uint64_t sum = work_of_set(bodies);
     if (sum < LITTLE_WORK && work->team->running > 1)
-        sum += (uint64_t)WORK_OF_A_PART * zoe__guess_parts(bodies) * bodies->count;
+        sum = sum * (1 + guess_effort(bodies)) / 2 +
+              (uint64_t)WORK_OF_A_PART * zoe__guess_parts(bodies) * bodies->count;
     work->team->solo = sum < LITTLE_WORK;
 }
 

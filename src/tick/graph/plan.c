@@ -246,7 +246,7 @@ static bool deal_edges(const workspace *work, solver_plan *plan) {
     }
     if (work->scratch->failed)
         return false;
-    zoe__pmap(work->team, plan->tiling.count, 4, deal_tiles, plan);
+    zoe__pmap(work->team, plan->tiling.count, 1, deal_tiles, plan);
     return zoe__group_by(work->engine, work->scratch, plan->edge_partners, last->first_edge,
                          last->first, &plan->incoming);
 }
@@ -266,7 +266,7 @@ zoe_status zoe__plan_solver(const workspace *work, const step_laws *laws, const 
     if (work->scratch->failed)
         return FAIL_MEMORY();
     plan->own_edges[0] = 0;
-    zoe__pmap(work->team, plan->tiling.count, 4, count_constraints,
+    zoe__pmap(work->team, plan->tiling.count, 1, count_constraints,
               &(planner){forces->notes, islands, plan});
     return lay_out_tiles(plan) && deal_edges(work, plan) ? ZOE_OK : FAIL_MEMORY();
 }

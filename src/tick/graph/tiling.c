@@ -86,10 +86,12 @@ static void deal_runs(void *job, uint32_t first, uint32_t end, uint32_t worker) 
     }
 }
 
-/* Tiles are made a little lighter, so that every worker gets as many. */
-static uint64_t tile_weight(uint64_t sum, uint64_t workers) {
+/* Tiles are made a little lighter, so that every worker gets as many. With more effort, a smaller
+ * one is worth a worker. */
+static uint64_t tile_weight(uint64_t sum, uint64_t workers, uint32_t level) {
     uint64_t count = (sum / (TILE_WEIGHT * workers) + 1) * workers;
-    return sum / count < LEAST_WEIGHT ? LEAST_WEIGHT : sum / count + 1;
+    uint64_t least = LEAST_WEIGHT >> min_u(level, 2);
+    return sum / count < least ? least : sum / count + 1;
 }
 
 static void follow_roots(void *job, uint32_t first, uint32_t end, uint32_t worker) {
@@ -118,7 +120,7 @@ bool zoe__tile_islands(const workspace *work, const island_set *islands, uint32_
             s.runs[run].of[c] = sum;
             sum += own;
         }
-        uint64_t each = s.each.of[c] = tile_weight(sum, workers_at_hand(work->team));
+        uint64_t each = s.each.of[c] = tile_weight(sum, workers_at_hand(work->team), c == OPEN ? 0 : EFFORT_LEVELS - c);
         s.first_tiles[c + 1] = s.first_tiles[c] + (uint32_t)((sum + each - 1) / each);
     }
     tiles->open_count = s.first_tiles[OPEN + 1];
