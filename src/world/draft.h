@@ -67,12 +67,12 @@ typedef struct draft {
     list made_traits;
     const traits **known_traits; /* A hash table, through which like bodies share. */
     size_t traits_slots;
-    few_traits gained, lost;      /* By some awake body. */
-    bool any_fresh;               /* Some body has lost its contacts to an edit. */
-    bool any_drowsy;              /* Some body has had MARK_DROWSY. */
-    const tree_node *laid;        /* A reference that keeps the records of those bodies alive. */
-    list ranges;                  /* Of body_range. */
-    struct soft_run *soft_run;    /* See soft/edits.h. */
+    few_traits gained, lost;   /* By some awake body. */
+    bool any_fresh;            /* Some body has lost its contacts to an edit. */
+    bool any_drowsy;           /* Some body has had MARK_DROWSY. */
+    const tree_node *laid;     /* A reference that keeps the records of those bodies alive. */
+    list ranges;               /* Of body_range. */
+    struct soft_run *soft_run; /* See soft/edits.h. */
     zoe_body_id soft_run_id;
     /* A body was lost or blew up, which reaches further than any range tells. */
     bool erratic;

@@ -76,10 +76,12 @@ static void move_down(void *job, uint32_t first, uint32_t end, uint32_t worker) 
 
 /* This spares a world whose bodies doze off a few at a time a third array. */
 static bool close_up(draft *d, const copy_plan *plan, size_t dead) {
-    closing c = {plan, d->own, ARENA_TAKE(&d->engine->scratch, body, plan->runs.count * dead), dead};
+    closing c = {plan, d->own, ARENA_TAKE(&d->engine->scratch, body, plan->runs.count * dead),
+                 dead};
     if (draft_failed(d))
         return false;
-    zoe__pmap(&d->engine->team, plan->runs.count, runs_for(plan, 32 * COPY_RUN), set_ends_aside, &c);
+    zoe__pmap(&d->engine->team, plan->runs.count, runs_for(plan, 32 * COPY_RUN), set_ends_aside,
+              &c);
     zoe__pmap(&d->engine->team, plan->runs.count, runs_for(plan, 4 * COPY_RUN), move_down, &c);
     d->count = plan->count;
     return true;

@@ -1,6 +1,7 @@
 #include "oracle.h"
 
 #include "geometry/cast.h"
+#include "geometry/convex/convex.h"
 
 static const vec3 STILL = {0, 0, 0};
 static const vec3 UP = {0, 1, 0};
@@ -46,6 +47,41 @@ static void every_convex_pair_agrees_with_the_oracle(void **state) {
         vec3 direction = any_direction(f);
         bring_within(&a, &b, direction, between(f, -0.03F, 0.009F) * size);
         check_convex_pair(f, a, b, 1e-3 * (double)size);
+    }
+}
+
+/* Hulls of few points have sharp edges. */
+static placed_shape any_hull(fixture *f, uint32_t count) {
+    vec3 points[24];
+    const vec3 half = v3_add(in_cube(f, 0.35F), v3_all(0.5F));
+    for (uint32_t i = 0; i < count; i++)
+        points[i] = v3_mul(any_direction(f), half);
+    return (placed_shape){make_hull(f, points, count), {0, 0, 0}, any_rotation(f)};
+}
+
+static void hulls_are_parted_as_well_whatever_their_last_normal_was(void **state) {
+    fixture *f = *state;
+    for (uint32_t i = 0; i < 1500; i++) {
+        const placed_shape a = any_hull(f, 6 + i % 19);
+        placed_shape b = any_hull(f, 6 + i % 7);
+        bring_within(&a, &b, any_direction(f), between(f, -0.01F, 0.02F));
+        convex cores[2];
+        separation searched;
+        zoe__place_pair(&a, &b, 1, &cores[0], &cores[1]);
+        assert_true(zoe__separate_by_support(&cores[0], &cores[1], 1, 0, &searched));
+        for (uint32_t k = 0; k < 8; k++) {
+            const float off = 0.01F * (float)(1U << k);
+            const vec3 last = v3_unit_or(v3_step(searched.normal, any_direction(f), off), UP);
+            separation found;
+            assert_true(zoe__follow_separation(&cores[0], &cores[1], last, 1, 0, &found));
+            assert_close(found.gap, oracle_gap_along(&a, &b, found.normal), 1e-3);
+            /* An overlap may have several ways out that no nearby one betters. */
+            assert_between(found.gap, min_f(searched.gap, 2 * searched.gap) - 1e-4F,
+                           searched.gap + 1e-4F);
+            if (searched.gap > 1e-3F)
+                assert_false(zoe__follow_separation(&cores[0], &cores[1], last, searched.gap / 2, 0,
+                                                    &found));
+        }
     }
 }
 
@@ -271,6 +307,7 @@ static void a_part_brings_its_number_and_its_material(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         GEOMETRY_TEST(every_convex_pair_agrees_with_the_oracle),
+        GEOMETRY_TEST(hulls_are_parted_as_well_whatever_their_last_normal_was),
         GEOMETRY_TEST(compounds_and_planes_agree_with_the_oracle),
         GEOMETRY_TEST(shapes_beyond_the_margin_have_no_manifold),
         GEOMETRY_TEST(deep_and_coincident_overlaps_give_a_way_out),

@@ -72,6 +72,23 @@ static void a_far_crowd_moves_as_it_does_alone(void **state) {
     }
 }
 
+/* The room for contacts is first estimated from a sample of the bodies. */
+static void every_contact_is_found_however_they_are_spread_among_the_ids(void **state) {
+    lab *l = *state;
+    for (uint32_t busy = 0; busy < 3; busy++) {
+        start(l, in_space());
+        put_ground(l);
+        uint32_t touching = 0;
+        for (uint32_t i = 0; i < 6000; i++) {
+            const bool low = busy == 0 || ((i + 1) / 32 % 16 == 0) == (busy == 1);
+            put(l, body_at(l->ball, 2 * (i % 100), low ? 0.5 : 9, 2 * floor(i / 100.0)));
+            touching += low;
+        }
+        run(l, 1);
+        assert_int_equal(stats_of(l).contacts, touching);
+    }
+}
+
 static void put_heap(lab *l, zoe_body_desc desc, int count) {
     for (int i = 0; i < count; i++)
         put(l, desc);
@@ -138,6 +155,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(one_body_far_away_adds_no_pairs_whatever_its_id),
         LAB_TEST(crowds_that_are_far_apart_find_their_own_contacts_and_few_more_pairs),
+        LAB_TEST(every_contact_is_found_however_they_are_spread_among_the_ids),
         LAB_TEST(a_far_crowd_moves_as_it_does_alone),
         LAB_TEST(the_largest_heaps_allowed_fit_and_the_next_are_refused),
         LAB_TEST(heaps_of_parts_solids_and_sensors_are_refused_too),

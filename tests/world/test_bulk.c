@@ -137,6 +137,27 @@ static void a_field_sleeps_and_wakes_as_its_bodies_would_one_by_one(void **state
     assert_same_as_loaded(l);
 }
 
+static void a_few_bodies_that_doze_off_among_many_leave_the_rest_as_they_were(void **state) {
+    lab *l = *state;
+    const uint32_t gaps[] = {2999, 511, 100};
+    for (size_t k = 0; k < COUNT_OF(gaps); k++) {
+        start(l, on_earth());
+        for (uint32_t i = 0; i < 3000; i++) {
+            zoe_body_desc desc = body_at(l->ball, 2 * i, 0, 0);
+            desc.id = i;
+            desc.gravity_scale = 0;
+            desc.flags = i % gaps[k] == 0 ? 0 : ZOE_BODY_NEVER_SLEEP;
+            put(l, desc);
+        }
+        run(l, 40);
+        for (uint32_t i = 0; i < 3000; i++) {
+            assert_int_equal(is_awake(l, i), i % gaps[k] != 0);
+            assert_close(state_of(l, i).position.x, 2 * i, 0);
+        }
+        assert_same_as_loaded(l);
+    }
+}
+
 static zoe_body_id id_in_array(const void *ids, uint32_t index) {
     return ((const zoe_body_id *)ids)[index];
 }
@@ -246,6 +267,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(toggling_many_keys_makes_the_tree_that_single_changes_do),
         LAB_TEST(a_field_sleeps_and_wakes_as_its_bodies_would_one_by_one),
+        LAB_TEST(a_few_bodies_that_doze_off_among_many_leave_the_rest_as_they_were),
         LAB_TEST(waking_many_at_once_wakes_their_whole_islands_and_no_more),
         LAB_TEST(one_long_island_wakes_whole_with_its_joints),
         LAB_TEST(running_out_of_memory_in_bulk_changes_and_leaks_nothing),

@@ -27,6 +27,22 @@ static double bytes_a_kept_tick(lab *l, int sleepers) {
     return bytes;
 }
 
+static void like_bodies_share_their_traits_however_many_kinds_there_are(void **state) {
+    lab *l = *state;
+    const uint32_t kinds = 100;
+    start(l, in_space());
+    for (uint32_t i = 0; i < 10 * kinds; i++) {
+        zoe_body_desc desc = body_at(l->ball, 2 * i, 0, 0);
+        desc.mass = (float)(1 + i % kinds);
+        put(l, desc);
+        if (i == 5 * kinds)
+            run(l, 1);
+    }
+    run(l, 1);
+    for (uint32_t i = kinds; i < 10 * kinds; i++)
+        assert_ptr_equal(l->world->awake[i].traits, l->world->awake[i % kinds].traits);
+}
+
 static void the_memory_of_a_kept_tick_does_not_grow_with_the_sleepers(void **state) {
     double among_few = bytes_a_kept_tick(*state, 40);
     assert_between(bytes_a_kept_tick(*state, 4000), 1, 1.1 * among_few);
@@ -171,6 +187,7 @@ static void a_world_holds_just_the_traits_of_its_awake_bodies(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        LAB_TEST(like_bodies_share_their_traits_however_many_kinds_there_are),
         LAB_TEST(the_memory_of_a_kept_tick_does_not_grow_with_the_sleepers),
         LAB_TEST(the_changed_bodies_are_those_spawned_removed_moved_or_altered),
         LAB_TEST(a_world_holds_just_the_traits_of_its_awake_bodies),

@@ -2,7 +2,7 @@
  *
  * That normal nearly fits a face of one, or an edge of each, and mostly the same features are still
  * the nearest. To check that costs a fraction of a search. Of an overlap it finds a way out that no
- * nearby one betters, which in a shallow one is the shortest. */
+ * nearby one betters, which is nearly always the shortest. */
 #include "geometry/convex/convex.h"
 
 /* A hull about its furthest vertex in some direction. A misfit is the square of an angle. */
@@ -67,8 +67,25 @@ static bool is_over_face(const hull *solid, const hull_face *face, vec3 point) {
     return over;
 }
 
+static bool holds_point(const convex *shape, vec3 point, float tolerance) {
+    const hull *solid = shape->solid;
+    vec3 local = mat3_unapply(&shape->axes, v3_sub(point, shape->origin));
+    quad out = quad_all(-FLT_MAX);
+    for (uint32_t i = 0; 4 * i < solid->face_count; i++)
+        out = quad_max(out, quad3_dot(&solid->planes[i].normal, local) - solid->planes[i].offset);
+    return quad_peak(out)[0] <= tolerance;
+}
+
+/* Past a sharp edge, a point can be under a face and yet outside. */
+static bool is_shallow_overlap(const convex *a, const convex *b, const separation *found) {
+    float tolerance = 0.02F * pair_tolerance(a, b);
+    return found->gap > -0.1F * min_f(a->thickness, b->thickness) &&
+           holds_point(a, found->point, tolerance) && holds_point(b, found->point, tolerance);
+}
+
 /* `sign` is 1 if the face is a's, and -1 if it is b's. */
-static verdict try_face(const summit *flat, const convex *other, float sign, float limit, separation *found) {
+static verdict try_face(const summit *flat, const convex *other, float sign, float limit,
+                        separation *found) {
     const convex *shape = flat->shape;
     const hull_face *face = &shape->solid->faces[flat->face];
     vec3 normal = mat3_apply(&shape->axes, face->normal);
@@ -123,7 +140,7 @@ bool zoe__follow_separation(const convex *a, const convex *b, vec3 hint, float l
     }
     if (tried == TOO_FAR)
         return false;
-    if (tried == FOUND && found->gap > -0.1F * min_f(a->thickness, b->thickness))
+    if (tried == FOUND && (found->gap >= 0 || is_shallow_overlap(a, b, found)))
         return true;
     return zoe__separate_from(a, b, hint, limit, tie, found);
 }

@@ -50,8 +50,9 @@ static uint32_t guess_effort(const body_set *bodies) {
     for (uint32_t k = 0; k < sample_count(bodies); k++) {
         size_t i = sample_at(bodies, k);
         const body *b = &bodies->awake[i];
-        sum += 1U << (bodies->least_levels ? bodies->least_levels[i]
-                                           : b->spent_level - min_u(b->inner_level, b->spent_level));
+        sum +=
+            1U << (bodies->least_levels ? bodies->least_levels[i]
+                                        : b->spent_level - min_u(b->inner_level, b->spent_level));
     }
     return sum / max_u(sample_count(bodies), 1);
 }

@@ -163,7 +163,8 @@
 #define THROWN_FACTOR 8.0F
 #define THROWN_LEVEL 2
 
-/* It has also failed if a rebound is too fast by this share, which is a gain of energy. */
+/* It has also failed if a rebound is too fast by this share, which is a gain of energy; or, in an
+ * inner tick, too slow. Test: a_fast_elastic_ball_stays_in_its_pen_and_keeps_its_speed. */
 #define MOST_OVERSHOOT 0.002F
 
 /* A turning body's rim may leave the straight path that its contacts assume by this share of the

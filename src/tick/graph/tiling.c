@@ -120,7 +120,8 @@ bool zoe__tile_islands(const workspace *work, const island_set *islands, uint32_
             s.runs[run].of[c] = sum;
             sum += own;
         }
-        uint64_t each = s.each.of[c] = tile_weight(sum, workers_at_hand(work->team), c == OPEN ? 0 : EFFORT_LEVELS - c);
+        uint64_t each = s.each.of[c] =
+            tile_weight(sum, workers_at_hand(work->team), c == OPEN ? 0 : EFFORT_LEVELS - c);
         s.first_tiles[c + 1] = s.first_tiles[c] + (uint32_t)((sum + each - 1) / each);
     }
     tiles->open_count = s.first_tiles[OPEN + 1];

@@ -13,7 +13,7 @@ enum {
     RUN = 32,
     SOLIDS_AT_ONCE = 32,
     SHARED_SOLIDS = 8,
-    SAMPLED_RUNS = 16, /* One in so many stands for the rest... */
+    SAMPLED_RUNS = 16,   /* One in so many stands for the rest... */
     LEAST_SAMPLED = 4096 /* ...among this many bodies. */
 };
 

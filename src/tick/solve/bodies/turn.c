@@ -15,8 +15,8 @@ typedef struct turn_rows {
     wide_matrix to_momentum;
     wide middle; /* Of the inverse moments. */
     wide_mask tumbles;
-    wide3 axes[2]; /* The other two principal axes... */
-    wide rates[2]; /* ...and the spin that each adds. */
+    wide3 axes[2];       /* The other two principal axes... */
+    wide rates[2];       /* ...and the spin that each adds. */
     wide_matrix to_spin; /* From the scaled spin, while impacts settle. */
 } turn_rows;
 

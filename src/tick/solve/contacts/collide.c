@@ -74,8 +74,8 @@ ALWAYS_INLINE void collide_batch(const batches *run, uint32_t batch, contact_row
                                  const substep *now) {
     delta_pair *deltas = run->deltas + (size_t)batch * LANES;
     fetch_hot(run, r, 0);
-    UNROLL for (uint32_t side = 0; side < 2; side++) if (r.is_full && !now->first)
-        r.sides[side].arm = w3_add(r.sides[side].arm, r.full->drifts[side]);
+    UNROLL for (uint32_t side = 0; side < 2; side++) if (r.is_full && !now->first) r.sides[side]
+        .arm = w3_add(r.sides[side].arm, r.full->drifts[side]);
     const contact_speeds u = find_speeds(run->context, r);
     contact_impulses impulses = {0};
     fetch_hot(run, r, 1);

@@ -25,7 +25,7 @@ ALWAYS_INLINE void set_frame(const setup *s, contact_rows r) {
     UNROLL for (uint32_t side = 0; side < 2; side++) {
         const wide3 *root = s->sides[side].root;
         r.sides[side].root = (wide_matrix){wm_unapply(&axes, root[0]), wm_unapply(&axes, root[1]),
-                                             wm_unapply(&axes, root[2])};
+                                           wm_unapply(&axes, root[2])};
         r.sides[side].arm = wm_unapply(&axes, side ? w3_sub(s->middle, s->offset) : s->middle);
     }
     if (!r.has_patch)
@@ -51,10 +51,9 @@ ALWAYS_INLINE void set_ball(const setup *s, contact_rows r, const split_pair *pa
     ball_rows *ball = r.ball;
     ball->arm_a = s->sides[0].root[2].z * w3_dot(s->arms[0], normal);
     ball->arm_b = s->sides[1].root[2].z * w3_dot(w3_sub(s->offset, s->arms[0]), normal);
-    r.grip->step =
-        r.settling_grip->gain *
-        w_inverse(pair->inverse_mass + pair->weights[0] * ball->arm_a * ball->arm_a +
-                  pair->weights[1] * ball->arm_b * ball->arm_b);
+    r.grip->step = r.settling_grip->gain *
+                   w_inverse(pair->inverse_mass + pair->weights[0] * ball->arm_a * ball->arm_a +
+                             pair->weights[1] * ball->arm_b * ball->arm_b);
 }
 
 /* What moves a contact's surfaces apart from the solver, four floats at a time. */

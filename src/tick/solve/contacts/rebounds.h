@@ -90,7 +90,8 @@ ALWAYS_INLINE void finish_rebounds(const batches *run, const lane *lanes, contac
         if (!r.is_ball || !is_lone_ball(s, lanes[k].a) || !is_lone_ball(s, lanes[k].b))
             add_notes(s->solved->notes, owner_index(s, &lanes[k]), SOLVED_LATE);
         else if (left[k] > 0 && late->speed[k] < 0)
-            fly_apart(s, &lanes[k], lane_normal(r, k), r.settling->points->target[k], pull[k], left[k]);
+            fly_apart(s, &lanes[k], lane_normal(r, k), r.settling->points->target[k], pull[k],
+                      left[k]);
     }
 }
 

@@ -10,9 +10,9 @@
 #include "base/wide_rotation.h"
 #include "tick/solve/shared/splitting.h"
 
-/* A batch is these parts, less those that its form has no use for. A run of batches is three arrays,
- * so that a pass streams only what it reads: the parts that every substep uses, in this order; the
- * settling rows; and the late ones. */
+/* A batch is these parts, less those that its form has no use for. A run of batches is three
+ * arrays, so that a pass streams only what it reads: the parts that every substep uses, in this
+ * order; the settling rows; and the late ones. */
 
 typedef struct head_rows {
     batch_ends ends;
@@ -135,7 +135,8 @@ ALWAYS_INLINE contact_rows lay_out_rows(char *hot, char *settles, char *late, co
     r.settling = next_part(settles, &r.settling_bytes,
                            sizeof *r.settling + r.count * sizeof *r.settling->points);
     r.middle = next_part(settles, &r.settling_bytes, r.count > 1 ? sizeof *r.middle : 0);
-    r.settling_grip = next_part(settles, &r.settling_bytes, r.has_grip ? sizeof *r.settling_grip : 0);
+    r.settling_grip =
+        next_part(settles, &r.settling_bytes, r.has_grip ? sizeof *r.settling_grip : 0);
     r.late = next_part(late, &r.late_bytes, sizeof *r.late + r.count * sizeof *r.late->points);
     r.first_slip = next_part(late, &r.late_bytes, r.has_grip ? sizeof *r.first_slip : 0);
     return r;
@@ -191,40 +192,40 @@ ALWAYS_INLINE void fetch_deltas(const batches *run, uint32_t batch) {
     pass(run, batch, rows_of(run, batch, form, full), number)
 
 /* The same, with the grounded batches compiled apart. They come last; see plan.h. */
-#define EACH_BATCH_OR_GROUNDED(form, full, pass, run, number)            \
-    for (uint32_t batch = 0; batch < (run)->count; batch++) {            \
-        contact_rows rows = rows_of(run, batch, form, full);             \
-        if ((full) || rows.head->ends.b[0] != 0) {                       \
-            pass(run, batch, rows, number);                              \
-        } else {                                                         \
-            rows.grounded = true;                                        \
-            pass(run, batch, rows, number);                              \
-        }                                                                \
+#define EACH_BATCH_OR_GROUNDED(form, full, pass, run, number) \
+    for (uint32_t batch = 0; batch < (run)->count; batch++) { \
+        contact_rows rows = rows_of(run, batch, form, full);  \
+        if ((full) || rows.head->ends.b[0] != 0) {            \
+            pass(run, batch, rows, number);                   \
+        } else {                                              \
+            rows.grounded = true;                             \
+            pass(run, batch, rows, number);                   \
+        }                                                     \
     }
 
 /* One of those loops, compiled apart for each common form. */
-#define BY_FORM(loop, pass, run, number)             \
-    switch ((run)->form) {                           \
-    case FORM_SLICK:                                 \
-        loop(FORM_SLICK, false, pass, run, number);  \
-        break;                                       \
-    case FORM_BALL:                                  \
-        loop(FORM_BALL, false, pass, run, number);   \
-        break;                                       \
-    case FORM_1:                                     \
-        loop(FORM_1, false, pass, run, number);      \
-        break;                                       \
-    case FORM_2:                                     \
-        loop(FORM_2, false, pass, run, number);      \
-        break;                                       \
-    case FORM_3:                                     \
-        loop(FORM_3, false, pass, run, number);      \
-        break;                                       \
-    case FORM_4:                                     \
-        loop(FORM_4, false, pass, run, number);      \
-        break;                                       \
-    default:                                         \
-        loop((run)->form, true, pass, run, number);  \
+#define BY_FORM(loop, pass, run, number)            \
+    switch ((run)->form) {                          \
+    case FORM_SLICK:                                \
+        loop(FORM_SLICK, false, pass, run, number); \
+        break;                                      \
+    case FORM_BALL:                                 \
+        loop(FORM_BALL, false, pass, run, number);  \
+        break;                                      \
+    case FORM_1:                                    \
+        loop(FORM_1, false, pass, run, number);     \
+        break;                                      \
+    case FORM_2:                                    \
+        loop(FORM_2, false, pass, run, number);     \
+        break;                                      \
+    case FORM_3:                                    \
+        loop(FORM_3, false, pass, run, number);     \
+        break;                                      \
+    case FORM_4:                                    \
+        loop(FORM_4, false, pass, run, number);     \
+        break;                                      \
+    default:                                        \
+        loop((run)->form, true, pass, run, number); \
     }
 
 /* A loop over a manifold's points that unrolls whole. */

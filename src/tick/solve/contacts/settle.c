@@ -21,7 +21,8 @@ ALWAYS_INLINE void start_settling(const solver_context *s, const lane *lanes, co
         w_where(takes_part, late->shares[side]);
     r.settling->gain = w_where(takes_part, 1.0F / r.settling->gain);
     if (r.has_grip)
-        *r.settling_grip = (settling_grip){.gain = w_where(takes_part, 1.0F / r.settling_grip->gain)};
+        *r.settling_grip =
+            (settling_grip){.gain = w_where(takes_part, 1.0F / r.settling_grip->gain)};
     if (w_bits(r.settling->restitution > 0.0F))
         aim_rebounds(s, lanes, r, speeds);
 }
@@ -36,9 +37,10 @@ ALWAYS_INLINE wide settle_points(contact_rows r, const wide *speeds, wide gain, 
     EACH_POINT(i, 0, r.count) {
         wide total = r.points[i].total;
         wide error = speeds[i] - r.settling->points[i].target;
-        wide solved =
-            w_where(takes_part & (total > 0.0F), w_max(r.settling->points[i].impulse.extra - error * step, -total));
-        out->pressure += out->points[i] = run_ahead(&r.settling->points[i].impulse, solved, momentum);
+        wide solved = w_where(takes_part & (total > 0.0F),
+                              w_max(r.settling->points[i].impulse.extra - error * step, -total));
+        out->pressure += out->points[i] =
+            run_ahead(&r.settling->points[i].impulse, solved, momentum);
         given += total + solved;
         errors += error;
     }

@@ -44,9 +44,8 @@ ALWAYS_INLINE wide find_outcome(const batches *run, uint32_t batch, contact_rows
     wide middle_given = w_all(0);
     if (r.count > 1) {
         middle = r.patch->middle * (1 / (float)r.count);
-        middle_given =
-            (settled ? r.patch->middle_total + r.middle->extra : r.patch->middle_total) *
-            (1 / (float)r.count);
+        middle_given = (settled ? r.patch->middle_total + r.middle->extra : r.patch->middle_total) *
+                       (1 / (float)r.count);
     }
     wide total = w_all(0);
     wide pressure = w_all(0);
@@ -56,10 +55,12 @@ ALWAYS_INLINE wide find_outcome(const batches *run, uint32_t batch, contact_rows
     EACH_POINT(i, 0, r.count) {
         const point_rows *p = &r.points[i];
         const struct late_point *late = &r.late->points[i];
-        wide given = (settled ? p->total + r.settling->points[i].impulse.extra : p->total) + middle_given;
+        wide given =
+            (settled ? p->total + r.settling->points[i].impulse.extra : p->total) + middle_given;
         wide carried = w_min(p->impulse + middle, given * (MOST_CARRIED / (float)s->substeps));
         impulses[i] =
-            w_snap(s->effort * (settled ? w_where(r.settling->points[i].target <= 0.0F, carried) : carried));
+            w_snap(s->effort *
+                   (settled ? w_where(r.settling->points[i].target <= 0.0F, carried) : carried));
         hardest = w_max(hardest, w_min(p->impulse, carried));
         total += given;
         pressure += impulses[i];
@@ -119,14 +120,14 @@ ALWAYS_INLINE void check_settling(const solver_context *s, const lane *lanes, co
 ALWAYS_INLINE void check_rebounds(const solver_context *s, const lane *lanes, contact_rows r) {
     const contact_speeds u = find_speeds(s, r);
     const bool must_reach = s->laws->inner_level > 0 && s->settle_passes == SETTLE_PASSES;
-    wide_mask over = {0};
+    wide_mask missed = {0};
     EACH_POINT(i, 0, r.count) {
         const struct settling_point *point = &r.settling->points[i];
         wide error = u.points[i] - point->target;
-        over |= (point->target > CALM_SPEED) & (r.points[i].total + point->impulse.extra > 0.0F) &
-                ((must_reach ? w_abs(error) : error) > point->target * MOST_OVERSHOOT);
+        missed |= (point->target > CALM_SPEED) & (r.points[i].total + point->impulse.extra > 0.0F) &
+                  ((must_reach ? w_abs(error) : error) > point->target * MOST_OVERSHOOT);
     }
-    note_lanes(s, lanes, w_bits(over), SOLVED_UNSETTLED);
+    note_lanes(s, lanes, w_bits(missed), SOLVED_UNSETTLED);
 }
 
 /* No stiffness would open an overlap that locks keep. */
