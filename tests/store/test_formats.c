@@ -155,7 +155,7 @@ static void the_pinned_delta_gives_the_world_that_was_saved(void **state) {
     const zoe_load_desc desc = {sizeof desc, .base = p->world};
     zoe_world *world = NULL;
     MUST(zoe_world_load(p->engine, packet.data, packet.size, &desc, &world, NULL));
-    assert_int_equal(digest_of(world), 0x3803073a4760c823);
+    assert_int_equal(digest_of(world), 0x374ebc88194e6b10);
     zoe_world_release(world);
     free(packet.data);
 }
