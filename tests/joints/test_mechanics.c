@@ -52,6 +52,36 @@ static void a_spring_rings_at_its_frequency_and_loses_nothing(void **state) {
     }
 }
 
+static double kinetic_energy(const lab *l, zoe_body_id id) {
+    const vec3 velocity = velocity_of(l, id);
+    return 0.5 * (double)(info_of(l, id).mass * v3_dot(velocity, velocity) +
+                          v3_dot(spin_of(l, id), spin_momentum_of(l, id)));
+}
+
+/* The inertia that such a spring turns changes as the joint moves, and its stiffness must not. */
+static void an_undamped_spring_between_tumbling_limbs_gains_nothing(void **state) {
+    lab *l = *state;
+    for (int i = 0; i < 8; i++) {
+        start(l, in_space());
+        const zoe_shape *limb = make_box(l->f, 0.3F, 0.05F, 0.1F);
+        const zoe_body_id first = put_weight(l, limb, 2, -0.3, 0);
+        const zoe_body_id second = put_weight(l, limb, 1, 0.3, 0.1);
+        zoe_joint_desc desc =
+            joint_at(i % 2 ? ZOE_JOINT_BALL : ZOE_JOINT_HINGE, first, second, 0, 0.05, 0);
+        desc.spring = (zoe_spring){.hertz = 1 + 0.5F * (float)i};
+        desc.swing_limit = i % 2 ? 1.5F : desc.swing_limit;
+        join(l, desc);
+        assert_ok(zoe_set_spin(l->edits, second, v3(1, 2, 40)));
+        assert_ok(zoe_set_spin(l->edits, first, v3(1, 0, -20)));
+        commit(l);
+        const double given = kinetic_energy(l, first) + kinetic_energy(l, second);
+        for (int tick = 0; tick < 1200; tick++) {
+            run(l, 1);
+            assert_between(kinetic_energy(l, first) + kinetic_energy(l, second), 0, 1.01 * given);
+        }
+    }
+}
+
 static void a_damped_spring_on_an_arm_decays_by_its_ratio(void **state) {
     lab *l = *state;
     start(l, in_space());
@@ -272,6 +302,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(a_pendulum_has_its_period_on_every_kind_of_pivot),
         LAB_TEST(a_spring_rings_at_its_frequency_and_loses_nothing),
+        LAB_TEST(an_undamped_spring_between_tumbling_limbs_gains_nothing),
         LAB_TEST(a_damped_spring_on_an_arm_decays_by_its_ratio),
         LAB_TEST(a_spring_of_any_stiffness_is_stable),
         LAB_TEST(a_motor_stalls_at_its_torque),

@@ -42,6 +42,17 @@ ALWAYS_INLINE pace find_biases(joint_rows *r, const stance *p, const block *b, l
     return close_tally(m, &sum, head);
 }
 
+/* A joint that turns about x, as it would stand where its spring rests. */
+ALWAYS_INLINE void imagine_rest(const solver_context *s, const joint_rows *r, uint32_t form,
+                                stance *p) {
+    const wide4 twist = wq_from_half_turn((wide3){.x = 0.5F * r->axial.rest});
+    p->turned[0] = (wide4){.w = w_all(1)};
+    p->turned[1] = wq_mul(wq_mul(r->frames[0], twist), wq_inverse(r->frames[1]));
+    const wide_matrix turn = wq_matrix(p->turned[1]);
+    imagine_stance(s, &r->anchor, &turn, p);
+    choose_rows(r, form, p);
+}
+
 /* The mass that a spring moves, were the two bodies alone. It starts as their inverse masses. */
 ALWAYS_INLINE void weigh_spring(const solver_context *s, joint_rows *r, uint32_t form) {
     const layout l = layout_of(form);
@@ -53,7 +64,10 @@ ALWAYS_INLINE void weigh_spring(const solver_context *s, joint_rows *r, uint32_t
     }
     stance p = {0};
     block b;
-    find_stance(s, &r->anchor, form, 0, (wide[]){w_all(1), w_all(1)}, &p);
+    if (l.point)
+        imagine_rest(s, r, form, &p);
+    else
+        find_stance(s, &r->anchor, form, 0, (wide[]){w_all(1), w_all(1)}, &p);
     fill_block(&r->anchor, &p, l, gain, w_all(0), (wide3){0}, (wide3){0}, &b);
     factor_block(&b, l.locked, l.count);
     r->axial.spring_mass = b.inverses[l.locked];
