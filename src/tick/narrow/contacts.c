@@ -13,6 +13,7 @@ enum {
     RUN = 32,
     SOLIDS_AT_ONCE = 32,
     SHARED_SOLIDS = 8,
+    PILE_CONTACTS = 3,   /* For each body. */
     SAMPLED_RUNS = 16,   /* One in so many stands for the rest... */
     LEAST_SAMPLED = 4096 /* ...among this many bodies. */
 };
@@ -249,10 +250,12 @@ static bool supply(const workspace *work, uint32_t grains, slab_source *source, 
     return true;
 }
 
-/* After an overflow: room for all that was asked for, or would have been. */
+/* After an overflow: room for all that was asked for, or would have been. A clump in the sample
+ * must not stand for many, so more than a pile would have is left for a full count to prove. */
 static uint64_t more_room(const narrow_phase *phase, const slab_source *source, uint64_t refused) {
     uint64_t estimate = phase->samples ? refused * SAMPLED_RUNS : refused;
-    return refused > 0 ? source->room + (estimate < phase->allowed ? estimate : refused) : 0;
+    uint64_t most = refused + (uint64_t)PILE_CONTACTS * phase->job.bodies.count;
+    return refused > 0 ? source->room + (estimate < most ? estimate : most) : 0;
 }
 
 static zoe_status fill(const workspace *work, narrow_phase *phase) {
