@@ -105,7 +105,7 @@ enum {
     OWN(FLOAT, trend, FINITE)                          /* An acceleration... */                    \
     OWN(FLOAT, trend_time, FINITE)                     /* ...and how long it has held. */          \
     OWN(U8, effort_level, RANGE(0, EFFORT_LEVELS - 1)) /* That it asks of its island... */         \
-    OWN(U8, effort_ticks, RANGE(0, 255))               /* ...and how long that has been wrong. */  \
+    OWN(U8, effort_ticks, RANGE(0, 255))               /* ...and a count towards changing it. */   \
     OWN(U8, spent_level, RANGE(0, EFFORT_LEVELS - 1 + MOST_INNER_LEVEL)) /* That it last had... */ \
     OWN(U8, inner_level, RANGE(0, MOST_INNER_LEVEL)) /* ...of which this much was inner ticks. */
 

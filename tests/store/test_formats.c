@@ -11,7 +11,7 @@ static const struct {
     size_t awake;
 } samples[] = {
     {0xc3ab6348f3af4e45, 0x48eeb447cfa5a0ec, 8},
-    {0x7f14ecc4f9c1a032, 0x55eacc1c17c97607, 8},
+    {0x7f14ecc4f9c1a032, 0xbaee83a754d245cf, 8},
 };
 
 enum {

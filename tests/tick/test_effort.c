@@ -108,9 +108,12 @@ static void a_strain_that_soon_passes_asks_for_no_effort(void **state) {
     assert_between(sag_after_press(l, 12, 32), 0, lasting / 2);
 }
 
-static uint32_t effort_soon_after_press(lab *l, int ticks) {
+/* The press ends with one tick of `last` newtons. */
+static uint32_t effort_soon_after_press(lab *l, int ticks, float last) {
     zoe_body_id cube = press_cube(l, ticks, 32);
     assert_true(info_of(l, cube).effort > 1);
+    assert_ok(zoe_set_force(l->edits, cube, v3(0, -last, 0)));
+    run(l, 1);
     assert_ok(zoe_set_force(l->edits, cube, v3(0, 0, 0)));
     run(l, 20);
     return info_of(l, cube).effort;
@@ -118,8 +121,9 @@ static uint32_t effort_soon_after_press(lab *l, int ticks) {
 
 static void a_level_that_a_blow_raised_is_soon_given_back(void **state) {
     lab *l = *state;
-    assert_int_equal(effort_soon_after_press(l, 8), 1);
-    assert_true(effort_soon_after_press(l, 60) > 1);
+    assert_int_equal(effort_soon_after_press(l, 8, 2400), 1);
+    assert_int_equal(effort_soon_after_press(l, 8, 12000), 1);
+    assert_true(effort_soon_after_press(l, 60, 2400) > 1);
 }
 
 static void a_load_that_has_sunk_in_is_not_thrown_out_as_the_effort_rises(void **state) {

@@ -121,6 +121,10 @@
 #define HEAP_TICKS 30
 #define HEAP_WHIRL 4
 
+/* Its jointed bodies may be strained only this many times over. At four times that a limb counts as
+ * crushed, when it is about six degrees past its limit. */
+#define JOINTED_LENIENCE 2.0F
+
 /* A heap hides a change of level, so its bodies are slack as soon as the level below would do. */
 #define HEAP_SLACK 0.2F
 
@@ -164,7 +168,8 @@
 #define THROWN_LEVEL 2
 
 /* It has also failed if a rebound is too fast by this share, which is a gain of energy; or, in an
- * inner tick, too slow. Test: a_fast_elastic_ball_stays_in_its_pen_and_keeps_its_speed. */
+ * inner tick of the base substeps, too slow. Test:
+ * a_fast_elastic_ball_stays_in_its_pen_and_keeps_its_speed. */
 #define MOST_OVERSHOOT 0.002F
 
 /* A turning body's rim may leave the straight path that its contacts assume by this share of the

@@ -18,7 +18,8 @@ static inline uint32_t layers_of(const island_set *islands, uint32_t index) {
 enum {
     COUNTING_SLACK = 0,
     COUNTING_STRAIN = SLACK_TICKS,
-    COUNTING_NEED = 128, /* In this and the next, the level is on trial. */
+    COUNTING_NEED = 128, /* From here on, the level is on trial. */
+    COUNTING_MORE_STRAIN = 160,
     COUNTING_EASE = 192,
     COUNTING_END = 255
 };
@@ -29,8 +30,10 @@ static inline uint32_t one_more(const body *b, uint32_t start, uint32_t end) {
 }
 
 static inline void raise_level(float excess, uint32_t wait, bool on_trial, body *b) {
-    uint32_t strained = one_more(b, COUNTING_STRAIN, COUNTING_NEED);
-    b->effort_ticks = (uint8_t)(COUNTING_STRAIN + strained);
+    bool tried = b->effort_ticks >= COUNTING_NEED;
+    uint32_t start = tried ? COUNTING_MORE_STRAIN : COUNTING_STRAIN;
+    uint32_t strained = one_more(b, start, tried ? COUNTING_EASE : COUNTING_NEED);
+    b->effort_ticks = (uint8_t)(start + strained);
     if (strained < wait)
         return;
     for (; excess > 1 && b->effort_level + 1 < EFFORT_LEVELS; excess /= 4)
@@ -40,7 +43,7 @@ static inline void raise_level(float excess, uint32_t wait, bool on_trial, body 
 
 static inline void try_level(float excess, body *b) {
     if (excess >= TRIAL_EASE) {
-        uint32_t needed = one_more(b, COUNTING_NEED, COUNTING_EASE);
+        uint32_t needed = one_more(b, COUNTING_NEED, COUNTING_MORE_STRAIN);
         b->effort_ticks = (uint8_t)(needed < TRIAL_TICKS ? COUNTING_NEED + needed : 0);
         return;
     }
@@ -70,7 +73,7 @@ typedef struct effort_case {
 static inline void choose_effort(float strain, effort_case c, body *b) {
     /* A heap that is jammed together would only be slower to part. */
     if (c.in_heap)
-        strain = c.in_clump ? 0 : strain / HEAP_LENIENCE;
+        strain = c.in_clump ? 0 : strain / (c.jointed ? JOINTED_LENIENCE : HEAP_LENIENCE);
     float excess = strain / (float)(1U << 2 * b->effort_level);
     uint32_t wait = c.in_heap                                           ? HEAP_TICKS
                     : c.retaken && !c.jointed && excess > PROVEN_STRAIN ? 1

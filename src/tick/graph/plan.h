@@ -2,8 +2,8 @@
  * slots.
  *
  * A tile has the constraints that its bodies own, sorted by kind into batches of one constraint a
- * lane, and a delta buffer that only the worker running the tile writes. Of each kind, those whose
- * first partner is not pushed come last. A body's rank is its place
+ * lane, and a delta buffer that only the worker running the tile writes. Of each kind with full
+ * slots, those whose first partner is not pushed come last. A body's rank is its place
  * in the order of the tiles.
  *
  * A closed tile holds whole islands, so one worker runs all its substeps, in its own cache, with

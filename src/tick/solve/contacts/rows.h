@@ -66,7 +66,8 @@ typedef struct full_rows {
 
 /* What every settling pass uses. */
 typedef struct settling_rows {
-    wide gain; /* Until the first pass, the gain in the step. */
+    wide
+        gain; /* On the step, or 0 to take no part. Until the first pass, the gain that is in it. */
     wide restitution, unsettled;
     struct settling_point {
         wide target;
