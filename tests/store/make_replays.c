@@ -236,6 +236,9 @@ static void write_fixtures(const char *folder) {
     make_sample_world(&p);
     (void)snprintf(path, sizeof path, "%s/format-%u-full.snapshot", folder, zoe_format_version());
     MUST(zoe_world_save_file(p.engine, p.world, NULL, path));
+    (void)snprintf(path, sizeof path, "%s/format-%u-bare.snapshot", folder, zoe_format_version());
+    const zoe_save_desc bare = {sizeof bare, .omit_all = 1};
+    MUST(zoe_world_save_file(p.engine, p.world, &bare, path));
     printf("first digest %016" PRIx64 ", with %zu bodies awake\n", digest_of(p.world),
            zoe_world_awake_count(p.world));
     (void)snprintf(path, sizeof path, "%s/format-%u-full.replay", folder, zoe_format_version());
