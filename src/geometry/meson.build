@@ -3,6 +3,7 @@ core_sources += files(
   'cast/cast.c',
   'cast/disc_cast.c',
   'cast/ray.c',
+  'contact/ball_on_face.c',
   'contact/compound_contact.c',
   'contact/contact.c',
   'contact/fence.c',

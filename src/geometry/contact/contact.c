@@ -3,6 +3,7 @@
  * A manifold is a plane that the solver holds the pair to for a whole tick. The plane at the start
  * is right for a slow pair. For a fast one it may stand across a path that misses, so the pair is
  * first moved to where it hits, by conservative advancement (Mirtich, 1996). */
+#include "geometry/contact/ball_on_face.h"
 #include "geometry/contact/seam.h"
 
 enum {
@@ -86,6 +87,10 @@ void zoe__find_convex_manifolds(const shape_pair *pair, manifold_fn emit, void *
     float distance = v3_length(pair->travel);
     float limit = pair->margin + distance;
     if (spheres_are_apart(pair, limit))
+        return;
+    const core_kind cores[] = {pair->a.shape->kind->core, pair->b.shape->kind->core};
+    if (min_u(cores[0], cores[1]) == CORE_POINT && max_u(cores[0], cores[1]) == CORE_BOX &&
+        zoe__meet_ball_on_face(pair, cores[0] == CORE_POINT, emit, context))
         return;
     convex a;
     convex b;

@@ -99,9 +99,13 @@ static inline float convex_reach(const convex *shape, vec3 direction) {
     return v3_dot(core_support(shape, direction), direction) + shape->radius;
 }
 
-/* A length too small to matter to this pair. */
+/* A length too small to matter to a pair, by the thickness of the thinner. */
+static inline float tolerance_for(float thickness) {
+    return min_f(1e-3F * thickness, 1e-3F);
+}
+
 static inline float pair_tolerance(const convex *a, const convex *b) {
-    return min_f(1e-3F * min_f(a->thickness, b->thickness), 1e-3F);
+    return tolerance_for(min_f(a->thickness, b->thickness));
 }
 
 /* How deep a shape may lie in a surface and still count as resting on it. */
