@@ -6,10 +6,6 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 
-enum {
-    RUN = 64
-};
-
 typedef struct collection {
     const void *job;
     uint32_t count;
@@ -21,7 +17,7 @@ typedef struct collection {
 } collection;
 
 static void visit_run(const collection *c, uint32_t run, event_sink *sink) {
-    c->source(c->job, run * RUN, min_u((run + 1) * RUN, c->count), sink);
+    c->source(c->job, run * EVENT_RUN, min_u((run + 1) * EVENT_RUN, c->count), sink);
 }
 
 static void count_runs(void *job, uint32_t first, uint32_t end, uint32_t worker) {
@@ -48,7 +44,7 @@ static void write_runs(void *job, uint32_t first, uint32_t end, uint32_t worker)
 
 zoe_status zoe__collect(const workspace *work, uint32_t count, event_source source, const void *job,
                         uint64_t most, event_sink *found) {
-    uint32_t runs = (count + RUN - 1) / RUN;
+    uint32_t runs = (count + EVENT_RUN - 1) / EVENT_RUN;
     collection c = {.job = job,
                     .count = count,
                     .source = source,

@@ -6,6 +6,10 @@
 
 #include <zoetrope/events.h>
 
+enum {
+    EVENT_RUN = 64 /* The most items that a source is given at once. */
+};
+
 typedef struct event_sink {
     zoe_event *events; /* NULL while they are only being counted. */
     uint32_t count;

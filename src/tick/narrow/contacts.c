@@ -13,6 +13,7 @@ enum {
     RUN = 32,
     SOLIDS_AT_ONCE = 32,
     SHARED_SOLIDS = 8,
+    PARTNERS_AHEAD = 6,
     PILE_CONTACTS = 3,   /* For each body. */
     SAMPLED_RUNS = 16,   /* One in so many stands for the rest... */
     LEAST_SAMPLED = 4096 /* ...among this many bodies. */
@@ -163,9 +164,10 @@ ALWAYS_INLINE void make_for_body(contact_maker *m, uint32_t index, surroundings 
     add_notes(job->notes, index, m->notes);
 }
 
-/* Asks for what a later body will read from elsewhere in memory. */
-ALWAYS_INLINE void fetch_partners(const narrow_job *job, uint32_t index) {
-    const body *b = &job->bodies.awake[index];
+/* Asks for what later bodies will read from elsewhere in memory: the old contacts of the next but
+ * one, and some partners ahead, however many bodies on that is. */
+ALWAYS_INLINE void fetch_ahead_of(const narrow_job *job, uint32_t index) {
+    const body *b = &job->bodies.awake[min_u(index + 2, job->bodies.count - 1)];
     prefetch_bytes(b, RUN * sizeof *b, 1);
     prefetch_bytes(b, RUN * sizeof *b + offsetof(body, position), 1);
     prefetch_bytes(&job->bounds[index], RUN * sizeof(swept_bounds), 1);
@@ -173,7 +175,9 @@ ALWAYS_INLINE void fetch_partners(const narrow_job *job, uint32_t index) {
     prefetch_bytes(b->contacts, 0, min_u(b->contact_count, 8) * sizeof(contact));
     /* Of a particle's partner, a contact reads only as far as the position. */
     size_t last = body_is_particle(b) ? offsetof(body, rotation) - 1 : offsetof(body, marks);
-    for (uint32_t k = job->pairs.start[index]; k < job->pairs.start[index + 1]; k++) {
+    const uint32_t *start = job->pairs.start;
+    uint32_t end = min_u(start[index + 1] + PARTNERS_AHEAD, start[job->bodies.count]);
+    for (uint32_t k = start[index] + PARTNERS_AHEAD; k < end; k++) {
         const body *partner = &job->bodies.awake[job->pairs.partners[k]];
         __builtin_prefetch(partner);
         prefetch_bytes(partner, offsetof(body, rotation) - 1, 1);
@@ -223,7 +227,7 @@ static void make_for_bodies(void *context, uint32_t first, uint32_t end, uint32_
             if (m->contacts.refused + m->particles.refused > 0 &&
                 is_too_much(phase, load_of(m, 1), &m->most))
                 return;
-            fetch_partners(job, min_u(first + k + 2, job->bodies.count - 1));
+            fetch_ahead_of(job, first + k);
             make_for_body(m, first + k, &around, &around.own[k]);
         }
     }

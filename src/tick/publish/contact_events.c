@@ -2,6 +2,10 @@
  * of the new world still point at their old contacts here. */
 #include "tick/publish/events.h"
 
+enum {
+    FETCHED_CONTACTS = 8
+};
+
 typedef struct contact_cursor {
     const contact *contacts;
     uint32_t next, count;
@@ -80,10 +84,28 @@ static void report_body(const event_job *job, uint32_t index, event_sink *sink) 
     }
 }
 
+static void fetch_contacts(const contact *contacts, uint32_t count) {
+    for (uint32_t k = 0; k < min_u(count, FETCHED_CONTACTS); k++)
+        __builtin_prefetch(&contacts[k]);
+}
+
+/* Few bodies have news, and theirs is no longer in the cache. So it is asked for all at once. */
 void zoe__contact_events(const void *job, uint32_t first, uint32_t end, event_sink *sink) {
-    const moved_bodies *moved = &((const event_job *)job)->outcome->step->moved;
-    bool any_lost = moved->any_lost;
-    for (uint32_t i = first; i < end; i++)
-        if ((notes_at(moved->notes, i) & MOVED_EVENTFUL || any_lost) && !is_lost(moved, i))
-            report_body(job, i, sink);
+    const step_outcome *step = ((const event_job *)job)->outcome->step;
+    const moved_bodies *moved = &step->moved;
+    const uint32_t wanted = moved->any_lost ? 0 : MOVED_EVENTFUL;
+    uint32_t eventful[EVENT_RUN];
+    uint32_t count = 0;
+    for (uint32_t i = first; i < end; i++) {
+        eventful[count] = i;
+        count += (notes_at(moved->notes, i) & (wanted | MOVED_LOST)) == wanted;
+    }
+    for (uint32_t k = 0; k < count; k++) {
+        const body *b = &moved->bodies[eventful[k]];
+        const index_range own = step->contacts.owned[eventful[k]].contacts;
+        fetch_contacts(b->contacts, b->contact_count);
+        fetch_contacts(step->contacts.contacts + own.first, own.end - own.first);
+    }
+    for (uint32_t k = 0; k < count; k++)
+        report_body(job, eventful[k], sink);
 }

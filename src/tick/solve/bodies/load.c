@@ -137,8 +137,11 @@ ALWAYS_INLINE void load_tile(const solver_context *s, const tile *of, bool light
     for (uint32_t rank = of->first, end = of->end; rank < end; rank++, at++) {
         uint32_t index = awake_index(plan, rank);
         const body *b = &bodies[index];
-        if (rank + FETCH_AHEAD < end)
-            prefetch_bytes(&bodies[awake_index(plan, rank + FETCH_AHEAD)], 0, sizeof *b);
+        if (rank + FETCH_AHEAD < end) {
+            uint32_t later = awake_index(plan, rank + FETCH_AHEAD);
+            prefetch_bytes(&bodies[later], 0, sizeof *b);
+            __builtin_prefetch(&forces.accelerations[later]);
+        }
         body_dynamics dynamics;
         body_frame *frame = &s->frames[at];
         load_body(laws, b, &forces, index, h, !light, &dynamics, frame);

@@ -242,20 +242,12 @@ static void prepare_batch(const batches *run, const lane *lanes, joint_form form
 }
 
 /* A record is found through its joint, so the joints are asked for a batch sooner. */
-static void fetch_joints(const batches *run, size_t batch) {
+static void fetch_records(const batches *run, size_t batch) {
     const joint_links *set = run->source;
     const lane *lanes = run->lanes + batch * LANES;
-    for (uint32_t k = 0; batch + 1 < run->count && k < LANES; k++) {
-        uint32_t next = lanes[k + LANES].item;
-        uint32_t later = batch + 2 < run->count ? lanes[k + 2 * LANES].item : NO_INDEX;
-        if (next != NO_INDEX && run->form >= FORM_TYPED)
-            prefetch_bytes(set->joints[next].record, offsetof(joint_record, bare),
-                           sizeof(joint_record));
-        if (later == NO_INDEX)
-            continue;
-        prefetch_bytes(&set->joints[later], 0, sizeof(joint) + CACHE_LINE / 2);
-        prefetch_bytes(&set->links[later], 0, sizeof(joint_link));
-    }
+    for (uint32_t k = 0; batch < run->count && k < LANES && lanes[k].item != NO_INDEX; k++)
+        prefetch_bytes(set->joints[lanes[k].item].record, offsetof(joint_record, bare),
+                       sizeof(joint_record));
 }
 
 void WIDE(zoe__prepare_joints)(const batches *run, uint32_t number) {
@@ -263,7 +255,9 @@ void WIDE(zoe__prepare_joints)(const batches *run, uint32_t number) {
     for (size_t batch = 0; batch < run->count; batch++) {
         void *rows = run->rows + batch * joint_bytes(run->form);
         const lane *lanes = run->lanes + batch * LANES;
-        fetch_joints(run, batch);
+        fetch_joints(run, batch + 2);
+        if (run->form >= FORM_TYPED)
+            fetch_records(run, batch + 1);
         if (run->form == FORM_ISOTROPIC) {
             if (run->streaming)
                 prefetch_bytes(rows, sizeof(isotropic_rows), sizeof(isotropic_rows));

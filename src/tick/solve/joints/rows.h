@@ -236,6 +236,15 @@ ALWAYS_INLINE joint_end gather_end(const solver_context *s, const uint32_t ends[
                        velocity.w};
 }
 
+ALWAYS_INLINE void fetch_joints(const batches *run, size_t batch) {
+    const joint_links *set = run->source;
+    const lane *lanes = run->lanes + batch * LANES;
+    for (uint32_t k = 0; batch < run->count && k < LANES && lanes[k].item != NO_INDEX; k++) {
+        prefetch_bytes(&set->joints[lanes[k].item], 0, sizeof(joint) + CACHE_LINE / 2);
+        prefetch_bytes(&set->links[lanes[k].item], 0, sizeof(joint_link) + CACHE_LINE / 2);
+    }
+}
+
 void WIDE(zoe__prepare_joints)(const batches *run, uint32_t number);
 void WIDE(zoe__collide_joints)(const batches *run, uint32_t number);
 void WIDE(zoe__settle_joints)(const batches *run, uint32_t number);

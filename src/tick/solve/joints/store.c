@@ -64,6 +64,7 @@ ALWAYS_INLINE void store_batch(const batches *run, size_t batch, joint_form form
         push = w3_select(idle, push, w3_add(push, late->push));
         twist = axial ? w3_select(idle, twist, w3_add(twist, all->anchor.extra_twist)) : twist;
     }
+    fetch_joints(run, batch + 2);
     joint_outcome out;
     set_quads(&out, 0, w3_scale(head->push, effort), axial ? axial->limit * effort : none);
     set_quads(&out, 1, axial ? w3_scale(all->anchor.twist, effort) : (wide3){0},
@@ -78,8 +79,6 @@ ALWAYS_INLINE void store_batch(const batches *run, size_t batch, joint_form form
     for (uint32_t k = 0; k < LANES && lanes[k].item != NO_INDEX; k++) {
         joint *j = &set->joints[lanes[k].item];
         const joint_link *link = &set->links[lanes[k].item];
-        prefetch_bytes(j, 2 * LANES * sizeof *j, sizeof *j);
-        prefetch_bytes(link, 2 * LANES * sizeof *link, 1);
         memcpy(&j->state, out.quads[k], sizeof out.quads[k]);
         if (closed)
             report_strain(s, &lanes[k], strain[k], allowed_strain(s, &lanes[k], j, link));
