@@ -79,6 +79,19 @@ ALWAYS_INLINE quad quad_min(quad a, quad b) {
 #endif
 }
 
+ALWAYS_INLINE quad quad_sqrt(quad a) {
+#ifdef __SSE__
+    return __builtin_ia32_sqrtps(a);
+#else
+    return (quad){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
+#endif
+}
+
+/* Its last three lanes, and then `last`. */
+ALWAYS_INLINE quad quad_shifted(quad a, float last) {
+    return QUAD_SHUFFLE(__builtin_shufflevector(a, (quad){last}, 4, 1, 2, 3), 1, 2, 3, 0);
+}
+
 /* Bit i is set if lane i is. */
 ALWAYS_INLINE uint32_t quad_bits(quad_mask a) {
 #ifdef __SSE__

@@ -62,6 +62,10 @@ static inline float max_f(float a, float b) {
 static inline float clamp_f(float x, float low, float high) {
     return min_f(max_f(x, low), high);
 }
+/* A choice that no branch could guess. Compilers would make one of `?:`. */
+static inline uint32_t pick_u(bool first, uint32_t a, uint32_t b) {
+    return b ^ ((a ^ b) & -(uint32_t)first);
+}
 static inline uint32_t min_u(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }

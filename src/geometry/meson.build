@@ -15,6 +15,7 @@ core_sources += files(
   'contact/mesh_seams.c',
   'contact/seam.c',
   'convex/box_box.c',
+  'convex/clip.c',
   'convex/cloud.c',
   'convex/convex.c',
   'convex/epa.c',

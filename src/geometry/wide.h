@@ -58,6 +58,23 @@ static inline quad quad3_dot(const quad3 *a, vec3 b) {
     return a->x * b.x + a->y * b.y + a->z * b.z;
 }
 
+static inline quad3 quad3_all(vec3 a) {
+    return (quad3){quad_all(a.x), quad_all(a.y), quad_all(a.z)};
+}
+static inline quad3 quad3_sub(quad3 a, quad3 b) {
+    return (quad3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+/* a + b * s */
+static inline quad3 quad3_step(quad3 a, quad3 b, quad s) {
+    return (quad3){a.x + b.x * s, a.y + b.y * s, a.z + b.z * s};
+}
+static inline quad quad3_dots(quad3 a, quad3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+static inline quad3 quad3_cross(quad3 a, quad3 b) {
+    return (quad3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 /* The vectors of four quads, one in each lane. */
 static inline quad3 quad3_across(const quad *four) {
     const quad low = __builtin_shufflevector(four[0], four[1], 0, 4, 1, 5);

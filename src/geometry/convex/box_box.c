@@ -2,6 +2,7 @@
  *
  * A face wins unless an edge pair is clearly better, and the larger box's face wins a near tie, so
  * a resting pair keeps one normal without any memory of the last tick. */
+#include "geometry/convex/clip.h"
 #include "geometry/convex/convex.h"
 
 enum {
@@ -103,43 +104,48 @@ bool zoe__separate_boxes(const convex *a, const convex *b, float limit, uint64_t
     return true;
 }
 
-/* Keeps what has `side` times its coordinate `lane` under `half`, as clip_polygon does. */
-ALWAYS_INLINE uint32_t clip_side(const quad *points, uint32_t count, uint32_t lane, float side,
-                                 float half, float tolerance, quad *kept) {
-    uint32_t total = 0;
-    quad from = points[count - 1];
-    float from_out = side * from[lane] - half;
-    for (uint32_t i = 0; i < count; i++) {
-        ASSERT(total + 2 <= CLOUD_POINTS);
-        quad to = points[i];
-        float to_out = side * to[lane] - half;
-        if (min_f(from_out, to_out) < -tolerance && max_f(from_out, to_out) > tolerance)
-            kept[total++] = from + (to - from) * (from_out / (from_out - to_out));
-        kept[total] = to;
-        total += to_out <= tolerance;
-        from = to;
-        from_out = to_out;
-    }
-    return total;
+/* A parallelogram, in the frame of the rectangle that it is clipped to. */
+typedef struct slanted_face {
+    quad middle, u, v;
+} slanted_face;
+
+/* Offers the ends of what is left of its edges, as groups 0 and 1. */
+ALWAYS_INLINE uint32_t clip_edges(slanted_face f, quad half, float tolerance, float limit,
+                                  cloud_offer *offer) {
+    const quad3 u = quad3_all(quad_xyz(f.u));
+    const quad3 v = quad3_all(quad_xyz(f.v));
+    const quad3 from =
+        quad3_step(quad3_step(quad3_all(quad_xyz(f.middle)), u, (quad){1, -1, -1, 1}), v,
+                   (quad){1, 1, -1, -1});
+    const quad3 to = {QUAD_SHUFFLE(from.x, 1, 2, 3, 0), QUAD_SHUFFLE(from.y, 1, 2, 3, 0),
+                      QUAD_SHUFFLE(from.z, 1, 2, 3, 0)};
+    const quad bound = half + tolerance;
+    edge_spans spans = whole_edges();
+    cut_edges(&spans, from.x - bound[0], to.x - bound[0]);
+    cut_edges(&spans, -bound[0] - from.x, -bound[0] - to.x);
+    cut_edges(&spans, from.y - bound[1], to.y - bound[1]);
+    cut_edges(&spans, -bound[1] - from.y, -bound[1] - to.y);
+    const quad3 run = quad3_sub(to, from);
+    const quad3 firsts = quad3_step(from, run, spans.first);
+    const quad3 lasts = quad3_step(from, run, spans.last);
+    return span_ends(&spans, run, tolerance) & (offer_points(offer, 0, firsts, firsts.z, limit) |
+                                                offer_points(offer, 1, lasts, lasts.z, limit));
 }
 
-/* Clips four points to a rectangle about the origin in lanes 0 and 1. Each side can at most double
- * the count, were rounding to bend the polygon, and adds one otherwise. */
-static inline uint32_t clip_to_rectangle(quad *points, quad half, float tolerance) {
-    quad spare[CLOUD_POINTS];
-    quad extent = quad_max(quad_max(quad_abs(points[0]), quad_abs(points[1])),
-                           quad_max(quad_abs(points[2]), quad_abs(points[3])));
-    uint32_t over = quad_bits(extent > half + tolerance);
-    uint32_t count = 4;
-    if (over & 1) {
-        count = clip_side(points, count, 0, 1, half[0], tolerance, spare);
-        count = count ? clip_side(spare, count, 0, -1, half[0], tolerance, points) : 0;
-    }
-    if (over & 2 && count) {
-        count = clip_side(points, count, 1, 1, half[1], tolerance, spare);
-        count = count ? clip_side(spare, count, 1, -1, half[1], tolerance, points) : 0;
-    }
-    return count;
+/* Offers the rectangle's corners that are under it, as group 2. */
+ALWAYS_INLINE uint32_t clip_corners(slanted_face f, quad half, float tolerance, float limit,
+                                    cloud_offer *offer) {
+    const quad x = half[0] * (quad){1, -1, -1, 1};
+    const quad y = half[1] * (quad){1, 1, -1, -1};
+    const float per_area = 1 / (f.u[0] * f.v[1] - f.u[1] * f.v[0]);
+    const quad along_u = ((x - f.middle[0]) * f.v[1] - (y - f.middle[1]) * f.v[0]) * per_area;
+    const quad along_v = ((y - f.middle[1]) * f.u[0] - (x - f.middle[0]) * f.u[1]) * per_area;
+    const quad flat = quad_pairs(f.u, f.v) * quad_pairs(f.u, f.v);
+    const quad most =
+        1.0F - quad_sqrt(flat + QUAD_SHUFFLE(flat, 1, 0, 3, 2)) * (tolerance * fabsf(per_area));
+    const quad z = f.middle[2] + along_u * f.u[2] + along_v * f.v[2];
+    return quad_bits((quad_abs(along_u) < most[2]) & (quad_abs(along_v) < most[0])) << 8 &
+           offer_points(offer, 2, (quad3){x, y, z}, z, limit);
 }
 
 /* `normal` leaves the face of `box` that lies across its `axis`. */
@@ -157,20 +163,16 @@ static void touch_face(const convex *box, uint32_t axis, vec3 normal, const conv
     best_of_three(quad_abs((quad){axes[0][2], axes[1][2], axes[2][2], 0}), &facing);
     quad middle = quad3_dot(&into, v3_sub(other->origin, center)) -
                   axes[facing] * copysignf(half[facing], axes[facing][2]);
-    quad u = axes[(facing + 1) % 3] * half[(facing + 1) % 3];
-    quad v = axes[(facing + 2) % 3] * half[(facing + 2) % 3];
-    quad points[CLOUD_POINTS];
-    points[0] = middle + (u + v);
-    points[1] = middle - (u - v);
-    points[2] = middle - (u + v);
-    points[3] = middle + (u - v);
-    uint32_t count =
-        clip_to_rectangle(points, (quad){v3_at(box->half, next), v3_at(box->half, last), 0, 0},
-                          0.1F * pair_tolerance(box, other));
-    for (uint32_t i = 0; i < count; i++) {
-        quad p = points[i];
-        if (p[2] < limit)
-            cloud_add(found, v3_add(center, mat3_apply(&frame, v3(p[0], p[1], p[2] / 2))), p[2]);
+    const slanted_face slanted = {middle, axes[(facing + 1) % 3] * half[(facing + 1) % 3],
+                                  axes[(facing + 2) % 3] * half[(facing + 2) % 3]};
+    const quad rectangle = {v3_at(box->half, next), v3_at(box->half, last), 0, 0};
+    const float tolerance = 0.1F * pair_tolerance(box, other);
+    cloud_offer offer;
+    for (uint32_t bits = clip_edges(slanted, rectangle, tolerance, limit, &offer) |
+                         clip_corners(slanted, rectangle, tolerance, limit, &offer);
+         bits; bits &= bits - 1) {
+        const vec3 p = offered_point(&offer, (uint32_t)__builtin_ctz(bits));
+        cloud_add(found, v3_add(center, mat3_apply(&frame, v3(p.x, p.y, p.z / 2))), p.z);
     }
 }
 

@@ -80,7 +80,7 @@ static uint32_t deepest_under(const cloud *all, vec3 tilt) {
     float least = FLT_MAX;
     for (uint32_t i = 0; i < all->count; i++) {
         float gap = all->gaps[i] - v3_dot(all->points[i], tilt);
-        best = gap < least ? i : best;
+        best = pick_u(gap < least, i, best);
         least = min_f(gap, least);
     }
     return best;

@@ -115,7 +115,7 @@ static void find_hull_face(const convex *shape, vec3 d, feature *found) {
     for (uint32_t i = solid->fan_first[vertex]; i < solid->fan_first[vertex + 1]; i++) {
         float along = v3_dot(solid->faces[solid->fans[i]].normal, d);
         along += (float)(2 * set_covers(&solid->members[solid->fans[i]], &level));
-        best = along > most ? solid->fans[i] : best;
+        best = pick_u(along > most, solid->fans[i], best);
         most = max_f(along, most);
     }
     const hull_face *face = &solid->faces[best];

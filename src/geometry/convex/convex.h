@@ -50,7 +50,9 @@ static inline float signed_like(float size, float sign) {
 }
 
 static inline vec3 mat3_column(const mat3 *m, uint32_t axis) {
-    return axis == 0 ? m->x : axis == 1 ? m->y : m->z;
+    vec3 column;
+    __builtin_memcpy(&column, (const char *)m + axis * sizeof column, sizeof column);
+    return column;
 }
 
 static inline vec3 convex_point(const convex *shape, vec3 local) {
@@ -155,8 +157,8 @@ void zoe__touch_boxes(const convex *a, const convex *b, const separation *apart,
 /* patch.c: returns whether the points may be uneven, in the sense of zoe__reduce_uneven_cloud. */
 bool zoe__touch_convex(const convex *a, const convex *b, const separation *apart, float limit,
                        cloud *found);
-/* The part of `incident` that lies over `face`, seen along `normal`, which leaves the face. The
- * incident core is grown by `radius`. */
+/* clip.c: the part of `incident` that lies over `face`, seen along `normal`, which leaves the face.
+ * The incident core is grown by `radius`. */
 void zoe__clip_to_face(const feature *face, const feature *incident, vec3 normal, float radius,
                        float tolerance, float limit, cloud *found);
 

@@ -48,7 +48,7 @@ ALWAYS_INLINE summit find_summit(const convex *shape, vec3 direction) {
     float most = -1;
     for (uint32_t i = solid->fan_first[s.vertex]; i < solid->fan_first[s.vertex + 1]; i++) {
         float along = v3_dot(solid->faces[solid->fans[i]].normal, d);
-        s.face = along > most ? solid->fans[i] : s.face;
+        s.face = pick_u(along > most, solid->fans[i], s.face);
         most = max_f(along, most);
     }
     s.face_misfit = 2 * (1 - most);

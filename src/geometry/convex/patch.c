@@ -5,53 +5,6 @@
  * passes smoothly from face to edge as a body tips. */
 #include "geometry/convex/convex.h"
 
-/* Keeps what is behind a plane. A point within `tolerance` of it stays as it is, so that flush
- * edges make no slivers. */
-ALWAYS_INLINE uint32_t clip_polygon(const quad *points, uint32_t count, quad outward, quad through,
-                                    float tolerance, quad *kept) {
-    size_t total = 0;
-    quad from = points[count - 1];
-    float from_out = quad_dot(from - through, outward);
-    for (uint32_t i = 0; i < count && total + 3 <= CLOUD_POINTS; i++) {
-        quad to = points[i];
-        float to_out = quad_dot(to - through, outward);
-        /* Both are written, wanted or not: no branch could guess which. A segment has one edge. */
-        kept[total] = from + (to - from) * (from_out / (from_out - to_out));
-        total += (min_f(-min_f(from_out, to_out), max_f(from_out, to_out)) > tolerance) &
-                 (count > 2 || i == 1);
-        kept[total] = to;
-        total += to_out <= tolerance;
-        from = to;
-        from_out = to_out;
-    }
-    return (uint32_t)total;
-}
-
-void zoe__clip_to_face(const feature *face, const feature *incident, vec3 normal, float radius,
-                       float tolerance, float limit, cloud *found) {
-    quad buffers[2][CLOUD_POINTS];
-    uint32_t count = incident->count;
-    for (uint32_t i = 0; i < count; i++)
-        buffers[1][i] = quad_of(incident->points[i], 0);
-    const quad *points = buffers[1];
-    quad from = quad_of(face->points[face->count - 1], 0);
-    for (uint32_t i = 0; i < face->count && count > 0; i++) {
-        quad to = quad_of(face->points[i], 0);
-        quad outward = quad_cross(to - from, quad_of(normal, 0));
-        count = clip_polygon(points, count, outward, from, tolerance * quad_length(outward),
-                             buffers[i & 1]);
-        points = buffers[i & 1];
-        from = to;
-    }
-    float slant = 1 / v3_dot(face->normal, normal);
-    for (uint32_t i = 0; i < count; i++) {
-        vec3 point = quad_xyz(points[i]);
-        float gap = (v3_dot(point, face->normal) - face->offset) * slant - radius;
-        if (gap < limit)
-            cloud_add(found, v3_step(point, normal, -radius - gap / 2), gap);
-    }
-}
-
 /* The two ends of the stretch along which nearly parallel segments lie side by side. */
 static void touch_segments(const convex *a, const convex *b, const vec3 *ends_a, const vec3 *ends_b,
                            vec3 normal, float limit, cloud *found) {

@@ -3,8 +3,14 @@
 #include "tick/broad/pair_grid.h"
 
 enum {
-    HIT_ROOM = PAIR_BATCH + 64
+    HIT_GROUPS = 32,
+    HIT_ROOM = PAIR_BATCH + 64 + HIT_GROUPS * LANES
 };
+
+/* Those of LANES entries that one body meets. */
+typedef struct hit_group {
+    uint32_t tag, first, bits;
+} hit_group;
 
 typedef struct scanner {
     wide low[3], high[3];
@@ -13,6 +19,8 @@ typedef struct scanner {
     uint32_t count;
     bool stopped;                                /* There are too many pairs. */
     uint32_t seekers[HIT_ROOM], found[HIT_ROOM]; /* Tags. */
+    uint32_t group_count;
+    hit_group groups[HIT_GROUPS + 1]; /* Not yet listed. */
 } scanner;
 
 /* Drops the pairs of which neither body is pushed or a sensor, and puts each owner first. */
@@ -67,15 +75,34 @@ ALWAYS_INLINE uint32_t test_entries(const pair_grid *grid, const wide *low, cons
     return w_bits(meets) & ((1U << count) - 1);
 }
 
-static void scan_entries(scanner *s, uint32_t first, uint32_t end) {
+/* Lists the hits in one loop, so that no branch depends on how many each group has. */
+static void list_hits(scanner *s) {
+    const uint32_t *tags = s->grid->tags;
+    const hit_group *group = s->groups;
+    const hit_group *end = group + s->group_count;
+    size_t count = s->count;
+    s->groups[s->group_count].bits = 0;
+    for (uint32_t bits = group->bits; group < end; count++) {
+        s->seekers[count] = group->tag;
+        s->found[count] = tags[group->first + (uint32_t)__builtin_ctz(bits)];
+        bits &= bits - 1;
+        const uint32_t next = group[1].bits;
+        group += bits == 0;
+        bits = pick_u(bits == 0, next, bits);
+    }
+    s->group_count = 0;
+    s->count = (uint32_t)count;
+    if (count >= PAIR_BATCH)
+        flush(s);
+}
+
+ALWAYS_INLINE void scan_entries(scanner *s, uint32_t first, uint32_t end) {
     for (; first < end; first += LANES) {
         uint32_t bits = test_entries(s->grid, s->low, s->high, 3, first, min_u(end - first, LANES));
-        for (; bits; bits &= bits - 1) {
-            s->seekers[s->count] = s->tag;
-            s->found[s->count++] = s->grid->tags[first + (uint32_t)__builtin_ctz(bits)];
-        }
-        if (s->count >= PAIR_BATCH)
-            flush(s);
+        s->groups[s->group_count] = (hit_group){s->tag, first, bits};
+        s->group_count += bits != 0;
+        if (s->group_count == HIT_GROUPS)
+            list_hits(s);
     }
 }
 
@@ -221,7 +248,7 @@ void WIDE(zoe__scan_pairs)(void *grid, uint32_t first, uint32_t end, uint32_t wo
     (void)worker;
     scanner s;
     s.grid = grid;
-    s.count = 0;
+    s.count = s.group_count = 0;
     s.stopped = atomic_load_explicit(&s.grid->found, memory_order_relaxed) > s.grid->most_pairs;
     for (uint32_t k = 0; k < s.grid->level_count; k++) {
         const grid_level *level = &s.grid->levels[k];
@@ -232,5 +259,6 @@ void WIDE(zoe__scan_pairs)(void *grid, uint32_t first, uint32_t end, uint32_t wo
         start_entry(&s, entry);
         scan_entries(&s, entry + 1, s.grid->count);
     }
+    list_hits(&s);
     flush(&s);
 }

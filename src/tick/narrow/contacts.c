@@ -138,6 +138,15 @@ ALWAYS_INLINE void meet_partners(contact_maker *m, surroundings *around,
         zoe__make_boundary_contacts(m);
 }
 
+ALWAYS_INLINE void close_range(slab *s, index_range *range, uint32_t *total) {
+    const uint32_t count = s->next - s->first;
+    if (count == 0)
+        return;
+    *range = (index_range){s->next - count, s->next};
+    *total += count;
+    s->first = s->next;
+}
+
 ALWAYS_INLINE void make_for_body(contact_maker *m, uint32_t index, surroundings *around,
                                  const quad_bounds *bounds) {
     const narrow_job *job = m->job;
@@ -151,15 +160,12 @@ ALWAYS_INLINE void make_for_body(contact_maker *m, uint32_t index, surroundings 
     m->old_particle_end = b->particle_contact_count > 0
                               ? m->old_particle + b->particle_contact_count
                               : m->old_particle;
-    m->contacts.first = m->contacts.next;
-    m->particles.first = m->particles.next;
     if (b->traits->pushed && !b->traits->aloof)
         meet_partners(m, around, bounds);
     pass_old_contacts(m, ZOE_NO_ID);
-    job->owned[index] = (owned_contacts){{m->contacts.first, m->contacts.next},
-                                         {m->particles.first, m->particles.next}};
-    m->contact_total += m->contacts.next - m->contacts.first;
-    m->particle_total += m->particles.next - m->particles.first;
+    job->owned[index] = (owned_contacts){0};
+    close_range(&m->contacts, &job->owned[index].contacts, &m->contact_total);
+    close_range(&m->particles, &job->owned[index].particles, &m->particle_total);
     m->all_notes |= m->notes;
     add_notes(job->notes, index, m->notes);
 }

@@ -19,7 +19,7 @@ static void carry_impulses(contact *c, const contact *old, float nearness) {
         for (uint32_t j = 0; j < old->count; j++) {
             quad apart = load_quad(&c->points[k], 0) - load_quad(&old->points[j], 0);
             float square = quad_dot(apart, apart);
-            match = square < best ? j : match;
+            match = pick_u(square < best, j, match);
             best = min_f(square, best);
         }
         if (match == NO_INDEX) {
@@ -223,8 +223,9 @@ ALWAYS_INLINE bool keep_manifolds(pairing *p) {
         contact *c = add_contact(p, old->count);
         if (!c)
             break;
+        const uint8_t flags = old->flags & (uint8_t)~CONTACT_EMBEDDED;
         *c = *old;
-        c->flags &= (uint8_t)~CONTACT_EMBEDDED;
+        c->flags = flags;
         quad normal = LOAD_VECTOR(old, normal);
         quad lift_b = quad_moved_by(quad_inverse(turn_b), normal);
         quad lift = lift_b - quad_moved_by(quad_inverse(turn_a), normal);

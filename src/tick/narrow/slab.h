@@ -26,10 +26,8 @@ typedef struct slab_source {
 
 typedef struct slab {
     slab_source *source;
-    /* Of the present body's range. Were it beside `next`, a compiler would read both at once, which
-     * waits for the store to one. */
-    uint32_t first;
     uint32_t worker;
+    uint32_t first; /* Of the present body's range. */
     uint32_t next, end;
     uint64_t refused; /* Items for which there was no room. */
 } slab;
