@@ -132,6 +132,11 @@ static float slip_allowed(const body *a, const body *b) {
     return min_f(KEPT_SLIP * min_f(a->traits->thickness, b->traits->thickness), KEPT_DISTANCE);
 }
 
+/* A sphere's own manifolds are quick to find, but not those with a mesh or a compound. */
+static bool can_keep(const traits *own, const traits *other) {
+    return own->shape->flat || (own->sphere && other->shape->tree);
+}
+
 /* A body that rocks or wobbles on a few points sinks in between them. The next manifold finds that
  * overlap, and lifting the body out is work from nowhere, which could keep it going for ever. So
  * rolling resistance takes as much back. */
@@ -168,7 +173,7 @@ static void add_found(void *context, const manifold *found) {
     if (c && (a->traits->lopsided || (b && b->traits->lopsided)) &&
         zoe__lead_arms(&p->maker->job->laws, a, b, c))
         return;
-    if (!c || !b || !a->traits->shape->flat || !b->traits->shape->flat)
+    if (!c || !b || !(can_keep(a->traits, b->traits) && can_keep(b->traits, a->traits)))
         return;
     if (quad_largest(quad_abs(p->offset)) > KEPT_OFFSET || found->time != 0 ||
         quad_largest(quad_abs(p->travel)) > slip_allowed(a, b))
@@ -177,12 +182,15 @@ static void add_found(void *context, const manifold *found) {
     c->cache = (manifold_cache){.rotation = a->rotation, .partner_rotation = b->rotation};
     for (uint32_t k = 0; k < c->count; k++)
         c->cache.gaps[k] = c->points[k].gap;
-    pay_for_lift(p, c);
+    if (!(a->traits->sphere | b->traits->sphere))
+        pay_for_lift(p, c);
 }
 
-/* The turn from one rotation to another, with w positive. */
-ALWAYS_INLINE quad turn_between(const quat *from, const quat *to) {
-    quad q = quad_turn(quad_of_quat(to), quad_inverse(quad_of_quat(from)));
+/* How a body's surface has turned since it had a rotation, with w positive. */
+ALWAYS_INLINE quad turn_since(const quat *from, const body *b) {
+    if (b->traits->sphere)
+        return (quad){0, 0, 0, 1};
+    quad q = quad_turn(quad_of_quat(&b->rotation), quad_inverse(quad_of_quat(from)));
     return (quad)((quad_mask)q ^ ((quad_mask)QUAD_SHUFFLE(q, 3, 3, 3, 3) & INT32_MIN));
 }
 
@@ -203,8 +211,8 @@ ALWAYS_INLINE bool keep_manifolds(pairing *p) {
         slip_allowed(a.body, b.body) - (p->speed + spin_travel(a.bounds) + spin_travel(b.bounds));
     if (allowed < 0)
         return false;
-    quad turn_a = turn_between(&p->old->cache.rotation, &a.body->rotation);
-    quad turn_b = turn_between(&p->old->cache.partner_rotation, &b.body->rotation);
+    quad turn_a = turn_since(&p->old->cache.rotation, a.body);
+    quad turn_b = turn_since(&p->old->cache.partner_rotation, b.body);
     if (quad_min(turn_a, turn_b)[3] < KEPT_TURN)
         return false;
     quad offset = load_quad(p->old, offsetof(contact, offset));

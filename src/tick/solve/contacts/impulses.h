@@ -33,6 +33,14 @@ ALWAYS_INLINE contact_speeds find_speeds(const solver_context *s, contact_rows r
         u.slip = w3_add(w3_step(velocity, normal, -u.points[0]), w3_cross(normal, spin));
         return u;
     }
+    if (!r.has_patch) {
+        velocity = w3_add(velocity, wm_apply(&r.levers->a, a.angular));
+        if (!r.grounded)
+            velocity = w3_add(velocity, wm_apply(&r.levers->b, b.angular));
+        u.points[0] = w3_dot(velocity, r.head->normal);
+        u.slip = w3_step(velocity, r.head->normal, -u.points[0]);
+        return u;
+    }
     const wide_matrix axes = contact_axes(r);
     velocity = wm_unapply(&axes, velocity);
     wide3 spin = wm_apply(&r.sides[0].root, a.angular);
@@ -89,22 +97,24 @@ ALWAYS_INLINE void emit_contacts(contact_rows r, const contact_impulses *p, delt
                    w3_scale(torque, r.ball->arm_a), w3_scale(torque, r.ball->arm_b), deltas);
         return;
     }
-    wide3 push = {p->tangent.x, p->tangent.y, p->pressure};
-    wide3 on_a = w3_cross(push, r.sides[0].arm);
-    wide3 on_b = w3_cross(r.sides[1].arm, push);
-    if (r.has_patch) {
-        wide tilts[2];
-        UNROLL for (uint32_t k = 0; k < 2; k++) {
-            tilts[k] = p->points[0] * r.patch->levers[0][k];
-            EACH_POINT(i, 1, r.count)
-                tilts[k] += p->points[i] * r.patch->levers[i][k];
-            if (r.is_full)
-                tilts[k] += p->roll[k];
-        }
-        wide3 torque = {tilts[0], tilts[1], p->tangent.z};
-        on_a = w3_sub(on_a, torque);
-        on_b = w3_add(on_b, torque);
+    if (!r.has_patch) {
+        wide3 impulse = w3_step(p->tangent, r.head->normal, p->pressure);
+        emit_sides(r, impulse, p->spares, wm_unapply(&r.levers->a, impulse),
+                   wm_unapply(&r.levers->b, impulse), deltas);
+        return;
     }
+    wide tilts[2];
+    UNROLL for (uint32_t k = 0; k < 2; k++) {
+        tilts[k] = p->points[0] * r.patch->levers[0][k];
+        EACH_POINT(i, 1, r.count)
+            tilts[k] += p->points[i] * r.patch->levers[i][k];
+        if (r.is_full)
+            tilts[k] += p->roll[k];
+    }
+    wide3 push = {p->tangent.x, p->tangent.y, p->pressure};
+    wide3 torque = {tilts[0], tilts[1], p->tangent.z};
+    wide3 on_a = w3_sub(w3_cross(push, r.sides[0].arm), torque);
+    wide3 on_b = w3_add(w3_cross(r.sides[1].arm, push), torque);
     const wide_matrix axes = contact_axes(r);
     emit_sides(r, wm_apply(&axes, push), p->spares, wm_unapply(&r.sides[0].root, on_a),
                wm_unapply(&r.sides[1].root, on_b), deltas);
@@ -123,26 +133,24 @@ ALWAYS_INLINE void within_circle(wide impulses[2], wide radius) {
 
 /* What friction can bear of an impulse, under this pressure. */
 ALWAYS_INLINE wide3 within_friction(contact_rows r, wide3 tangent, wide pressure) {
-    if (r.is_ball)
+    if (!r.has_patch)
         return w3_scale(tangent, shortening(w3_dot(tangent, tangent), r.grip->friction * pressure));
     wide slide[] = {tangent.x, tangent.y};
     within_circle(slide, r.grip->friction * pressure);
-    wide most = r.has_patch ? r.patch->twist_radius * pressure : w_all(0);
-    return (wide3){slide[0], slide[1], r.has_patch ? w_clamp(tangent.z, -most, most) : most};
+    wide most = r.patch->twist_radius * pressure;
+    return (wide3){slide[0], slide[1], w_clamp(tangent.z, -most, most)};
 }
 
 /* The impulse of friction that answers a slip. */
 ALWAYS_INLINE wide3 friction_change(contact_rows r, wide3 slip) {
     wide step = r.grip->step;
     return (wide3){slip.x * step, slip.y * step,
-                   r.is_ball     ? slip.z * step
-                   : r.has_patch ? slip.z * r.patch->twist_step
-                                 : w_all(0)};
+                   slip.z * (r.has_patch ? r.patch->twist_step : step)};
 }
 
 /* Friction's impulse as a contact stores it: a vector in the world's axes, and the twist. */
 ALWAYS_INLINE wide4 stored_tangent(contact_rows r, wide3 tangent) {
-    if (r.is_ball)
+    if (!r.has_patch)
         return (wide4){tangent, w_all(0)};
     return (wide4){
         w3_step(w3_scale(r.frame->tangents[0], tangent.x), r.frame->tangents[1], tangent.y),
@@ -150,7 +158,7 @@ ALWAYS_INLINE wide4 stored_tangent(contact_rows r, wide3 tangent) {
 }
 
 ALWAYS_INLINE wide3 loaded_tangent(contact_rows r, wide4 stored) {
-    if (r.is_ball)
+    if (!r.has_patch)
         return w3_step(stored.xyz, r.head->normal, -w3_dot(stored.xyz, r.head->normal));
     return (wide3){w3_dot(stored.xyz, r.frame->tangents[0]),
                    w3_dot(stored.xyz, r.frame->tangents[1]), stored.w};

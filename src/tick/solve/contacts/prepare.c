@@ -56,6 +56,23 @@ ALWAYS_INLINE void set_ball(const setup *s, contact_rows r, const split_pair *pa
                              pair->weights[1] * ball->arm_b * ball->arm_b);
 }
 
+/* One point needs its frame only to find its steps. */
+ALWAYS_INLINE void set_point(const setup *s, contact_rows r, const split_pair *pair) {
+    frame_rows frame;
+    side_rows sides[2];
+    r.frame = &frame;
+    r.sides = sides;
+    set_frame(s, r);
+    set_steps(r, pair, r.settling->gain, r.settling_grip->gain);
+    const wide3 *a = s->sides[0].root;
+    const wide3 *b = s->sides[1].root;
+    const wide3 arm = s->arms[0];
+    const wide3 other = w3_sub(arm, s->offset);
+    r.levers->a = (wide_matrix){w3_cross(arm, a[0]), w3_cross(arm, a[1]), w3_cross(arm, a[2])};
+    r.levers->b =
+        (wide_matrix){w3_cross(b[0], other), w3_cross(b[1], other), w3_cross(b[2], other)};
+}
+
 /* What moves a contact's surfaces apart from the solver, four floats at a time. */
 typedef struct surface_motion {
     quad velocity; /* Of a kinematic partner; [3] is rolling resistance times radius. */
@@ -264,6 +281,8 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
     fetch_hot(run, r, 1);
     if (r.is_ball) {
         set_ball(&s, r, &pair);
+    } else if (!r.has_patch) {
+        set_point(&s, r, &pair);
     } else {
         set_frame(&s, r);
         if (r.is_full)
@@ -272,7 +291,8 @@ ALWAYS_INLINE void prepare_batch(const batches *run, uint32_t batch, contact_row
     }
     fetch_late(run, r);
     fetch_ahead(run, r.settling, r.settling_bytes, sizeof *r.settling);
-    fetch_ahead(run, r.settling_grip, r.settling_bytes, r.has_grip);
+    if (r.has_grip)
+        fetch_ahead(run, r.settling_grip, r.settling_bytes, sizeof r.settling_grip->gain);
     const contact_speeds u = find_speeds(run->context, r);
     fetch_deltas(run, batch);
     EACH_POINT(i, 0, r.count)

@@ -1,6 +1,6 @@
 /* The rows of a batch of contacts.
  *
- * A contact works in a frame of its own: x and y are tangents, and z is the normal. Every row is a
+ * A patch works in a frame of its own: x and y are tangents, and z is the normal. Every row is a
  * spring and a damper that sees only its own speed, so the rows of a manifold are solved side by
  * side. Solving them in turn would make the stiffness between two rows differ with its direction,
  * and such a stiffness does work round a closed path. */
@@ -23,7 +23,7 @@ typedef struct head_rows {
 
 typedef struct grip_rows {
     wide friction, step;
-    /* Friction's impulse. For a ball it is in the world's axes; else z is the twist. */
+    /* Friction's impulse. Without a patch it is in the world's axes; else z is the twist. */
     wide3 tangent, total;
 } grip_rows;
 
@@ -37,6 +37,11 @@ typedef struct point_rows {
 typedef struct ball_rows {
     wide arm_a, arm_b; /* Scaled like spins. */
 } ball_rows;
+
+/* Nor does that of any other single point. */
+typedef struct lever_rows {
+    wide_matrix a, b; /* From each body's scaled spin to the point's velocity. */
+} lever_rows;
 
 typedef struct frame_rows {
     wide3 tangents[2];
@@ -96,6 +101,7 @@ typedef struct contact_rows {
     point_rows *points;
     grip_rows *grip;
     ball_rows *ball;
+    lever_rows *levers;
     frame_rows *frame;
     patch_rows *patch;
     full_rows *full;
@@ -128,11 +134,12 @@ ALWAYS_INLINE contact_rows lay_out_rows(char *hot, char *settles, char *late, co
     r.points = next_part(hot, &r.hot_bytes, r.count * sizeof *r.points);
     r.grip = next_part(hot, &r.hot_bytes, r.has_grip ? sizeof *r.grip : 0);
     r.ball = next_part(hot, &r.hot_bytes, ball && r.has_grip ? sizeof *r.ball : 0);
-    r.frame = next_part(hot, &r.hot_bytes, ball ? 0 : sizeof *r.frame);
+    r.levers = next_part(hot, &r.hot_bytes, ball || r.has_patch ? 0 : sizeof *r.levers);
+    r.frame = next_part(hot, &r.hot_bytes, r.has_patch ? sizeof *r.frame : 0);
     r.patch = next_part(hot, &r.hot_bytes,
                         r.has_patch ? sizeof *r.patch + r.count * sizeof *r.patch->levers : 0);
     r.full = next_part(hot, &r.hot_bytes, full ? sizeof *r.full : 0);
-    r.sides = next_part(hot, &r.hot_bytes, ball ? 0 : 2 * sizeof *r.sides);
+    r.sides = next_part(hot, &r.hot_bytes, r.has_patch ? 2 * sizeof *r.sides : 0);
     r.settling = next_part(settles, &r.settling_bytes,
                            sizeof *r.settling + r.count * sizeof *r.settling->points);
     r.middle = next_part(settles, &r.settling_bytes, r.count > 1 ? sizeof *r.middle : 0);
@@ -170,7 +177,7 @@ ALWAYS_INLINE void fetch_ahead(const batches *run, const void *part, size_t stri
 
 /* Half of them at a time, since a core can wait for only so many lines. */
 ALWAYS_INLINE void fetch_hot(const batches *run, contact_rows r, size_t half) {
-    size_t used = r.hot_bytes - (r.grounded && !r.is_ball && !r.is_full ? sizeof *r.sides : 0);
+    size_t used = r.hot_bytes - (r.grounded && r.has_patch ? sizeof *r.sides : 0);
     fetch_ahead(run, (char *)r.head + half * used / 2, r.hot_bytes, used / 2);
 }
 

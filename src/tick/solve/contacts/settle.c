@@ -62,7 +62,7 @@ ALWAYS_INLINE void temper_friction(contact_rows r, wide3 *slip, wide *pressure) 
         rebounds |= (r.settling->points[i].target > 0.0F) & (r.points[i].total > 0.0F);
     wide3 given = r.grip->total;
     wide square =
-        given.x * given.x + given.y * given.y + (r.is_ball ? given.z * given.z : w_all(0));
+        given.x * given.x + given.y * given.y + (r.has_patch ? w_all(0) : given.z * given.z);
     *slip = w3_select(rebounds, w3_add(*slip, *r.first_slip), *slip);
     *pressure = w_select(rebounds, w_min(*pressure, w_sqrt(square) * w_inverse(r.grip->friction)),
                          *pressure);
