@@ -23,7 +23,8 @@ body_set zoe__bodies_of(const draft *d) {
 enum {
     USUAL_WHEELS = 4,
     SAMPLES = 15,
-    WORK_OF_A_PART = 4
+    WORK_OF_A_PART = 4,
+    LITTLE_FOR_A_CREW = LITTLE_WORK / 6 /* Workers that are already waiting need no waking. */
 };
 
 static uint32_t sample_count(const body_set *bodies) {
@@ -63,7 +64,7 @@ void zoe__size_team(const workspace *work, const body_set *bodies) {
     if (sum < LITTLE_WORK && work->team->running > 1)
         sum = sum * (1 + guess_effort(bodies)) / 2 +
               (uint64_t)WORK_OF_A_PART * zoe__guess_parts(bodies) * bodies->count;
-    work->team->solo = sum < LITTLE_WORK;
+    work->team->solo = sum < (work->team->crew ? LITTLE_FOR_A_CREW : LITTLE_WORK);
 }
 
 void zoe__assert_bodies(const body_set *bodies) {

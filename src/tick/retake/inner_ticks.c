@@ -26,8 +26,10 @@ typedef struct company {
     step_laws laws;
     body_set bodies; /* Before the next inner tick. */
     member *members;
+    uint32_t *indices; /* Theirs again, for the one pass that reads nothing else. */
     member_joint *joints;
     vehicle **vehicles; /* By member, once it has taken a step. NULL if the world has none. */
+    meeting_stock meetings;
     uint32_t ticks;
 } company;
 
@@ -76,6 +78,7 @@ static zoe_status gather_company(const workspace *work, const retaker *r, uint32
     body *bodies = TAKE(work, body, c->bodies.count);
     uint8_t *levels = TAKE(work, uint8_t, c->bodies.count);
     float *leeways = TAKE(work, float, c->bodies.count);
+    c->indices = TAKE(work, uint32_t, c->bodies.count);
     joint *joints = TAKE(work, joint, c->bodies.joint_count);
     if (r->old->vehicles)
         c->vehicles = (vehicle **)zoe__take_zeroed(work, c->bodies.count, sizeof *c->vehicles);
@@ -87,6 +90,7 @@ static zoe_status gather_company(const workspace *work, const retaker *r, uint32
         member *m = &c->members[k];
         const body *b = &r->old->awake[m->index];
         bodies[k] = *b;
+        c->indices[k] = m->index;
         levels[k] = 0;
         leeways[k] = m->path ? find_leeway(r, c->laws.dt, m) : 0;
         if (!m->path)
@@ -135,24 +139,44 @@ static void carry_vehicles(const workspace *work, const wheel_links *wheels, com
     }
 }
 
-static void note_step(const workspace *work, const step_outcome *step, uint32_t tick, company *c,
-                      retaker *r) {
-    for (uint32_t k = 0; k < c->bodies.count; k++) {
+typedef struct taken_step {
+    company *company;
+    const bounds_set *bounds;
+    const step_outcome *step;
+    uint32_t tick;
+} taken_step;
+
+static void follow_members(void *job, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    const taken_step *t = job;
+    company *c = t->company;
+    const step_outcome *step = t->step;
+    for (uint32_t k = first; k < end; k++) {
         member *m = &c->members[k];
+        const body *before = &c->bodies.awake[k];
         const body *b = &step->moved.bodies[k];
-        carry_on(step, &c->bodies.awake[k], k, tick + 1 == c->ticks);
+        carry_on(step, before, k, t->tick + 1 == c->ticks);
         if (!m->path)
             continue;
-        m->path[tick + 1] = (zoe_pose){b->position, b->rotation};
-        zoe__note_meetings(work->scratch, &step->contacts, b, k, &m->meetings);
-        uint32_t root = island_of(&step->islands, k);
-        uint32_t notes = notes_at(step->moved.notes, k);
-        m->notes = (m->notes & MOVED_BLOWN_UP) | (notes & (MOVED_BLOWN_UP | MOVED_LOST)) |
-                   (notes_at(step->moved.notes, root) & MOVED_RESTLESS);
-        if (root != k)
-            zoe__bind_parties(&r->parties, m->index, c->members[root].index);
-        if (notes & MOVED_WANTING)
-            zoe__ask_for_effort(&r->parties, m->index, step->moved.wanted[k]);
+        quad shift = quad_between(&before->position, &m->path->position);
+        m->range = bounds_around(m->range, bounds_moved(t->bounds->items[k].extent, shift));
+        m->path[t->tick + 1] = (zoe_pose){b->position, b->rotation};
+        zoe__note_meetings(&c->meetings, &step->contacts, b, k, &m->meetings);
+        m->notes = (m->notes & MOVED_BLOWN_UP) |
+                   (notes_at(step->moved.notes, k) & (MOVED_BLOWN_UP | MOVED_LOST)) |
+                   (notes_at(step->moved.notes, island_of(&step->islands, k)) & MOVED_RESTLESS);
+    }
+}
+
+static void note_step(const workspace *work, const step_outcome *step, company *c, retaker *r) {
+    const island_set *first = &r->step->islands;
+    for (uint32_t k = 0; k < c->bodies.count; k++) {
+        const uint32_t index = c->indices[k];
+        const uint32_t leader = c->indices[island_of(&step->islands, k)];
+        if (island_of(first, index) != island_of(first, leader))
+            zoe__bind_parties(&r->parties, index, leader);
+        if (notes_at(step->moved.notes, k) & MOVED_WANTING)
+            zoe__ask_for_effort(&r->parties, index, step->moved.wanted[k]);
     }
     for (uint32_t k = 0; k < c->bodies.joint_count; k++) {
         const joint_state *state = &step->joints.joints[k].state;
@@ -167,16 +191,6 @@ static void note_step(const workspace *work, const step_outcome *step, uint32_t 
     c->bodies.expected_particle_contacts = step->contacts.particle_count;
 }
 
-static void widen_ranges(const bounds_set *bounds, company *c) {
-    for (uint32_t k = 0; k < c->bodies.count; k++) {
-        member *m = &c->members[k];
-        if (!m->path)
-            continue;
-        quad shift = quad_between(&c->bodies.awake[k].position, &m->path->position);
-        m->range = bounds_around(m->range, bounds_moved(bounds->items[k].extent, shift));
-    }
-}
-
 static zoe_status take_inner_tick(const workspace *work, uint32_t tick, company *c, retaker *r,
                                   step_outcome *step) {
     const workspace inner = zoe__inner_workspace(work);
@@ -185,13 +199,16 @@ static zoe_status take_inner_tick(const workspace *work, uint32_t tick, company 
     event_sink touched = {0};
     TRY(zoe__find_forces(&inner, &c->laws, &c->bodies, &forces));
     TRY(zoe__sweep_bounds(&inner, &c->laws, &c->bodies, &forces, &bounds));
-    widen_ranges(&bounds, c);
     if (tick > 0)
         TRY(zoe__find_touched_sleepers(&inner, &c->laws, &c->bodies, &bounds, &touched));
     for (uint32_t k = 0; k < touched.count; k++)
         list_add(work->scratch, &r->touched, &touched.events[k], sizeof(zoe_event));
     TRY(zoe__take_step(&inner, &c->laws, &c->bodies, &forces, &bounds, step));
-    note_step(work, step, tick, c, r);
+    if (!zoe__stock_meetings(work->scratch, &step->contacts, &c->meetings))
+        return FAIL_MEMORY();
+    zoe__pmap(work->team, c->bodies.count, BODY_GRAIN / 2, follow_members,
+              &(taken_step){c, &bounds, step, tick});
+    note_step(work, step, c, r);
     return work->scratch->failed ? FAIL_MEMORY() : ZOE_OK;
 }
 

@@ -7,19 +7,23 @@ struct meeting {
     hit hardest;
 };
 
-static meeting *find_meeting(arena *scratch, meeting **link, const contact *c) {
-    if (*link && (*link)->first.partner == c->partner)
-        return *link;
-    meeting *added = ARENA_TAKE(scratch, meeting, 1);
-    if (added) {
-        *added = (meeting){.next = *link, .first = *c};
-        *link = added;
-    }
-    return added;
+bool zoe__stock_meetings(arena *scratch, const contact_set *set, meeting_stock *stock) {
+    if (stock->room - stock->used < set->count)
+        *stock = (meeting_stock){ARENA_TAKE(scratch, meeting, set->count), set->count, 0};
+    return !scratch->failed;
 }
 
-void zoe__note_meetings(arena *scratch, const contact_set *set, const body *moved, uint32_t index,
-                        meeting **meetings) {
+static meeting *find_meeting(meeting_stock *stock, meeting **link, const contact *c) {
+    if (*link && (*link)->first.partner == c->partner)
+        return *link;
+    meeting *added =
+        &stock->items[atomic_fetch_add_explicit(&stock->used, 1, memory_order_relaxed)];
+    *added = (meeting){.next = *link, .first = *c};
+    return *link = added;
+}
+
+void zoe__note_meetings(meeting_stock *stock, const contact_set *set, const body *moved,
+                        uint32_t index, meeting **meetings) {
     const index_range own = set->owned[index].contacts;
     for (uint32_t k = own.first; k < own.end; k++) {
         const contact *c = &set->contacts[k];
@@ -27,9 +31,7 @@ void zoe__note_meetings(arena *scratch, const contact_set *set, const body *move
             continue;
         while (*meetings && (*meetings)->first.partner < c->partner)
             meetings = &(*meetings)->next;
-        meeting *met = find_meeting(scratch, meetings, c);
-        if (!met)
-            return;
+        meeting *met = find_meeting(stock, meetings, c);
         met->impulse = min_f(met->impulse + c->total_impulse, FLT_MAX);
         if (set->hit_speeds[k] > met->hardest.speed)
             met->hardest = hardest_hit(set, moved, (index_range){k, k + 1});
