@@ -109,6 +109,11 @@ typedef struct slanted_face {
     quad middle, u, v;
 } slanted_face;
 
+ALWAYS_INLINE quad3 within(quad half, quad3 p) {
+    return (quad3){quad_min(quad_max(p.x, quad_all(-half[0])), quad_all(half[0])),
+                   quad_min(quad_max(p.y, quad_all(-half[1])), quad_all(half[1])), p.z};
+}
+
 /* Offers the ends of what is left of its edges, as groups 0 and 1. */
 ALWAYS_INLINE uint32_t clip_edges(slanted_face f, quad half, float tolerance, float limit,
                                   cloud_offer *offer) {
@@ -126,8 +131,8 @@ ALWAYS_INLINE uint32_t clip_edges(slanted_face f, quad half, float tolerance, fl
     cut_edges(&spans, from.y - bound[1], to.y - bound[1]);
     cut_edges(&spans, -bound[1] - from.y, -bound[1] - to.y);
     const quad3 run = quad3_sub(to, from);
-    const quad3 firsts = quad3_step(from, run, spans.first);
-    const quad3 lasts = quad3_step(from, run, spans.last);
+    const quad3 firsts = within(half, quad3_step(from, run, spans.first));
+    const quad3 lasts = within(half, quad3_step(from, run, spans.last));
     return span_ends(&spans, run, tolerance) & (offer_points(offer, 0, firsts, firsts.z, limit) |
                                                 offer_points(offer, 1, lasts, lasts.z, limit));
 }

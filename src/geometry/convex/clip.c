@@ -39,6 +39,15 @@ ALWAYS_INLINE quad outside(const four_edges *groups, uint32_t i, const quad3 *po
     return quad3_dot(points, outward) - offered(&e->bound, i % 4);
 }
 
+/* A hull's face may be a little bent. This plane is behind all its corners, so that no point
+ * between them seems deeper than they are. */
+ALWAYS_INLINE float least_offset(const feature *f, const four_edges *groups) {
+    quad least = quad_all(FLT_MAX);
+    for (uint32_t i = 0; i < f->count; i += 4)
+        least = quad_min(least, quad3_dot(&groups[i / 4].from, f->normal));
+    return -quad_peak(-least)[0];
+}
+
 typedef struct clipper {
     vec3 normal;
     float radius, limit;
@@ -95,8 +104,9 @@ void zoe__clip_to_face(const feature *face, const feature *incident, vec3 normal
         const uint32_t bits = quad_bits(out < 0.0F) & e->bits;
         if (bits == 0)
             continue;
-        const quad heights = (incident->offset - quad3_dot(&e->from, incident->normal)) /
-                             v3_dot(incident->normal, normal);
+        const quad heights =
+            (least_offset(incident, edges) - quad3_dot(&e->from, incident->normal)) /
+            v3_dot(incident->normal, normal);
         take_offer(
             &c,
             bits & offer_midway(&c, 0, quad3_step(e->from, quad3_all(normal), heights), heights),

@@ -86,6 +86,13 @@ static uint32_t deepest_under(const cloud *all, vec3 tilt) {
     return best;
 }
 
+static float least_gap_among(const cloud *all, const uint32_t *chosen, uint32_t count) {
+    float least = FLT_MAX;
+    for (uint32_t i = 0; i < count; i++)
+        least = min_f(least, all->gaps[chosen[i]]);
+    return least;
+}
+
 void zoe__reduce_cloud(cloud *all, vec3 normal, float tolerance) {
     float least = least_gap_of(all);
     /* Points that touch count for more than those that only may. */
@@ -103,7 +110,11 @@ void zoe__reduce_cloud(cloud *all, vec3 normal, float tolerance) {
     bool level = most - least < 0.5F * tolerance || most < 0.25F * least;
     float tilt = level ? STEEP_TILT : 0.1F * tolerance / span;
     uint32_t chosen[MANIFOLD_POINTS] = {deepest_under(all, v3_scale(SKEW, tilt))};
-    keep_chosen(all, chosen, choose_corners(all, weights, normal, tolerance, chosen));
+    uint32_t count = choose_corners(all, weights, normal, tolerance, chosen);
+    /* The deepest may be between the corners, and is kept too if there is room. */
+    if (level && count < MANIFOLD_POINTS && least_gap_among(all, chosen, count) > least + tolerance)
+        chosen[count++] = deepest_under(all, v3_all(0));
+    keep_chosen(all, chosen, count);
 }
 
 /* SKEW, or failing that any direction, at right angles to the normal. */
@@ -195,9 +206,7 @@ uint32_t zoe__reduce_uneven_cloud(cloud *all, vec3 normal, float tolerance) {
     uint32_t count = choose_corners(all, weights, normal, tolerance, corners);
     gap_plane planes[2];
     span_corners(all, normal, corners, count, planes);
-    float shown = FLT_MAX;
-    for (uint32_t i = 0; i < count; i++)
-        shown = min_f(shown, all->gaps[corners[i]]);
+    const float shown = least_gap_among(all, corners, count);
     cloud bumps;
     bumps.count = 0;
     bool even = true;
