@@ -87,7 +87,8 @@ static float rolling_radius(const body *b) {
 }
 
 static vec3 skin_velocity(const body *b) {
-    return quat_rotate(b->rotation, b->traits->props.surface_velocity);
+    return b->traits->needs_full_rows ? quat_rotate(b->rotation, b->traits->props.surface_velocity)
+                                      : v3_all(0);
 }
 
 static surface_motion surface_motion_of(const batches *run, const lane *of) {
@@ -95,14 +96,15 @@ static surface_motion surface_motion_of(const batches *run, const lane *of) {
         return (surface_motion){0};
     const solver_context *s = run->context;
     const body *a = &s->old->awake[owner_index(s, of)];
-    const body *b =
-        find_body(world_at(s->old, owner_index(s, of)), contacts_of(run)[of->item].partner);
+    const contact_link *link = &((const contact_set *)run->source)->links[of->item];
+    const body *b = link->partner != NO_INDEX ? &s->old->awake[link->partner]
+                                              : find_body(world_at(s->old, owner_index(s, of)),
+                                                          contacts_of(run)[of->item].partner);
     if (!b)
         return (surface_motion){0};
     float rolling =
         max_f(a->traits->props.rolling_resistance, b->traits->props.rolling_resistance) *
         max_f(rolling_radius(a), rolling_radius(b));
-    const contact_link *link = &((const contact_set *)run->source)->links[of->item];
     rolling += link->rolling;
     bool partner_moves = !b->traits->pushed;
     surface_motion found = {
