@@ -15,6 +15,7 @@ typedef struct narrow_job {
     const uint8_t *body_notes;
     const swept_bounds *bounds;
     pair_list pairs;
+    uint32_t pair_count;
     joint_links joints;
 
     contact *contacts;
@@ -54,6 +55,23 @@ ALWAYS_INLINE bool is_fast_pair(const contact_maker *m, const swept_bounds *part
 
 ALWAYS_INLINE bool is_closing(const contact_maker *m, float closing) {
     return closing > CLOSING_SPEED * m->job->laws.dt;
+}
+
+/* These many pairs and contacts ahead are asked for, whichever bodies they belong to. */
+enum {
+    PARTNERS_AHEAD = 8,
+    CONTACTS_AHEAD = 6
+};
+
+/* For the partner at `present`, asks for a later one, as far as its byte `last`. */
+ALWAYS_INLINE void fetch_partner(const narrow_job *job, const uint32_t *present, size_t last) {
+    const uint32_t *all = job->pairs.partners;
+    uint32_t later = all[min_u((uint32_t)(present - all) + PARTNERS_AHEAD, job->pair_count - 1)];
+    const body *partner = &job->bodies.awake[later];
+    __builtin_prefetch(partner);
+    prefetch_bytes(partner, offsetof(body, rotation) - 1, 1);
+    prefetch_bytes(partner, last, 1);
+    __builtin_prefetch(&job->bounds[later]);
 }
 
 /* `index` is the partner's if it is awake, else NO_INDEX. */

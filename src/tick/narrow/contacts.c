@@ -13,7 +13,6 @@ enum {
     RUN = 32,
     SOLIDS_AT_ONCE = 32,
     SHARED_SOLIDS = 8,
-    PARTNERS_AHEAD = 6,
     PILE_CONTACTS = 3,   /* For each body. */
     SAMPLED_RUNS = 16,   /* One in so many stands for the rest... */
     LEAST_SAMPLED = 4096 /* ...among this many bodies. */
@@ -62,9 +61,12 @@ static void meet_awake(contact_maker *m, candidates *awake, zoe_body_id below) {
     bool particle = body_is_particle(m->owner.body);
     while (awake->next < awake->end && job->bodies.awake[*awake->next].id < below) {
         uint32_t j = *awake->next;
-        if (particle && body_is_particle(&job->bodies.awake[j]))
+        if (particle && body_is_particle(&job->bodies.awake[j])) {
             zoe__make_particle_contacts(m, awake, below);
-        else if (++awake->next == awake->end || *awake->next != j)
+            continue;
+        }
+        fetch_partner(job, awake->next, offsetof(body, marks));
+        if (++awake->next == awake->end || *awake->next != j)
             zoe__make_pair_contacts(m, (swept_body){&job->bodies.awake[j], &job->bounds[j]}, j);
     }
 }
@@ -170,26 +172,11 @@ ALWAYS_INLINE void make_for_body(contact_maker *m, uint32_t index, surroundings 
     add_notes(job->notes, index, m->notes);
 }
 
-/* Asks for what later bodies will read from elsewhere in memory: the old contacts of the next but
- * one, and some partners ahead, however many bodies on that is. */
-ALWAYS_INLINE void fetch_ahead_of(const narrow_job *job, uint32_t index) {
-    const body *b = &job->bodies.awake[min_u(index + 2, job->bodies.count - 1)];
+ALWAYS_INLINE void fetch_owner(const narrow_job *job, uint32_t index) {
+    const body *b = &job->bodies.awake[index];
     prefetch_bytes(b, RUN * sizeof *b, 1);
     prefetch_bytes(b, RUN * sizeof *b + offsetof(body, position), 1);
     prefetch_bytes(&job->bounds[index], RUN * sizeof(swept_bounds), 1);
-    __builtin_prefetch(b->particle_contacts);
-    prefetch_bytes(b->contacts, 0, min_u(b->contact_count, 8) * sizeof(contact));
-    /* Of a particle's partner, a contact reads only as far as the position. */
-    size_t last = body_is_particle(b) ? offsetof(body, rotation) - 1 : offsetof(body, marks);
-    const uint32_t *start = job->pairs.start;
-    uint32_t end = min_u(start[index + 1] + PARTNERS_AHEAD, start[job->bodies.count]);
-    for (uint32_t k = start[index] + PARTNERS_AHEAD; k < end; k++) {
-        const body *partner = &job->bodies.awake[job->pairs.partners[k]];
-        __builtin_prefetch(partner);
-        prefetch_bytes(partner, offsetof(body, rotation) - 1, 1);
-        prefetch_bytes(partner, last, 1);
-        __builtin_prefetch(&job->bounds[job->pairs.partners[k]]);
-    }
 }
 
 /* What some workers have found, whether or not there was room for it, counted in contacts. */
@@ -233,7 +220,7 @@ static void make_for_bodies(void *context, uint32_t first, uint32_t end, uint32_
             if (m->contacts.refused + m->particles.refused > 0 &&
                 is_too_much(phase, load_of(m, 1), &m->most))
                 return;
-            fetch_ahead_of(job, first + k);
+            fetch_owner(job, first + k);
             make_for_body(m, first + k, &around, &around.own[k]);
         }
     }
@@ -337,6 +324,7 @@ zoe_status zoe__make_contacts(const workspace *work, const step_laws *laws, cons
                 .body_notes = forces->notes,
                 .bounds = bounds->items,
                 .pairs = *pairs,
+                .pair_count = pairs->start[bodies->count],
                 .joints = *joints}};
     narrow_job *job = &phase.job;
     phase.makers = TAKE(work, contact_maker, work->team->count);

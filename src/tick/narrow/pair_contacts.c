@@ -50,6 +50,7 @@ ALWAYS_INLINE contact *add_contact(pairing *p, uint32_t count) {
                                        .thickness = p->thickness,
                                        .form = (uint8_t)(first + count - 1),
                                        .carrier = p->carrier};
+    prefetch_bytes(&m->job->contacts[at], CONTACTS_AHEAD * sizeof(contact), sizeof(contact));
     return &m->job->contacts[at];
 }
 
@@ -263,6 +264,7 @@ ALWAYS_INLINE void take_old_contacts(pairing *p, bool fresh) {
     contact_maker *m = p->maker;
     pass_old_contacts(m, fresh ? p->id + 1 : p->id);
     p->old = m->old;
+    prefetch_bytes(m->old, CONTACTS_AHEAD * sizeof(contact), sizeof(contact));
     for (; m->old != m->old_end && m->old->partner == p->id; m->old++)
         p->old_count++;
     p->claims = open_claims(p->old, p->old_count, m->claimed);

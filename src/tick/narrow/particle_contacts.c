@@ -54,10 +54,12 @@ void zoe__make_particle_contacts(contact_maker *m, candidates *awake, zoe_body_i
     const swept_bounds *bounds = m->job->bounds;
     const swept_body owner = m->owner;
     const uint32_t *next = awake->next;
+    prefetch_bytes(m->old_particle, STREAM_AHEAD / 4, 1);
     for (uint32_t previous = NO_INDEX; next < awake->end; previous = *next++) {
         const body *b = &bodies[*next];
         if (b->id >= below || !body_is_particle(b))
             break;
+        fetch_partner(m->job, next, offsetof(body, rotation) - 1);
         if (*next != previous)
             make_particle_contact(m, owner, (swept_body){b, &bounds[*next]}, *next);
     }
