@@ -7,6 +7,7 @@ geometry_fixture = static_library(
 geometry_tests = {
   'bad_numbers': [],
   'casts': [],
+  'faces': [],
   'manifolds': [],
   'meshes': [],
   'patches': [],

@@ -52,12 +52,6 @@ static void a_spring_rings_at_its_frequency_and_loses_nothing(void **state) {
     }
 }
 
-static double kinetic_energy(const lab *l, zoe_body_id id) {
-    const vec3 velocity = velocity_of(l, id);
-    return 0.5 * (double)(info_of(l, id).mass * v3_dot(velocity, velocity) +
-                          v3_dot(spin_of(l, id), spin_momentum_of(l, id)));
-}
-
 /* The inertia that such a spring turns changes as the joint moves, and its stiffness must not. */
 static void an_undamped_spring_between_tumbling_limbs_gains_nothing(void **state) {
     lab *l = *state;
@@ -74,10 +68,11 @@ static void an_undamped_spring_between_tumbling_limbs_gains_nothing(void **state
         assert_ok(zoe_set_spin(l->edits, second, v3(1, 2, 40)));
         assert_ok(zoe_set_spin(l->edits, first, v3(1, 0, -20)));
         commit(l);
-        const double given = kinetic_energy(l, first) + kinetic_energy(l, second);
+        const double given = kinetic_energy_of(l, first) + kinetic_energy_of(l, second);
         for (int tick = 0; tick < 1200; tick++) {
             run(l, 1);
-            assert_between(kinetic_energy(l, first) + kinetic_energy(l, second), 0, 1.01 * given);
+            assert_between(kinetic_energy_of(l, first) + kinetic_energy_of(l, second), 0,
+                           1.01 * given);
         }
     }
 }

@@ -189,13 +189,18 @@ vec3 spin_momentum_of(const lab *l, zoe_body_id id) {
     return quat_rotate(info.inertia_axes, v3_mul(info.inertia, own));
 }
 
-double energy_of(const lab *l, zoe_body_id id) {
+double kinetic_energy_of(const lab *l, zoe_body_id id) {
     zoe_body_state state = state_of(l, id);
     zoe_body_info info = info_of(l, id);
     vec3 own = quat_unrotate(info.inertia_axes, state.spin);
     double moving = (double)v3_dot(state.velocity, state.velocity) / 2;
     double turning = (double)v3_dot(own, v3_mul(info.inertia, own)) / 2;
-    return (double)info.mass * (G * info.center_of_mass.y + moving) + turning;
+    return (double)info.mass * moving + turning;
+}
+
+double energy_of(const lab *l, zoe_body_id id) {
+    zoe_body_info info = info_of(l, id);
+    return (double)info.mass * G * info.center_of_mass.y + kinetic_energy_of(l, id);
 }
 
 double energy_of_all(const lab *l, zoe_body_id first, uint32_t count) {

@@ -66,7 +66,8 @@ bool is_awake(const lab *l, zoe_body_id id);
 /* About the body's own centre of mass. */
 vec3 spin_momentum_of(const lab *l, zoe_body_id id);
 
-/* In joules: of its motion, and of its height above y = 0 under the Earth's gravity. */
+/* In joules: of its motion; and with that of its height above y = 0 under the Earth's gravity. */
+double kinetic_energy_of(const lab *l, zoe_body_id id);
 double energy_of(const lab *l, zoe_body_id id);
 
 /* Of the bodies whose ids count up from `first`. */

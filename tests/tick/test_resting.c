@@ -136,10 +136,52 @@ static void a_manifold_of_other_parts_is_claimed_only_if_it_faces_the_same_way(v
     assert_ptr_equal(claim_old(&made, &old, 1, quad_of(v3(0.28F, 0.96F, 0), 0), 1, 3), &old);
 }
 
+/* It is slow enough to keep its manifolds for several ticks at a time. */
+static void a_ball_that_creeps_down_a_mesh_gains_speed_as_on_a_plane(void **state) {
+    lab *l = *state;
+    const float slope = 0.004F;
+    for (uint32_t i = 0; i < 3; i++) {
+        start(l, on_earth());
+        placed_shape floors[LEVEL_FLOORS];
+        make_floors(l->f, floors);
+        const placed_shape *floor = &floors[5 + i];
+        zoe_body_desc ground = fixed_at(floor->shape, 0, 0, 0);
+        ground.rotation = turn_about(v3(0, 0, 1), -slope);
+        ground.position = d3_rotate(ground.rotation, floor->position);
+        put(l, ground);
+        const zoe_body_id ball = put(l, body_at(l->ball, 0, 0.5, 0.1));
+        float highest = 0;
+        for (int tick = 0; tick < 480; tick++) {
+            run(l, 1);
+            const vec3 at = place_of(l, ball);
+            highest = max_f(highest, fabsf(at.y + slope * at.x - 0.5F));
+        }
+        assert_close(speed_of(l, ball), 5.0 / 7 * G * (double)slope * 8, 0.002);
+        assert_between(highest, 0, 5e-4);
+    }
+}
+
+static void a_ball_that_creeps_to_the_rim_of_a_mesh_rolls_off_with_its_energy(void **state) {
+    lab *l = *state;
+    lay(l, on_earth(), make_ground(l->f, ZOE_SHAPE_MESH, 4, 0.5F, 0));
+    zoe_body_desc desc = moving(body_at(l->ball, 0.9, 0.5, 0.1), v3(0.05F, 0, 0));
+    desc.spin = v3(0, 0, -0.1F);
+    const zoe_body_id ball = put(l, desc);
+    commit(l);
+    const double energy = energy_of(l, ball);
+    for (int tick = 0; tick < 300 && place_of(l, ball).y > 0.4F; tick++) {
+        run(l, 1);
+        assert_close(energy_of(l, ball) / energy, 0.995, 0.0055);
+    }
+    assert_between(place_of(l, ball).y, 0.3, 0.4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         LAB_TEST(stacks_of_nearly_flat_hulls_stay_put),
         LAB_TEST(contacts_at_rest_stay_the_same),
+        LAB_TEST(a_ball_that_creeps_down_a_mesh_gains_speed_as_on_a_plane),
+        LAB_TEST(a_ball_that_creeps_to_the_rim_of_a_mesh_rolls_off_with_its_energy),
         LAB_TEST(a_raft_of_thousands_of_parts_sags_like_a_small_one),
         LAB_TEST(each_manifold_claims_its_own_old_contact_once),
         LAB_TEST(a_manifold_of_other_parts_is_claimed_only_if_it_faces_the_same_way),

@@ -170,7 +170,7 @@
 /* It has also failed if a rebound is too fast by this share, which is a gain of energy; or, in an
  * inner tick of the base substeps, too slow. Test:
  * a_fast_elastic_ball_stays_in_its_pen_and_keeps_its_speed. */
-#define MOST_OVERSHOOT 0.002F
+#define REBOUND_ERROR 0.002F
 
 /* A turning body's rim may leave the straight path that its contacts assume by this share of the
  * thinner body's thickness. If it goes further, it turns this far (rad) in an inner tick. */

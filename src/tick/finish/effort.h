@@ -29,16 +29,16 @@ static inline uint32_t one_more(const body *b, uint32_t start, uint32_t end) {
     return (b->effort_ticks > start && b->effort_ticks < end ? b->effort_ticks - start : 0) + 1;
 }
 
-static inline void raise_level(float excess, uint32_t wait, bool on_trial, body *b) {
-    bool tried = b->effort_ticks >= COUNTING_NEED;
-    uint32_t start = tried ? COUNTING_MORE_STRAIN : COUNTING_STRAIN;
-    uint32_t strained = one_more(b, start, tried ? COUNTING_EASE : COUNTING_NEED);
+static inline void raise_level(float excess, uint32_t wait, bool starts_trial, body *b) {
+    bool on_trial = b->effort_ticks >= COUNTING_NEED;
+    uint32_t start = on_trial ? COUNTING_MORE_STRAIN : COUNTING_STRAIN;
+    uint32_t strained = one_more(b, start, on_trial ? COUNTING_EASE : COUNTING_NEED);
     b->effort_ticks = (uint8_t)(start + strained);
     if (strained < wait)
         return;
     for (; excess > 1 && b->effort_level + 1 < EFFORT_LEVELS; excess /= 4)
         b->effort_level++;
-    b->effort_ticks = on_trial ? COUNTING_NEED : 0;
+    b->effort_ticks = starts_trial ? COUNTING_NEED : 0;
 }
 
 static inline void try_level(float excess, body *b) {

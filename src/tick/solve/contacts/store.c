@@ -125,7 +125,7 @@ ALWAYS_INLINE void check_rebounds(const solver_context *s, const lane *lanes, co
         const struct settling_point *point = &r.settling->points[i];
         wide error = u.points[i] - point->target;
         missed |= (point->target > CALM_SPEED) & (r.points[i].total + point->impulse.extra > 0.0F) &
-                  ((must_reach ? w_abs(error) : error) > point->target * MOST_OVERSHOOT);
+                  ((must_reach ? w_abs(error) : error) > point->target * REBOUND_ERROR);
     }
     note_lanes(s, lanes, w_bits(missed), SOLVED_UNSETTLED);
 }

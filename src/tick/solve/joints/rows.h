@@ -82,11 +82,16 @@ typedef struct axial_rows {
     wide driven;   /* ...of which this is then the motor's own. */
 } axial_rows;
 
+enum {
+    FROZEN_FACTORS = 6 * 7 / 2, /* The lower triangle of six rows. */
+    FROZEN_DIRECTIONS = 6 * 3
+};
+
 typedef struct joint_rows {
     anchor_rows anchor;
     wide4 frames[2];
     axial_rows axial;
-    wide frozen[21 + 6 * 3];
+    wide frozen[FROZEN_FACTORS + FROZEN_DIRECTIONS];
 } joint_rows;
 
 /* Its axes are in the order of its gimbal (world/six_axis.h): three travels, and then three turns.

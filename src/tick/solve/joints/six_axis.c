@@ -232,7 +232,7 @@ static void settle_batch(const batches *run, six_axis_rows *r, uint32_t number) 
         run_ahead(&r->axes[i].extras[0], solved[i], momentum);
     }
     finish_masked(&b, solved, w_all(1));
-    end_settling(anchor, &p, &b, SIX_ROWS, momentum);
+    end_settling(anchor, &p, &b, SIX_ROWS, false, momentum);
 }
 
 void WIDE(zoe__settle_six_axes)(const batches *run, uint32_t number) {

@@ -138,11 +138,16 @@ ALWAYS_INLINE void begin_settling(anchor_rows *r, const stance *p, uint32_t numb
     UNROLL for (uint32_t side = 0; side < 2; side++) r->head.old_arms[side] = p->arms[side];
 }
 
+/* The block's impulses are the whole extra ones; or, with `changes`, what to add to those. */
 ALWAYS_INLINE void end_settling(anchor_rows *r, const stance *p, const block *b, layout l,
-                                wide momentum) {
+                                bool changes, wide momentum) {
     wide3 push;
     wide3 twist;
     gather_impulses(p, b, l, &push, &twist);
+    if (changes) {
+        push = w3_add(r->late.push, push);
+        twist = w3_add(r->extra_twist, twist);
+    }
     r->late.push = run_ahead3(&r->late.solved_push, push, momentum);
     r->extra_twist = run_ahead3(&r->solved_twist, twist, momentum);
 }
