@@ -138,7 +138,8 @@ static side side_of(placed_shape whole, const compound_turn *swings, uint32_t wh
 }
 
 static vec3 center_of(const zoe_shape_part *part) {
-    return v3_add(part->position, quat_rotate(part->rotation, part->shape->center));
+    const quad center = LOAD_VECTOR(part->shape, center);
+    return v3_add(part->position, quad_xyz(quad_rotate(quad_of_quat(&part->rotation), center)));
 }
 
 /* What a part does not need of the margin for the turning of its whole. */

@@ -30,7 +30,7 @@ static fence box_fence(const convex *shape, const vec3 corners[3]) {
         high = v3_max(high, local);
     }
     vec3 out = v3_sub(v3_max(low, v3_neg(high)), shape->half);
-    uint32_t axis = out.x >= out.y && out.x >= out.z ? 0 : out.y >= out.z ? 1 : 2;
+    uint32_t axis = largest_axis(out);
     return (fence){v3_scale(mat3_column(&shape->axes, axis), signed_like(1, v3_at(low, axis))),
                    v3_at(shape->half, axis)};
 }

@@ -66,8 +66,7 @@ static void set_segment(vec3 center, vec3 half, feature *found) {
 }
 
 static void find_box_face(const convex *box, vec3 d, feature *found) {
-    vec3 size = v3_abs(d);
-    uint32_t axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    uint32_t axis = largest_axis(v3_abs(d));
     uint32_t next = (axis + 1) % 3;
     uint32_t last = (axis + 2) % 3;
     float side = signed_like(1, v3_at(d, axis));

@@ -55,6 +55,11 @@ static inline vec3 mat3_column(const mat3 *m, uint32_t axis) {
     return column;
 }
 
+/* The first, of equals. */
+static inline uint32_t largest_axis(vec3 v) {
+    return pick_u((v.x >= v.y) & (v.x >= v.z), 0, 2 - (v.y >= v.z));
+}
+
 static inline vec3 convex_point(const convex *shape, vec3 local) {
     return v3_add(shape->origin, mat3_apply(&shape->axes, local));
 }
@@ -83,9 +88,7 @@ ALWAYS_INLINE vec3 core_support(const convex *shape, vec3 direction) {
     case CORE_HULL:
         return convex_point(shape, shape->solid->vertices[hull_furthest(shape->solid, d)]);
     case CORE_TRIANGLE:
-        return v3_add(shape->origin, d.x >= d.y && d.x >= d.z ? shape->axes.x
-                                     : d.y >= d.z             ? shape->axes.y
-                                                              : shape->axes.z);
+        return v3_add(shape->origin, mat3_column(&shape->axes, largest_axis(d)));
     case CORE_CYLINDER: {
         vec3 rim = v3_scale(v3_unit_or(v3(d.x, 0, d.z), v3(1, 0, 0)), half.x);
         return convex_point(shape, v3(rim.x, copysignf(half.y, d.y), rim.z));
