@@ -61,7 +61,9 @@ static inline uint32_t largest_axis(vec3 v) {
 }
 
 static inline vec3 convex_point(const convex *shape, vec3 local) {
-    return v3_add(shape->origin, mat3_apply(&shape->axes, local));
+    const mat3 *m = &shape->axes;
+    return v3_add(v3_step(shape->origin, m->x, local.x),
+                  v3_step(v3_scale(m->y, local.y), m->z, local.z));
 }
 
 static inline convex convex_triangle(const vec3 *corners) {
