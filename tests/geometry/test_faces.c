@@ -67,6 +67,8 @@ static void the_overlap_of_two_faces_has_all_its_corners_and_no_more(void **stat
         overlapping += found.count > 0;
         for (uint32_t k = 0; k < found.count; k++) {
             assert_close(found.gaps[k], 0.1F + slope * (found.points[k].x - x), 1e-5);
+            assert_between(depth_in(&face, 1, d3(found.points[k])), -1e-5, 1);
+            assert_between(depth_in(&over, -1, d3(found.points[k])), -1e-5, 1);
             assert_close(found.points[k].y, found.gaps[k] / 2, 1e-5);
         }
         for (uint32_t turn = 0; turn < 12; turn++) {
@@ -74,7 +76,7 @@ static void the_overlap_of_two_faces_has_all_its_corners_and_no_more(void **stat
             double most = -DBL_MAX;
             for (uint32_t k = 0; k < found.count; k++)
                 most = fmax(most, d3_dot(d3(found.points[k]), direction));
-            assert_close(most, overlap_reach(&face, &over, direction), 1e-3);
+            assert_between(most, overlap_reach(&face, &over, direction) - 1e-4, DBL_MAX);
         }
     }
     assert_in_range(overlapping, 1000, 1900);
@@ -90,6 +92,30 @@ static void flush_faces_give_each_corner_once(void **state) {
         cloud found = {0};
         zoe__clip_to_face(&face, &over, UP, 0, 1e-4F, 1, &found);
         assert_int_equal(found.count, count);
+    }
+}
+
+/* At some shift an edge stops counting as flush, and the corners under it must count by then. */
+static void a_slab_that_is_nearly_flush_rests_on_four_corners_at_every_shift(void **state) {
+    fixture *f = *state;
+    const vec3 halves[][2] = {{{2, 10, 2}, {2, 1, 4}}, {{10, 12, 0.5F}, {10, 0.01F, 1}}};
+    for (uint32_t i = 0; i < 2 * COUNT_OF(halves); i++) {
+        const vec3 *half = halves[i / 2];
+        const zoe_shape *column = make_box(f, half[0].x, half[0].y, half[0].z);
+        const zoe_shape *slab = i % 2 ? make_block(f, ZOE_SHAPE_HULL, half[1], 1)
+                                      : make_box(f, half[1].x, half[1].y, half[1].z);
+        for (uint32_t step = 0; step < 4000; step++) {
+            const manifold_list list =
+                manifolds_of(place(column, 0, -half[0].y, 0),
+                             place(slab, 4e-8 * step, half[1].y, 0), v3_all(0), false);
+            uint32_t corners = 0;
+            for (uint32_t k = 0; k < list.all[0].count; k++) {
+                const vec3 at = list.all[0].points[k];
+                if (fabsf(at.x) > 0.99F * half[0].x && fabsf(at.z) > 0.99F * half[0].z)
+                    corners |= 1U << (2 * (at.x > 0) + (at.z > 0));
+            }
+            assert_int_equal(corners, 15);
+        }
     }
 }
 
@@ -153,6 +179,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         GEOMETRY_TEST(the_overlap_of_two_faces_has_all_its_corners_and_no_more),
         GEOMETRY_TEST(flush_faces_give_each_corner_once),
+        GEOMETRY_TEST(a_slab_that_is_nearly_flush_rests_on_four_corners_at_every_shift),
         GEOMETRY_TEST(a_segment_over_a_face_gives_its_two_ends_there),
         GEOMETRY_TEST(a_pressed_ridge_keeps_its_deepest_point),
         GEOMETRY_TEST(a_ball_meets_a_box_as_it_meets_the_same_hull),

@@ -171,10 +171,12 @@ static void touch_face(const convex *box, uint32_t axis, vec3 normal, const conv
     const slanted_face slanted = {middle, axes[(facing + 1) % 3] * half[(facing + 1) % 3],
                                   axes[(facing + 2) % 3] * half[(facing + 2) % 3]};
     const quad rectangle = {v3_at(box->half, next), v3_at(box->half, last), 0, 0};
-    const float tolerance = 0.1F * pair_tolerance(box, other);
+    const float tolerance =
+        clip_tolerance(0.1F * pair_tolerance(box, other),
+                       quad_largest(quad_abs(middle) + quad_abs(slanted.u) + quad_abs(slanted.v)));
     cloud_offer offer;
     for (uint32_t bits = clip_edges(slanted, rectangle, tolerance, limit, &offer) |
-                         clip_corners(slanted, rectangle, tolerance, limit, &offer);
+                         clip_corners(slanted, rectangle, tolerance / 2, limit, &offer);
          bits; bits &= bits - 1) {
         const vec3 p = offered_point(&offer, (uint32_t)__builtin_ctz(bits));
         cloud_add(found, v3_add(center, mat3_apply(&frame, v3(p.x, p.y, p.z / 2))), p.z);

@@ -7,12 +7,14 @@
 typedef struct four_edges {
     quad3 from, to;
     quad3 outward;
-    quad bound; /* Along `outward`. */
+    quad bound, length; /* Along `outward`; and its own. */
     uint32_t bits;
 } four_edges;
 
-/* The sides run along `up`, about which the polygon is counter-clockwise, and are `grown`. */
-ALWAYS_INLINE void take_edges(const feature *f, vec3 up, float grown, four_edges *groups) {
+/* The sides run along `up`, about which the polygon is counter-clockwise. Returns its largest
+ * coordinates. */
+ALWAYS_INLINE quad take_edges(const feature *f, vec3 up, four_edges *groups) {
+    quad size = quad_all(0);
     const vec3 *p = f->points;
     const uint32_t last = f->count - 1;
     for (uint32_t i = 0; i <= last; i += 4) {
@@ -25,10 +27,18 @@ ALWAYS_INLINE void take_edges(const feature *f, vec3 up, float grown, four_edges
                         quad_select(inner, quad_shifted(e->from.y, next.y), quad_all(p->y)),
                         quad_select(inner, quad_shifted(e->from.z, next.z), quad_all(p->z))};
         e->outward = quad3_cross(quad3_sub(e->to, e->from), quad3_all(up));
-        e->bound =
-            quad3_dots(e->outward, e->from) + grown * quad_sqrt(quad3_dots(e->outward, e->outward));
+        e->bound = quad3_dots(e->outward, e->from);
+        e->length = quad_sqrt(quad3_dots(e->outward, e->outward));
         e->bits = (1U << min_u(f->count - i, 4)) - 1;
+        size = quad_max(quad_max(size, quad_abs(e->from.x)),
+                        quad_max(quad_abs(e->from.y), quad_abs(e->from.z)));
     }
+    return size;
+}
+
+ALWAYS_INLINE void grow_sides(const feature *f, float by, four_edges *groups) {
+    for (uint32_t i = 0; i < f->count; i += 4)
+        groups[i / 4].bound += by * groups[i / 4].length;
 }
 
 /* How far four points are outside side `i`, times its length. */
@@ -73,8 +83,11 @@ void zoe__clip_to_face(const feature *face, const feature *incident, vec3 normal
                        float tolerance, float limit, cloud *found) {
     four_edges sides[FEATURE_POINTS / 4];
     four_edges edges[FEATURE_POINTS / 4];
-    take_edges(face, normal, tolerance, sides);
-    take_edges(incident, v3_neg(normal), -tolerance, edges);
+    const quad size = take_edges(face, normal, sides);
+    tolerance = clip_tolerance(
+        tolerance, quad_peak(quad_max(size, take_edges(incident, v3_neg(normal), edges)))[0]);
+    grow_sides(face, tolerance, sides);
+    grow_sides(incident, -tolerance / 2, edges);
     clipper c;
     c.normal = normal;
     c.radius = radius;

@@ -9,6 +9,12 @@
 #include "geometry/convex/cloud.h"
 #include "geometry/wide.h"
 
+/* An edge that is further than this outside a side is dropped, and a corner that is half as far
+ * inside is kept. Rounding, in coordinates up to `size`, must not let both go. */
+static inline float clip_tolerance(float wanted, float size) {
+    return wanted + 2e-6F * size;
+}
+
 /* What is left of four edges, in shares of their lengths. */
 typedef struct edge_spans {
     quad first, last;

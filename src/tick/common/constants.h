@@ -151,7 +151,7 @@
  * a_huge_block_drops_as_soon_as_it_has_crept_off_a_ledge. */
 #define KEPT_DISTANCE 0.01F
 
-/* Nor may either body have turned by two degrees. This is the cosine of half. Test:
+/* Nor may a body other than a sphere have turned by two degrees. This is the cosine of half. Test:
  * a_box_on_a_slowly_tilting_board_slips_at_the_angle_of_friction. */
 #define KEPT_TURN 0.99985F
 

@@ -144,7 +144,7 @@ ALWAYS_INLINE void close_range(slab *s, index_range *range, uint32_t *total) {
     const uint32_t count = s->next - s->first;
     if (count == 0)
         return;
-    *range = (index_range){s->next - count, s->next};
+    *range = (index_range){s->first, s->next};
     *total += count;
     s->first = s->next;
 }

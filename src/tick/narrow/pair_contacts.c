@@ -54,6 +54,11 @@ ALWAYS_INLINE contact *add_contact(pairing *p, uint32_t count) {
     return &m->job->contacts[at];
 }
 
+ALWAYS_INLINE void note_friction(const pairing *p, const contact *c, float friction) {
+    if (friction == 0 && link_of(p, c)->form == FORM_BALL)
+        link_of(p, c)->form = FORM_SLICK;
+}
+
 ALWAYS_INLINE float own_or(float part, float whole) {
     return part >= 0 ? part : whole;
 }
@@ -76,8 +81,7 @@ ALWAYS_INLINE void finish_contact(pairing *p, contact *c, patch found, const bod
                        : 0;
     float restitution = max_f(own_or(found.surface_a.restitution, x->restitution),
                               b ? own_or(found.surface_b.restitution, y->restitution) : 0);
-    if (friction == 0 && link_of(p, c)->form == FORM_BALL)
-        link_of(p, c)->form = FORM_SLICK;
+    note_friction(p, c, friction);
     const contact *old =
         claim_old(&p->claims, p->old, p->old_count, found.normal, found.part_a, found.part_b);
     static const contact none;
@@ -235,6 +239,7 @@ ALWAYS_INLINE bool keep_manifolds(pairing *p) {
         const uint8_t flags = old->flags & (uint8_t)~CONTACT_EMBEDDED;
         *c = *old;
         c->flags = flags;
+        note_friction(p, c, old->friction);
         quad normal = LOAD_VECTOR(old, normal);
         quad lift_b = quad_moved_by(quad_inverse(turn_b), normal);
         quad lift = lift_b - quad_moved_by(quad_inverse(turn_a), normal);

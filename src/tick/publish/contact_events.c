@@ -84,8 +84,8 @@ static void report_body(const event_job *job, uint32_t index, event_sink *sink) 
     }
 }
 
-static void fetch_contacts(const contact *contacts, uint32_t count) {
-    for (uint32_t k = 0; k < min_u(count, FETCHED_CONTACTS); k++)
+static void fetch_contacts(const contact *contacts, index_range some) {
+    for (uint32_t k = some.first; k < min_u(some.end, some.first + FETCHED_CONTACTS); k++)
         __builtin_prefetch(&contacts[k]);
 }
 
@@ -102,9 +102,8 @@ void zoe__contact_events(const void *job, uint32_t first, uint32_t end, event_si
     }
     for (uint32_t k = 0; k < count; k++) {
         const body *b = &moved->bodies[eventful[k]];
-        const index_range own = step->contacts.owned[eventful[k]].contacts;
-        fetch_contacts(b->contacts, b->contact_count);
-        fetch_contacts(step->contacts.contacts + own.first, own.end - own.first);
+        fetch_contacts(b->contacts, (index_range){0, b->contact_count});
+        fetch_contacts(step->contacts.contacts, step->contacts.owned[eventful[k]].contacts);
     }
     for (uint32_t k = 0; k < count; k++)
         report_body(job, eventful[k], sink);

@@ -8,8 +8,10 @@ struct meeting {
 };
 
 bool zoe__stock_meetings(arena *scratch, const contact_set *set, meeting_stock *stock) {
+    /* With twice that, at least half of each lot is used before the next is taken. */
+    uint32_t room = 2 * set->count;
     if (stock->room - stock->used < set->count)
-        *stock = (meeting_stock){ARENA_TAKE(scratch, meeting, set->count), set->count, 0};
+        *stock = (meeting_stock){ARENA_TAKE(scratch, meeting, room), room, 0};
     return !scratch->failed;
 }
 

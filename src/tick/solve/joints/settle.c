@@ -34,7 +34,7 @@ ALWAYS_INLINE void freeze_block(const solver_context *s, anchor_rows *r, uint32_
     stance p = {0};
     block b;
     find_stance(s, r, form, s->laws->dt - 0.5F * s->h, r->weights, &p);
-    UNROLL for (uint32_t side = 0; side < 2; side++) r->head.old_arms[side] = p.arms[side];
+    begin_settling(r, &p, 0);
     if (l.locked < l.count)
         ((joint_rows *)r)->axial.extras[0] = ((joint_rows *)r)->axial.extras[1] = (settling){0};
     fill_block(r, &p, l, r->gain, r->slack, (wide3){0}, (wide3){0}, &b);
@@ -66,7 +66,7 @@ ALWAYS_INLINE void settle_batch(const solver_context *s, anchor_rows *r, uint32_
     joint_end ends[2];
     UNROLL for (uint32_t side = 0; side < 2; side++) ends[side] = find_end(s, r, side, 0);
     find_motion(ends, &p);
-    begin_settling(r, &p, number);
+    weigh_settling(r, &p, number);
     exchange_block(false, r, form, &p, &b);
     EACH_ROW(i, 0, l.count)
         b.errors[i] = late->gain * along(&p, l, i, pushes(l, i) ? p.velocity : p.spin);

@@ -129,12 +129,16 @@ ALWAYS_INLINE void gather_impulses(const stance *p, const block *b, layout l, wi
 
 /* ---- Either end of a settling pass */
 
-ALWAYS_INLINE void begin_settling(anchor_rows *r, const stance *p, uint32_t number) {
+ALWAYS_INLINE void weigh_settling(anchor_rows *r, const stance *p, uint32_t number) {
     joint_settling *late = &r->late;
     if (number == 0)
         late->push = late->solved_push = r->extra_twist = r->solved_twist = (wide3){0};
     if (number == 1)
         late->gain *= settling_gain(p->loads, late->per_load);
+}
+
+ALWAYS_INLINE void begin_settling(anchor_rows *r, const stance *p, uint32_t number) {
+    weigh_settling(r, p, number);
     UNROLL for (uint32_t side = 0; side < 2; side++) r->head.old_arms[side] = p->arms[side];
 }
 
