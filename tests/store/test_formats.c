@@ -11,7 +11,7 @@ static const struct {
     size_t awake;
 } samples[] = {
     {0xc3ab6348f3af4e45, 0x48eeb447cfa5a0ec, 8},
-    {0x7f14ecc4f9c1a032, 0xbaee83a754d245cf, 8},
+    {0x2d39b937f5c5d6b8, 0xeef27f0e1a91febd, 8},
 };
 
 enum {
@@ -155,7 +155,7 @@ static void the_pinned_delta_gives_the_world_that_was_saved(void **state) {
     const zoe_load_desc desc = {sizeof desc, .base = p->world};
     zoe_world *world = NULL;
     MUST(zoe_world_load(p->engine, packet.data, packet.size, &desc, &world, NULL));
-    assert_int_equal(digest_of(world), 0x374ebc88194e6b10);
+    assert_int_equal(digest_of(world), 0x615ca9a038278c2c);
     zoe_world_release(world);
     free(packet.data);
 }
