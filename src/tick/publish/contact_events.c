@@ -94,7 +94,7 @@ void zoe__contact_events(const void *job, uint32_t first, uint32_t end, event_si
     const step_outcome *step = ((const event_job *)job)->outcome->step;
     const moved_bodies *moved = &step->moved;
     const uint32_t wanted = moved->any_lost ? 0 : MOVED_EVENTFUL;
-    uint32_t eventful[EVENT_RUN];
+    uint32_t eventful[EVENT_RUN] = {0};
     uint32_t count = 0;
     for (uint32_t i = first; i < end; i++) {
         eventful[count] = i;
