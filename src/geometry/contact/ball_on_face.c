@@ -12,12 +12,13 @@ static float height_over_face(const zoe_shape *box, dvec3 at, float inset, vec3 
         return (float)at.y;
     const vec3 out =
         d3_round(d3_sub((dvec3){fabs(at.x), fabs(at.y), fabs(at.z)}, d3(box->half_extents)));
-    const quad_mask near = quad_of(out, -FLT_MAX) > -inset;
-    const uint32_t bits = quad_bits(near);
-    *face =
-        quad_xyz(quad_where(near, (quad){signed_like(1, (float)at.x), signed_like(1, (float)at.y),
-                                         signed_like(1, (float)at.z), 0}));
-    return bits & (bits - 1) ? 0 : v3_largest(out);
+    /* With vector masks here, clang 14 never finishes compiling for WebAssembly. */
+    const bool x = out.x > -inset;
+    const bool y = out.y > -inset;
+    const bool z = out.z > -inset;
+    *face = v3(x ? signed_like(1, (float)at.x) : 0, y ? signed_like(1, (float)at.y) : 0,
+               z ? signed_like(1, (float)at.z) : 0);
+    return x + y + z > 1 ? 0 : v3_largest(out);
 }
 
 bool zoe__meet_ball_on_face(const shape_pair *pair, bool ball_is_a, manifold_fn emit,
