@@ -117,11 +117,11 @@ export const CONTROLS = {
     assert.equal(await screen.read("awake"), "0");
     const release = await user.accelerate();
     await screen.until("play", /Pause/);
+    // The page has played on for an unknown time, and the crates soon sleep again.
+    await screen.slide("time", 90);
+    const awake = await screen.stepReading("awake", 600);
     // Beyond the ramp there are 36.
-    for (let seconds = 0; (await screen.number("awake")) <= 36; seconds++) {
-      assert.ok(seconds < 10, "the crates sleep on");
-      await screen.step(60);
-    }
+    assert.ok(Math.max(...awake) > 36, "the crates sleep on");
     await release();
     assert.equal(await screen.page.inputValue("#demo"), "car");
   },

@@ -91,6 +91,16 @@ export class Screen {
     return this.page.$eval("#step", press, times);
   }
 
+  /** Steps, and gives the number that an element shows after each tick. */
+  stepReading(id, times) {
+    const press = (button, [id, times]) =>
+      Array.from({ length: times }, () => {
+        button.click();
+        return Number(document.getElementById(id).textContent);
+      });
+    return this.page.$eval("#step", press, [id, times]);
+  }
+
   slide(id, value) {
     const move = (slider, value) => {
       Object.assign(slider, { value }).dispatchEvent(new Event("input", { bubbles: true }));
