@@ -101,7 +101,8 @@ export const CONTROLS = {
     await screen.drop("crate.json", CRATE);
     const rest = await screen.find("body");
     await user.lift(rest);
-    await screen.untilTick((await screen.number("tick")) + 60);
+    // Until it has stopped swinging, its height depends on which tick is seen.
+    await screen.untilTick((await screen.number("tick")) + 180);
     const height = rest.y - (await screen.find("body")).y;
     // The hand rose by 100, and the body hangs below it.
     assert.ok(height > 60 && height < 110, `it rose by ${height} pixels`);
