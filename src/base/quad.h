@@ -36,6 +36,13 @@ ALWAYS_INLINE void store_quad(void *base, size_t offset, quad q) {
     __builtin_memcpy((char *)base + offset, &q, sizeof q);
 }
 
+/* Counting on through an array of them. */
+ALWAYS_INLINE float load_lane(const quad *quads, uint32_t i) {
+    float value;
+    __builtin_memcpy(&value, (const char *)quads + i * sizeof value, sizeof value);
+    return value;
+}
+
 /* Two floats from each place. */
 ALWAYS_INLINE quad load_pairs(const void *low, const void *high) {
     typedef uint64_t halves __attribute__((vector_size(16)));

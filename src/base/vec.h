@@ -110,6 +110,10 @@ static inline float v3_length(vec3 a) {
 static inline float v3_largest(vec3 a) {
     return max_f(a.x, max_f(a.y, a.z));
 }
+/* The first, of equals. */
+static inline uint32_t largest_axis(vec3 v) {
+    return pick_u((v.x >= v.y) & (v.x >= v.z), 0, 2 - (v.y >= v.z));
+}
 static inline bool v3_is_zero(vec3 a) {
     return a.x == 0 && a.y == 0 && a.z == 0;
 }

@@ -44,9 +44,9 @@ ALWAYS_INLINE void grow_sides(const feature *f, float by, four_edges *groups) {
 /* How far four points are outside side `i`, times its length. */
 ALWAYS_INLINE quad outside(const four_edges *groups, uint32_t i, const quad3 *points) {
     const four_edges *e = &groups[i / 4];
-    const vec3 outward = v3(offered(&e->outward.x, i % 4), offered(&e->outward.y, i % 4),
-                            offered(&e->outward.z, i % 4));
-    return quad3_dot(points, outward) - offered(&e->bound, i % 4);
+    const vec3 outward = v3(load_lane(&e->outward.x, i % 4), load_lane(&e->outward.y, i % 4),
+                            load_lane(&e->outward.z, i % 4));
+    return quad3_dot(points, outward) - load_lane(&e->bound, i % 4);
 }
 
 /* A hull's face may be a little bent. This plane is behind all its corners, so that no point
@@ -75,7 +75,7 @@ ALWAYS_INLINE uint32_t offer_midway(clipper *c, uint32_t group, quad3 points, qu
 ALWAYS_INLINE void take_offer(const clipper *c, uint32_t bits, cloud *found) {
     for (; bits; bits &= bits - 1) {
         const uint32_t i = (uint32_t)__builtin_ctz(bits);
-        cloud_gather(found, c->normal, offered_point(&c->offer, i), offered(c->offer.gaps, i));
+        cloud_gather(found, c->normal, offered_point(&c->offer, i), load_lane(c->offer.gaps, i));
     }
 }
 

@@ -63,14 +63,8 @@ ALWAYS_INLINE uint32_t offer_points(cloud_offer *offer, uint32_t group, quad3 po
     return quad_bits(gaps < limit) << 4 * group;
 }
 
-ALWAYS_INLINE float offered(const quad *groups, uint32_t i) {
-    float value;
-    __builtin_memcpy(&value, (const char *)groups + i * sizeof value, sizeof value);
-    return value;
-}
-
 ALWAYS_INLINE vec3 offered_point(const cloud_offer *offer, uint32_t i) {
-    return v3(offered(offer->x, i), offered(offer->y, i), offered(offer->z, i));
+    return v3(load_lane(offer->x, i), load_lane(offer->y, i), load_lane(offer->z, i));
 }
 
 #endif

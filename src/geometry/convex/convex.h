@@ -55,11 +55,6 @@ static inline vec3 mat3_column(const mat3 *m, uint32_t axis) {
     return column;
 }
 
-/* The first, of equals. */
-static inline uint32_t largest_axis(vec3 v) {
-    return pick_u((v.x >= v.y) & (v.x >= v.z), 0, 2 - (v.y >= v.z));
-}
-
 static inline vec3 convex_point(const convex *shape, vec3 local) {
     const mat3 *m = &shape->axes;
     return v3_add(v3_step(shape->origin, m->x, local.x),

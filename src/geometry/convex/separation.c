@@ -89,10 +89,8 @@ static bool separate_sides(const convex *a, const convex *b, uint64_t tie, separ
 
 /* The outward normal, in the box's frame, of the face that `local` is furthest out from. */
 static vec3 outermost_face(const convex *box, vec3 local, uint64_t tie) {
-    vec3 out = v3_sub(v3_abs(local), box->half);
-    vec3 axis = out.x >= out.y && out.x >= out.z ? v3(1, 0, 0)
-                : out.y >= out.z                 ? v3(0, 1, 0)
-                                                 : v3(0, 0, 1);
+    uint32_t outermost = largest_axis(v3_sub(v3_abs(local), box->half));
+    vec3 axis = v3(outermost == 0, outermost == 1, outermost == 2);
     float side = v3_dot(local, axis);
     return v3_scale(axis, signed_like(1, side != 0 ? side : v3_dot(zoe__tie_direction(tie), axis)));
 }

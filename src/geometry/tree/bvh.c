@@ -53,7 +53,7 @@ static binning choose_bins(const bvh_item *items, uint32_t count) {
         middles = aabb_union(middles, (aabb){twice, twice});
     }
     vec3 size = v3_sub(middles.max, middles.min);
-    uint32_t axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    uint32_t axis = largest_axis(size);
     return (binning){axis, v3_at(middles.min, axis), BINS / max_f(v3_at(size, axis), 1e-20F)};
 }
 

@@ -188,7 +188,7 @@ static bool is_over_face(const patch_search *s, near_piece *near) {
     const convex *box = &near->shape;
     const vec3 local = mat3_unapply(&box->axes, v3_neg(box->origin));
     const vec3 out = v3_sub(v3_abs(local), box->half);
-    const uint32_t axis = out.x >= out.y && out.x >= out.z ? 0 : out.y >= out.z ? 1 : 2;
+    const uint32_t axis = largest_axis(out);
     const float inset = -max_f(v3_at(out, (axis + 1) % 3), v3_at(out, (axis + 2) % 3));
     near->plane =
         quad_of(v3_scale(mat3_column(&box->axes, axis), signed_like(1, v3_at(local, axis))),

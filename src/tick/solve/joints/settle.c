@@ -34,7 +34,7 @@ ALWAYS_INLINE void freeze_block(const solver_context *s, anchor_rows *r, uint32_
     stance p = {0};
     block b;
     find_stance(s, r, form, s->laws->dt - 0.5F * s->h, r->weights, &p);
-    begin_settling(r, &p, 0);
+    keep_arms(r, &p);
     if (l.locked < l.count)
         ((joint_rows *)r)->axial.extras[0] = ((joint_rows *)r)->axial.extras[1] = (settling){0};
     fill_block(r, &p, l, r->gain, r->slack, (wide3){0}, (wide3){0}, &b);

@@ -137,9 +137,13 @@ ALWAYS_INLINE void weigh_settling(anchor_rows *r, const stance *p, uint32_t numb
         late->gain *= settling_gain(p->loads, late->per_load);
 }
 
+ALWAYS_INLINE void keep_arms(anchor_rows *r, const stance *p) {
+    UNROLL for (uint32_t side = 0; side < 2; side++) r->head.old_arms[side] = p->arms[side];
+}
+
 ALWAYS_INLINE void begin_settling(anchor_rows *r, const stance *p, uint32_t number) {
     weigh_settling(r, p, number);
-    UNROLL for (uint32_t side = 0; side < 2; side++) r->head.old_arms[side] = p->arms[side];
+    keep_arms(r, p);
 }
 
 /* The block's impulses are the whole extra ones; or, with `changes`, what to add to those. */
