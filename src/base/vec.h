@@ -79,6 +79,9 @@ static inline vec3 v3(float x, float y, float z) {
 static inline vec3 v3_all(float s) {
     return (vec3){s, s, s};
 }
+static inline vec3 v3_axis(uint32_t axis) {
+    return v3(axis == 0 ? 1.0F : 0, axis == 1 ? 1.0F : 0, axis == 2 ? 1.0F : 0);
+}
 static inline vec3 v3_add(vec3 a, vec3 b) {
     return v3(a.x + b.x, a.y + b.y, a.z + b.z);
 }

@@ -25,8 +25,7 @@ static inline double nearest_turn(double angle, double near) {
 
 /* Axis 0, 1 or 2 of the frame on one side, whose body is `b`. */
 static inline vec3 frame_axis(const joint_spec *spec, const body *b, uint32_t side, uint32_t axis) {
-    return quat_rotate(quat_mul(b->rotation, spec->frames[side]),
-                       v3(axis == 0 ? 1.0F : 0, axis == 1 ? 1.0F : 0, axis == 2 ? 1.0F : 0));
+    return quat_rotate(quat_mul(b->rotation, spec->frames[side]), v3_axis(axis));
 }
 
 /* A rotation that takes the x axis to `axis`. */

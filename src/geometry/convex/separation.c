@@ -89,8 +89,7 @@ static bool separate_sides(const convex *a, const convex *b, uint64_t tie, separ
 
 /* The outward normal, in the box's frame, of the face that `local` is furthest out from. */
 static vec3 outermost_face(const convex *box, vec3 local, uint64_t tie) {
-    uint32_t outermost = largest_axis(v3_sub(v3_abs(local), box->half));
-    vec3 axis = v3((float)(outermost == 0), (float)(outermost == 1), (float)(outermost == 2));
+    vec3 axis = v3_axis(largest_axis(v3_sub(v3_abs(local), box->half)));
     float side = v3_dot(local, axis);
     return v3_scale(axis, signed_like(1, side != 0 ? side : v3_dot(zoe__tie_direction(tie), axis)));
 }
